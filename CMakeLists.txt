@@ -1,0 +1,46 @@
+cmake_minimum_required(VERSION 3.25)
+project(
+  Tercet
+  VERSION 0.1.0
+  LANGUAGES C CXX)
+
+option(TERCET_TRANSPORT "Build the particle transport engine, which needs Geant4" ON)
+option(TERCET_TESTS "Build the tests and benchmarks" ON)
+option(TERCET_WERROR "Treat compiler warnings as errors" OFF)
+
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+# The build tree is laid out like a bundle: programs find libraries and data beside themselves.
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+set(CMAKE_BUILD_RPATH "$ORIGIN/../lib")
+set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)
+
+include(cmake/Cuda.cmake)
+include(cmake/Options.cmake)
+
+find_package(OpenMP REQUIRED COMPONENTS CXX)
+find_package(fmt REQUIRED)
+find_package(CLI11 REQUIRED)
+find_package(tomlplusplus REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(HighFive 3 REQUIRED)
+
+add_subdirectory(src/core)
+if(TERCET_TRANSPORT)
+  find_package(Geant4 11.4 REQUIRED COMPONENTS gdml)
+  add_subdirectory(src/transport)
+endif()
+add_subdirectory(src/cli)
+
+if(TERCET_TESTS)
+  enable_testing()
+  add_subdirectory(benchmarks)
+  add_subdirectory(tests)
+endif()

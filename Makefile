@@ -1,0 +1,50 @@
+# Sets up a conda-forge environment in .env, and builds in it. See README.md.
+BUILD ?= build
+CUDA ?= AUTO
+CUDA_ARCH ?=
+WERROR ?= OFF
+
+ENV := $(CURDIR)/.env
+DEV_ENV := $(CURDIR)/.env-dev
+export PATH := $(ENV)/bin:$(PATH)
+
+.PHONY: all demo test benchmark bundle lint format configure clean
+
+all: configure
+	"$(ENV)/bin/cmake" --build "$(BUILD)"
+
+demo: all
+	"$(BUILD)/bin/tercet" transport examples/calorimeter.toml --out "$(BUILD)/demo"
+
+test: all
+	"$(ENV)/bin/ctest" --test-dir "$(BUILD)" --output-on-failure --parallel 2
+
+benchmark: all
+	"$(BUILD)/bin/tercet-benchmark"
+
+bundle: all
+	"$(ENV)/bin/python" scripts/bundle.py "$(BUILD)" "$(ENV)"
+
+lint: configure .env-dev/.ready
+	PATH="$(DEV_ENV)/bin:$$PATH" sh scripts/lint.sh check "$(BUILD)"
+
+format: .env-dev/.ready
+	PATH="$(DEV_ENV)/bin:$$PATH" sh scripts/lint.sh format
+
+configure: .env/.ready
+	@"$(ENV)/bin/cmake" -S . -B "$(BUILD)" -G Ninja --log-level=WARNING \
+	  -DCMAKE_PREFIX_PATH="$(ENV)" -DCMAKE_IGNORE_PREFIX_PATH="$(DEV_ENV)" \
+	  -DCMAKE_C_COMPILER="$(ENV)/bin/gcc" -DCMAKE_CXX_COMPILER="$(ENV)/bin/g++" \
+	  -DCMAKE_CXX_COMPILER_LAUNCHER="$(ENV)/bin/ccache" -DCMAKE_CUDA_COMPILER_LAUNCHER="$(ENV)/bin/ccache" \
+	  -DTERCET_CUDA="$(CUDA)" -DTERCET_CUDA_ARCH="$(CUDA_ARCH)" -DTERCET_WERROR="$(WERROR)"
+
+.env/.ready: environment.yml
+	sh scripts/setup.sh environment.yml "$(ENV)" $(if $(filter OFF,$(CUDA)),,--cuda)
+	touch $@
+
+.env-dev/.ready: environment-dev.yml
+	sh scripts/setup.sh environment-dev.yml "$(DEV_ENV)"
+	touch $@
+
+clean:
+	rm -rf "$(BUILD)"

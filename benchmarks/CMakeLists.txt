@@ -1,0 +1,9 @@
+if(TERCET_TRANSPORT)
+  add_library(tercet_geant4_peer STATIC geant4_peer.cpp)
+  target_include_directories(tercet_geant4_peer PUBLIC .)
+  target_link_libraries(tercet_geant4_peer PUBLIC tercet_geant4)
+
+  add_executable(tercet-benchmark transport.cpp)
+  target_link_libraries(tercet-benchmark PRIVATE tercet_geant4_peer)
+  configure_file(testem3.gdml ${PROJECT_BINARY_DIR}/share/tercet/testem3.gdml COPYONLY)
+endif()

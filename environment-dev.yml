@@ -1,0 +1,13 @@
+# The linters, for `make lint`. Their major versions are pinned because each judges differently.
+name: tercet-dev
+channels:
+  - conda-forge
+dependencies:
+  - clang-tools=22
+  - clang-format=22
+  - clangxx=22
+  - llvm-openmp=22
+  - python=3.12
+  - py-rattler
+  - ruff
+  - mypy

@@ -1,0 +1,64 @@
+"""Pack a build into an archive that runs from any folder of a machine with no network.
+
+Usage: bundle.py BUILD ENVIRONMENT
+
+It holds the programs, the libraries that they take from the environment, and the parts of Geant4's
+data that they read. The C library and the NVIDIA driver are the machine's own.
+"""
+
+import re
+import subprocess
+import sys
+import tarfile
+from collections.abc import Iterator
+from pathlib import Path
+
+SOURCE = Path(__file__).resolve().parent.parent
+DATA_IN_USE = [
+    "*EMLOW*/README",
+    "*EMLOW*/brem_SB",
+    "*EMLOW*/epics2017/README",
+    "*EMLOW*/epics2017/phot",
+    "*EMLOW*/epics2017/rayl",
+    "*ENSDFSTATE*",
+]
+
+
+def libraries(program: Path, environment: Path) -> Iterator[Path]:
+    listing = subprocess.run(["ldd", program], capture_output=True, text=True, check=True).stdout
+    if "not found" in listing:
+        sys.exit(f"error: {program} lacks a library:\n{listing}")
+    for path in map(Path, re.findall(r"=> (.+) \(0x", listing)):
+        if path.resolve().is_relative_to(environment):
+            yield path
+
+
+def contents(build: Path, environment: Path) -> dict[Path, Path]:
+    """Each path in the archive, and where it comes from."""
+    files = {Path(name): SOURCE / name for name in ("LICENSE", "NOTICE", "README.md", "docs")}
+    files[Path("examples")] = SOURCE / "examples"
+    files[Path("share/tercet")] = build / "share/tercet"
+    for program in sorted((build / "bin").iterdir()):
+        files[Path("bin", program.name)] = program
+        for library in libraries(program, environment):
+            files[Path("lib", library.name)] = library
+    for pattern in DATA_IN_USE:
+        found = sorted(environment.glob(f"share/Geant4/data/{pattern}"))
+        if not found:
+            sys.exit(f"error: {environment} has no Geant4 data that matches {pattern}")
+        files[found[-1].relative_to(environment)] = found[-1]
+    return files
+
+
+def main() -> None:
+    build, environment = (Path(argument).resolve() for argument in sys.argv[1:])
+    target = build / "tercet-bundle.tar.gz"
+    with tarfile.open(target, "w:gz", compresslevel=6, dereference=True) as archive:
+        for name, source in contents(build, environment).items():
+            archive.add(source, "tercet" / name)
+    print(f"Wrote {target} ({target.stat().st_size / 1e6:.0f} MB)")
+    print("Geant4's low-energy data in it is for your own non-commercial use: see NOTICE.")
+
+
+if __name__ == "__main__":
+    main()

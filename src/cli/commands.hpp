@@ -1,0 +1,9 @@
+#pragma once
+
+#include "cli/options.hpp"
+
+namespace tercet::cli {
+
+void add_transport_command(CLI::App& program);
+
+}  // namespace tercet::cli

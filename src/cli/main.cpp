@@ -1,0 +1,45 @@
+#include <CLI/CLI.hpp>
+#include <cstdio>
+#include <new>
+
+#include "cli/commands.hpp"
+#include "cli/console.hpp"
+
+namespace tercet::cli {
+namespace {
+
+int run(int argc, char** argv) {
+  CLI::App program("Tercet: physics simulation on a GPU or on CPU cores", "tercet");
+  program.set_version_flag("--version", "tercet " TERCET_VERSION);
+  program.require_subcommand(1);
+#if TERCET_WITH_TRANSPORT
+  add_transport_command(program);
+#endif
+  try {
+    program.parse(argc, argv);
+  } catch (const CLI::Success& request) {
+    return program.exit(request);
+  } catch (const CLI::ParseError& error) {
+    throw InputError(std::string(error.what()) + "; see --help");
+  }
+  return 0;
+}
+
+}  // namespace
+}  // namespace tercet::cli
+
+// NOLINTNEXTLINE(bugprone-exception-escape): only a failure to print the error can escape.
+int main(int argc, char** argv) {
+  using namespace tercet;
+  try {
+    return cli::run(argc, argv);
+  } catch (const InputError& error) {
+    cli::tell("error", error.what());
+    return cli::exit_bad_input;
+  } catch (const std::bad_alloc&) {
+    cli::tell("error", "out of memory");
+  } catch (const std::exception& error) {
+    cli::tell("error", error.what());
+  }
+  return cli::exit_failed;
+}

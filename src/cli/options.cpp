@@ -1,0 +1,106 @@
+#include "cli/options.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <CLI/CLI.hpp>
+#include <array>
+#include <ranges>
+#include <toml++/toml.h>
+
+#include "core/io/text.hpp"
+
+namespace tercet::cli {
+namespace {
+
+constexpr std::array common_specs{
+    OptionSpec{"out", "DIR", "Folder for the results (default: tercet-out)"},
+    OptionSpec{"device", "auto|cpu|gpu", "Where to run (default: auto)"},
+    OptionSpec{"threads", "N", "CPU threads (default: OMP_NUM_THREADS, or all cores)"},
+};
+
+/// A TOML value as it would be written on the command line.
+std::string text_of(const toml::node& node, const std::string& origin) {
+  if (const auto* text = node.as_string()) return text->get();
+  if (const auto* integer = node.as_integer()) return std::to_string(integer->get());
+  if (const auto* real = node.as_floating_point()) return fmt::format("{}", real->get());
+  const auto* array = node.as_array();
+  if (array == nullptr) throw InputError(origin + ": expected a number, a string or a list of them");
+  std::vector<std::string> items;
+  for (const toml::node& item : *array) items.push_back(text_of(item, origin));
+  return fmt::format("{}", fmt::join(items, ","));
+}
+
+toml::table parse_toml(const std::filesystem::path& file) {
+  try {
+    return toml::parse_file(file.string());
+  } catch (const toml::parse_error& error) {
+    const auto line = error.source().begin.line;
+    throw InputError(fmt::format("{}{}: {}", file.string(), line > 0 ? fmt::format(":{}", line) : "",
+                                 error.description()));
+  }
+}
+
+DeviceRequest parse_device(const std::string& text) {
+  if (text == "auto") return DeviceRequest::automatic;
+  if (text == "cpu") return DeviceRequest::cpu;
+  if (text == "gpu") return DeviceRequest::gpu;
+  throw InputError(fmt::format("found '{}', expected auto, cpu or gpu", text));
+}
+
+}  // namespace
+
+Options::Options(CLI::App& command, std::span<const OptionSpec> specs) {
+  for (const auto& group : {specs, std::span<const OptionSpec>(common_specs)}) {
+    for (const OptionSpec& spec : group) {
+      const std::string name(spec.name);
+      forms_.emplace(name, spec.form);
+      command
+          .add_option_function<std::string>(
+              "--" + name, [this, name](const std::string& text) { set(name, text, "--" + name); },
+              std::string(spec.help))
+          ->type_name(std::string(spec.form))
+          ->multi_option_policy(CLI::MultiOptionPolicy::TakeLast);
+    }
+  }
+}
+
+void Options::set(const std::string& name, const std::string& text, const std::string& origin) {
+  values_[name] = {text, origin, {}};
+}
+
+void Options::read_toml(const std::filesystem::path& file, std::string_view file_key) {
+  for (const auto& [key, node] : parse_toml(file)) {
+    std::string name(key.str());
+    std::ranges::replace(name, '_', '-');
+    const std::string origin = fmt::format("{}:{}: {}", file.string(), key.source().begin.line, key.str());
+    if (name != file_key && !forms_.contains(name)) {
+      throw InputError(fmt::format("{}: unknown key, expected one of {}, {}", origin, file_key,
+                                   fmt::join(std::views::keys(forms_), ", ")));
+    }
+    values_.try_emplace(name, text_of(node, origin), origin, file.parent_path());
+  }
+  if (!has(std::string(file_key))) {
+    throw InputError(fmt::format("{}: the key '{}' is missing", file.string(), file_key));
+  }
+}
+
+const Options::Value& Options::find(const std::string& name) const {
+  if (!has(name)) throw InputError(fmt::format("--{} {} is required", name, forms_.at(name)));
+  return values_.at(name);
+}
+
+std::filesystem::path Options::path(const std::string& name) const {
+  const Value& value = find(name);
+  return value.base / value.text;
+}
+
+Device Options::device() const {
+  const int threads = get("threads", [](const auto& text) { return parse_count(text, 1, 4096); }, 0);
+  const DeviceRequest request = get("device", parse_device, DeviceRequest::automatic);
+  return choose_device(request, threads);
+}
+
+std::filesystem::path Options::output_folder() const { return has("out") ? path("out") : "tercet-out"; }
+
+}  // namespace tercet::cli

@@ -1,0 +1,146 @@
+#include <CLI/CLI.hpp>
+#include <array>
+#include <limits>
+#include <memory>
+
+#include "cli/commands.hpp"
+#include "cli/console.hpp"
+#include "cli/crash_guard.hpp"
+#include "core/io/output_folder.hpp"
+#include "core/progress.hpp"
+#include "transport/geant4/load.hpp"
+#include "transport/run.hpp"
+#include "transport/scoring/arrays.hpp"
+#include "transport/scoring/report.hpp"
+#include "transport/scoring/summary.hpp"
+
+namespace tercet::cli {
+namespace {
+
+using namespace transport;
+
+constexpr std::array specs{
+    OptionSpec{"particle", "e-|e+|gamma", "The primary particle"},
+    OptionSpec{"energy", "E", "Its kinetic energy, such as 662keV or 10GeV"},
+    OptionSpec{"position", "X,Y,Z", "Where it starts, such as -22cm,0,0"},
+    OptionSpec{"direction", "X,Y,Z|isotropic", "Which way it goes"},
+    OptionSpec{"events", "N", "How many primaries"},
+    OptionSpec{"field", "BX,BY,BZ", "A uniform magnetic field (default: none)"},
+    OptionSpec{"cut", "L", "Range cut, where no region has its own (default: 0.7 mm)"},
+    OptionSpec{"seed", "S", "Of the random numbers (default: 1)"},
+    OptionSpec{"depth", "BINS,FROM,TO", "The depth profile, from the gun (default: across the detector)"},
+    OptionSpec{"max-substeps", "N", "Chords of the helix in one step (default: 10)"},
+    OptionSpec{"queue-size", "N", "Tracks in flight; never changes the results (default: automatic)"},
+};
+
+constexpr std::array energy_units{Unit{"eV", 1e-6}, Unit{"keV", 1e-3}, Unit{"MeV", 1},
+                                  Unit{"GeV", 1e3}, Unit{"TeV", 1e6},  Unit{"PeV", 1e9}};
+constexpr std::array length_units{Unit{"nm", 1e-6}, Unit{"um", 1e-3}, Unit{"µm", 1e-3}, Unit{"mm", 1},
+                                  Unit{"cm", 10},   Unit{"m", 1e3},   Unit{"km", 1e6}};
+constexpr std::array field_units{Unit{"T", 1},    Unit{"tesla", 1},    Unit{"mT", 1e-3},
+                                 Unit{"kG", 0.1}, Unit{"gauss", 1e-4}, Unit{"G", 1e-4}};
+
+auto quantity(std::span<const Unit> units) {
+  return [=](std::string_view text) { return parse_quantity(text, units); };
+}
+
+auto count(uint64_t least, uint64_t most) {
+  return [=](std::string_view text) { return parse_count(text, least, most); };
+}
+
+auto vector(std::span<const Unit> units, std::string_view form = "three values X,Y,Z") {
+  return [=](std::string_view text) {
+    const auto items = parse_list(text, 3, form);
+    const auto read = quantity(units);
+    return Vec3d{read(items[0]), read(items[1]), read(items[2])};
+  };
+}
+
+Particle parse_particle(std::string_view text) {
+  for (const Particle particle : {Particle::electron, Particle::positron, Particle::photon}) {
+    if (text == name_of(particle)) return particle;
+  }
+  throw InputError(fmt::format("unknown particle '{}', expected e-, e+ or gamma", text));
+}
+
+std::optional<Vec3d> parse_direction(std::string_view text) {
+  if (text == "isotropic") return std::nullopt;
+  return vector({}, "three numbers X,Y,Z or 'isotropic'")(text);
+}
+
+DepthAxis parse_depth(std::string_view text) {
+  const auto items = parse_list(text, 3, "BINS,FROM,TO");
+  return {static_cast<uint32_t>(parse_count(items[0], 1, max_depth_bins)),
+          parse_quantity(items[1], length_units), parse_quantity(items[2], length_units)};
+}
+
+Settings settings_from(const Options& options) {
+  Settings s;
+  s.gun = {options.get("particle", parse_particle), options.get("energy", quantity(energy_units)),
+           options.get("position", vector(length_units)), options.get("direction", parse_direction)};
+  s.events = static_cast<uint32_t>(options.get("events", count(1, max_events)));
+  s.field = options.get("field", vector(field_units), s.field);
+  s.seed = options.get("seed", count(0, std::numeric_limits<uint64_t>::max()), s.seed);
+  s.depth = options.get("depth", parse_depth, s.depth);
+  s.max_substeps = options.get("max-substeps", count(least_substeps, 1000), s.max_substeps);
+  s.queue_size = options.get("queue-size", count(1, max_queue_size), s.queue_size);
+  check(s);
+  return s;
+}
+
+Model load(const RunRecord& record) {
+  const CrashGuard guard(record.geometry.string() +
+                         ": Geant4 crashed on this file; check it against the GDML schema");
+  return load_gdml(record.geometry, record.cut);
+}
+
+void run_transport(const Options& options) {
+  const Stopwatch clock;
+  const Settings asked = settings_from(options);
+  RunRecord record{options.path("geometry"), options.get("cut", quantity(length_units), default_cut),
+                   options.device()};
+  const Model model = load(record);
+  const Settings settings = complete(asked, model, record.device);
+  OutputFolder folder(options.output_folder());
+  record.setup_seconds = clock.seconds();
+
+  for (const auto& warning : model.warnings) tell("warning", warning);
+  const std::string& why = record.device.why_no_gpu;
+  tell("device", record.device.name() + (why.empty() ? "" : " (" + why + ")"));
+  ProgressBar bar(settings.events, "events");
+  const Results results = run(model, settings, record.device, [&](uint64_t done) { bar.update(done); });
+  bar.finish();
+  for (const auto& warning : kill_warnings(results)) tell("warning", warning);
+  fmt::print("{}", report(results));
+
+  write_arrays(folder.draft("transport.h5"), results);
+  record.total_seconds = clock.seconds();
+  write_summary(folder.draft("summary.json"), model, record, results);
+  if (const auto backup = folder.publish()) tell("note", "earlier results moved to " + backup->string());
+  fmt::print("\nWrote summary.json and transport.h5 in {}\n", printable(options.output_folder().string()));
+}
+
+}  // namespace
+
+void add_transport_command(CLI::App& program) {
+  CLI::App& command = *program.add_subcommand("transport", "Electrons, positrons and photons in a GDML detector");
+  command.footer(
+      "Bare numbers are MeV, mm and tesla. For example:\n"
+      "tercet transport examples/calorimeter.gdml --particle e- --energy 10GeV "
+      "--position -22cm,0,0 --direction 1,0,0 --events 100");
+  const auto file = std::make_shared<std::string>();
+  command.add_option("FILE", *file, "A GDML file, or a TOML file of options that names one as 'geometry'")
+      ->required()
+      ->type_name("");
+  const auto options = std::make_shared<Options>(command, specs);
+  command.callback([=] {
+    if (CLI::detail::to_lower(*file).ends_with(".toml")) {
+      options->read_toml(*file, "geometry");
+    } else {
+      options->set("geometry", *file, "FILE");
+    }
+    run_transport(*options);
+  });
+}
+
+}  // namespace tercet::cli

@@ -1,0 +1,105 @@
+#include "core/device/cuda.cuh"
+
+#include <stdexcept>
+#include <string>
+
+#include "core/device/device.hpp"
+
+namespace tercet {
+namespace {
+
+/// Has code for the same architectures as every other kernel.
+__global__ void probe() {}
+
+}  // namespace
+
+void check(cudaError_t status, const char* doing) {
+  if (status == cudaSuccess) return;
+  throw std::runtime_error(std::string("the GPU failed while ") + doing + ": " +
+                           cudaGetErrorString(status));
+}
+
+std::optional<Gpu> find_gpu(std::string& why_not) {
+  int driver = 0;
+  if (cudaDriverGetVersion(&driver) != cudaSuccess || driver == 0) {
+    why_not = "no NVIDIA driver was found";
+    return std::nullopt;
+  }
+  cudaDeviceProp properties{};
+  Gpu gpu;
+  std::size_t total = 0;
+  cudaError_t status = cudaGetDeviceProperties(&properties, 0);
+  if (status == cudaSuccess) status = cudaMemGetInfo(&gpu.free_bytes, &total);
+  if (status != cudaSuccess) {
+    why_not = std::string("no usable GPU was found (") + cudaGetErrorString(status) + ")";
+    return std::nullopt;
+  }
+  gpu.name = properties.name;
+  gpu.multiprocessors = properties.multiProcessorCount;
+  cudaFuncAttributes attributes{};
+  if (cudaFuncGetAttributes(&attributes, probe) != cudaSuccess) {
+    why_not = "this build has no code for the " + gpu.name + " (rebuild with CUDA_ARCH=" +
+              std::to_string(10 * properties.major + properties.minor) + ")";
+    return std::nullopt;
+  }
+  return gpu;
+}
+
+Stream::Stream() {
+  check(cudaStreamCreateWithFlags(&stream_, cudaStreamNonBlocking), "creating a stream");
+  check(cudaEventCreateWithFlags(&mark_, cudaEventDisableTiming), "creating an event");
+}
+
+Stream::~Stream() {
+  cudaStreamSynchronize(stream_);
+  cudaEventDestroy(mark_);
+  cudaStreamDestroy(stream_);
+}
+
+void Stream::wait_for(const Stream& other) const {
+  check(cudaEventRecord(other.mark_, other.stream_), "marking a stream");
+  check(cudaStreamWaitEvent(stream_, other.mark_), "joining streams");
+}
+
+GpuMemory::~GpuMemory() {
+  for (void* block : blocks_) cudaFreeAsync(block, stream_);
+}
+
+void* GpuMemory::allocate_bytes(std::size_t size) {
+  if (size == 0) return nullptr;
+  void* block = nullptr;
+  check(cudaMallocAsync(&block, size, stream_), "allocating memory");
+  blocks_.push_back(block);
+  return block;
+}
+
+const void* GpuMemory::share_bytes(const void* data, std::size_t size) {
+  void* block = allocate_bytes(size);
+  if (size > 0) copy_bytes(block, data, size);
+  return block;
+}
+
+void GpuMemory::copy_bytes(void* to, const void* from, std::size_t size) {
+  check(cudaMemcpyAsync(to, from, size, cudaMemcpyDefault, stream_), "copying");
+  check(cudaStreamSynchronize(stream_), "running");
+}
+
+void GpuMemory::zero_bytes(void* data, std::size_t size) {
+  check(cudaMemsetAsync(data, 0, size, stream_), "clearing memory");
+}
+
+Graph::Graph(const Stream& stream, const std::function<void()>& launches) : stream_(stream.get()) {
+  check(cudaStreamBeginCapture(stream_, cudaStreamCaptureModeThreadLocal), "starting a graph");
+  launches();
+  cudaGraph_t recording = nullptr;
+  check(cudaStreamEndCapture(stream_, &recording), "recording a graph");
+  const cudaError_t status = cudaGraphInstantiate(&graph_, recording);
+  cudaGraphDestroy(recording);
+  check(status, "building a graph");
+}
+
+Graph::~Graph() { cudaGraphExecDestroy(graph_); }
+
+void Graph::replay() const { check(cudaGraphLaunch(graph_, stream_), "launching a graph"); }
+
+}  // namespace tercet

@@ -1,0 +1,72 @@
+// Owners for CUDA's streams, stream-ordered memory and graphs.
+#pragma once
+
+#include <cuda_runtime.h>
+
+#include <functional>
+#include <vector>
+
+#include "core/device/memory.hpp"
+
+namespace tercet {
+
+/// Throws, naming what was being done, unless `status` is success.
+void check(cudaError_t status, const char* doing);
+
+class Stream {
+ public:
+  Stream();
+  Stream(const Stream&) = delete;
+  Stream& operator=(const Stream&) = delete;
+  ~Stream();
+
+  [[nodiscard]] cudaStream_t get() const { return stream_; }
+  /// Later work here waits for what `other` holds now. While recording, this forks or joins.
+  void wait_for(const Stream& other) const;
+
+ private:
+  cudaStream_t stream_ = nullptr;
+  cudaEvent_t mark_ = nullptr;
+};
+
+class GpuMemory final : public Memory {
+ public:
+  explicit GpuMemory(const Stream& stream) : stream_(stream.get()) {}
+  ~GpuMemory() override;
+
+ protected:
+  void* allocate_bytes(std::size_t size) override;
+  const void* share_bytes(const void* data, std::size_t size) override;
+  void copy_bytes(void* to, const void* from, std::size_t size) override;
+  void zero_bytes(void* data, std::size_t size) override;
+
+ private:
+  cudaStream_t stream_;
+  std::vector<void*> blocks_;
+};
+
+/// Kernel launches, recorded once and replayed at the cost of one.
+class Graph {
+ public:
+  Graph(const Stream& stream, const std::function<void()>& launches);
+  Graph(const Graph&) = delete;
+  Graph& operator=(const Graph&) = delete;
+  ~Graph();
+
+  void replay() const;
+
+ private:
+  cudaStream_t stream_;
+  cudaGraphExec_t graph_ = nullptr;
+};
+
+/// The number of blocks of `kernel` that the GPU holds at once.
+template <class Kernel>
+unsigned resident_blocks(Kernel kernel, int threads, int multiprocessors) {
+  int each = 0;
+  check(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&each, kernel, threads, 0),
+        "sizing a kernel");
+  return static_cast<unsigned>(each * multiprocessors);
+}
+
+}  // namespace tercet

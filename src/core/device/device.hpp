@@ -1,0 +1,35 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string>
+
+namespace tercet {
+
+struct Gpu {
+  std::string name;
+  int multiprocessors = 0;
+  std::size_t free_bytes = 0;
+};
+
+/// The first visible GPU if this build can run on it. If not, `why_not` says why.
+std::optional<Gpu> find_gpu(std::string& why_not);
+
+/// Where a run takes place.
+struct Device {
+  std::optional<Gpu> gpu;
+  int threads = 1;        ///< on the CPU
+  std::string why_no_gpu;  ///< set when a GPU was looked for and not found
+
+  [[nodiscard]] std::string name() const;
+};
+
+enum class DeviceRequest : std::uint8_t { automatic, cpu, gpu };
+
+/// `threads` of zero takes OpenMP's default. Asking for a GPU that is not there is an InputError.
+Device choose_device(DeviceRequest request, int threads = 0);
+
+std::size_t host_memory_bytes();
+
+}  // namespace tercet

@@ -1,0 +1,68 @@
+#pragma once
+
+#include <cstddef>
+#include <cstring>
+#include <memory>
+#include <new>
+#include <vector>
+
+namespace tercet {
+
+/// The memory of the CPU or of a GPU. It owns what it hands out, until it is destroyed.
+class Memory {
+ public:
+  Memory() = default;
+  Memory(const Memory&) = delete;
+  Memory& operator=(const Memory&) = delete;
+  virtual ~Memory() = default;
+
+  /// Uninitialised room for `count` objects.
+  template <class T>
+  T* allocate(std::size_t count) {
+    return static_cast<T*>(allocate_bytes(count * sizeof(T)));
+  }
+
+  /// The contents of `array`, readable from this memory's processor. `array` must outlive them.
+  template <class T>
+  const T* share(const std::vector<T>& array) {
+    return static_cast<const T*>(share_bytes(array.data(), array.size() * sizeof(T)));
+  }
+
+  /// Either side may be on the host. Follows all earlier work, and is complete on return.
+  template <class T>
+  void copy(T* to, const T* from, std::size_t count) {
+    if (count > 0) copy_bytes(to, from, count * sizeof(T));
+  }
+
+  template <class T>
+  void zero(T* objects, std::size_t count) {
+    if (count > 0) zero_bytes(objects, count * sizeof(T));
+  }
+
+ protected:
+  virtual void* allocate_bytes(std::size_t size) = 0;
+  virtual const void* share_bytes(const void* data, std::size_t size) = 0;
+  virtual void copy_bytes(void* to, const void* from, std::size_t size) = 0;
+  virtual void zero_bytes(void* data, std::size_t size) = 0;
+};
+
+class HostMemory final : public Memory {
+ protected:
+  void* allocate_bytes(std::size_t size) override {
+    return blocks_.emplace_back(::operator new(size, cache_line)).get();
+  }
+  const void* share_bytes(const void* data, std::size_t /*size*/) override { return data; }
+  void copy_bytes(void* to, const void* from, std::size_t size) override {
+    std::memcpy(to, from, size);
+  }
+  void zero_bytes(void* data, std::size_t size) override { std::memset(data, 0, size); }
+
+ private:
+  static constexpr std::align_val_t cache_line{64};
+  struct Release {
+    void operator()(void* block) const { ::operator delete(block, cache_line); }
+  };
+  std::vector<std::unique_ptr<void, Release>> blocks_;
+};
+
+}  // namespace tercet

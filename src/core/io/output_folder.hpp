@@ -1,0 +1,33 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace tercet {
+
+/// The folder for a run's results. New files appear together, once all are whole, and those of an
+/// earlier run then move to `backup-N/`. A run that fails leaves the earlier results in place.
+class OutputFolder {
+ public:
+  /// Creates the folder. One that cannot be written is an InputError, before any work is done.
+  explicit OutputFolder(std::filesystem::path folder);
+  OutputFolder(const OutputFolder&) = delete;
+  OutputFolder& operator=(const OutputFolder&) = delete;
+  ~OutputFolder();
+
+  /// Where to write the file that `publish` will call `name`.
+  std::filesystem::path draft(const std::string& name);
+
+  /// Returns the backup folder, if one was needed.
+  std::optional<std::filesystem::path> publish();
+
+ private:
+  [[nodiscard]] std::filesystem::path draft_path(const std::string& name) const;
+
+  std::filesystem::path folder_;
+  std::vector<std::string> names_;
+};
+
+}  // namespace tercet

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+#include "core/stopwatch.hpp"
+
+namespace tercet {
+
+/// A bar on standard error: redrawn in place on a terminal, a line now and then in a log.
+class ProgressBar {
+ public:
+  ProgressBar(std::uint64_t total, std::string unit);
+
+  void update(std::uint64_t done);
+  void finish();
+
+ private:
+  void draw(std::uint64_t done);
+
+  std::uint64_t total_;
+  std::string unit_;
+  bool terminal_;
+  Stopwatch clock_;
+  double drawn_at_ = 0;
+};
+
+}  // namespace tercet

@@ -1,0 +1,46 @@
+add_library(
+  tercet_transport STATIC
+  geometry/bounding_tree.cpp
+  geometry/csg.cpp
+  geometry/geometry.cpp
+  geometry/replica.cpp
+  geometry/solid_store.cpp
+  physics/physics.cpp
+  run.cpp
+  scoring/arrays.cpp
+  scoring/report.cpp
+  scoring/results.cpp
+  scoring/summary.cpp
+  scoring/tallies.cpp
+  settings.cpp
+  tracking/cpu_backend.cpp
+  tracking/pipeline.cpp)
+target_link_libraries(
+  tercet_transport
+  PUBLIC tercet_core
+  PRIVATE HighFive::HighFive nlohmann_json::nlohmann_json)
+
+if(TERCET_HAS_CUDA)
+  target_sources(tercet_transport PRIVATE tracking/gpu_backend.cu)
+else()
+  target_sources(tercet_transport PRIVATE tracking/no_gpu_backend.cpp)
+endif()
+
+add_library(
+  tercet_geant4 STATIC
+  geant4/data_sets.cpp
+  geant4/gdml_outline.cpp
+  geant4/import_elements.cpp
+  geant4/import_geometry.cpp
+  geant4/import_physics.cpp
+  geant4/import_solids.cpp
+  geant4/load.cpp
+  geant4/session.cpp)
+target_link_libraries(tercet_geant4 PUBLIC tercet_transport Geant4::G4gdml Geant4::G4physicslists
+                                           Geant4::G4run)
+set_source_files_properties(
+  geant4/data_sets.cpp
+  PROPERTIES
+    COMPILE_DEFINITIONS
+    "TERCET_G4EMLOW_PATH=\"${Geant4_DATASET_G4EMLOW_PATH}\";TERCET_G4ENSDFSTATE_PATH=\"${Geant4_DATASET_G4ENSDFSTATE_PATH}\""
+)

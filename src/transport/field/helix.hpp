@@ -1,0 +1,59 @@
+#pragma once
+
+#include "transport/physics/particle.hpp"
+#include "core/vec3.hpp"
+
+namespace tercet::transport {
+
+/// The momentum in MeV of a unit charge that circles at 1 mm in 1 T.
+inline constexpr float momentum_per_tesla_mm = 0.299792458F;
+
+struct UniformField {
+  Vec3f axis{0, 0, 1};
+  float tesla = 0;
+  uint32_t max_substeps = 10;  ///< chords in one step; a step that needs more ends early
+};
+
+/// The exact path of a charge in a uniform field: d(direction)/ds = bend direction x axis.
+class Helix {
+ public:
+  TERCET_INLINE Helix(const UniformField& field, Particle particle, float energy)
+      : axis_(field.axis),
+        bend_((particle == Particle::positron ? 1.F : -1.F) * momentum_per_tesla_mm * field.tesla /
+              momentum_of(energy)) {}
+
+  struct Arc {
+    Vec3f shift;
+    Vec3f direction;  ///< at the end
+  };
+
+  [[nodiscard]] TERCET_INLINE Arc arc(Vec3f direction, float length) const {
+    const Vec3f along = dot(direction, axis_) * axis_;
+    const Vec3f across = direction - along;
+    const Vec3f inward = cross(direction, axis_);
+    const float half_angle = bend_ * length / 2;
+    const SinCos half = sin_cos_turns(half_angle / (2 * pi_f));
+    // The chord of the circle points half-way between the directions at its ends.
+    const float chord = abs(half_angle) > 1e-4F ? length * half.sin / half_angle : length;
+    const float sine = 2 * half.sin * half.cos;
+    const float versine = 2 * half.sin * half.sin;
+    return {length * along + chord * (half.cos * across + half.sin * inward),
+            normalized(direction - versine * across + sine * inward)};
+  }
+
+  /// The longest arc that stays within `sagitta` of its chord.
+  [[nodiscard]] TERCET_INLINE float longest_arc(Vec3f direction, float sagitta) const {
+    const float pitch_sine = norm(cross(direction, axis_));
+    const bool thin_coil = 2 * pitch_sine <= sagitta * abs(bend_);
+    return thin_coil ? 1e30F : sqrt(8 * sagitta / greater(pitch_sine * abs(bend_), 1e-30F));
+  }
+
+  /// Of the circle, were the motion all across the field.
+  [[nodiscard]] TERCET_INLINE float radius() const { return 1 / abs(bend_); }
+
+ private:
+  Vec3f axis_;
+  float bend_;
+};
+
+}  // namespace tercet::transport

@@ -1,0 +1,177 @@
+#include "transport/geant4/gdml_outline.hpp"
+
+#include <fmt/format.h>
+
+#include <G4UnitsTable.hh>
+#include <array>
+#include <cerrno>
+#include <fstream>
+#include <memory>
+#include <set>
+#include <vector>
+#include <xercesc/framework/LocalFileInputSource.hpp>
+#include <xercesc/sax/Locator.hpp>
+#include <xercesc/sax2/Attributes.hpp>
+#include <xercesc/sax2/DefaultHandler.hpp>
+#include <xercesc/sax2/SAX2XMLReader.hpp>
+#include <xercesc/sax2/XMLReaderFactory.hpp>
+#include <xercesc/util/SecurityManager.hpp>
+#include <xercesc/util/TransService.hpp>
+
+#include "core/errors.hpp"
+
+namespace tercet::transport {
+namespace {
+
+std::string utf8(const XMLCh* text) {
+  if (text == nullptr) return {};
+  const xercesc::TranscodeToStr bytes(text, "UTF-8");
+  return {bytes.str(), bytes.str() + bytes.length()};
+}
+
+/// A child without which Geant4 crashes, or silently drops the parent.
+struct Need {
+  std::string_view parent, child, alternative, what;
+};
+
+constexpr std::array needs{
+    Need{"gdml", "structure", "", "<structure>"},
+    Need{"gdml", "setup", "", "<setup> to name the world"},
+    Need{"setup", "world", "", "<world>"},
+    Need{"volume", "solidref", "", "solid: expected a <solidref>"},
+    Need{"volume", "materialref", "", "material: expected a <materialref>"},
+    Need{"physvol", "volumeref", "file", "<volumeref>"},
+    Need{"replicavol", "volumeref", "", "<volumeref>"},
+    Need{"replicavol", "replicate_along_axis", "", "<replicate_along_axis>"},
+    Need{"divisionvol", "volumeref", "", "<volumeref>"},
+    Need{"paramvol", "volumeref", "", "<volumeref>"},
+};
+
+class Outliner final : public xercesc::DefaultHandler {
+ public:
+  Outliner(std::string file, GdmlOutline::Lines& lines) : file_(std::move(file)), lines_(&lines) {}
+
+  void setDocumentLocator(const xercesc::Locator* const locator) override { locator_ = locator; }
+
+  void startElement(const XMLCh* const /*uri*/, const XMLCh* const /*local*/, const XMLCh* const tag,
+                    const xercesc::Attributes& attributes) override {
+    if (open_.empty()) main_entity_ = utf8(locator_->getSystemId());
+    Element element{.tag = utf8(tag), .where = here()};
+    if (open_.empty() && element.tag != "gdml") {
+      throw InputError(fmt::format("{}: found <{}>, expected <gdml>", here(), element.tag));
+    }
+    for (XMLSize_t i = 0; i < attributes.getLength(); ++i) {
+      const std::string key = utf8(attributes.getQName(i));
+      const std::string value = utf8(attributes.getValue(i));
+      if (key == "name") element.name = value;
+      if (key == "lunit") check_unit(key, value, "Length", "mm, cm or m");
+      if (key == "aunit") check_unit(key, value, "Angle", "deg or rad");
+      remember(element.tag, key, value);
+    }
+    // A loop's body belongs to the element around the loop.
+    for (auto parent = open_.rbegin(); parent != open_.rend(); ++parent) {
+      parent->children.insert(element.tag);
+      if (parent->tag != "loop") break;
+    }
+    open_.push_back(std::move(element));
+  }
+
+  void endElement(const XMLCh* const /*uri*/, const XMLCh* const /*local*/,
+                  const XMLCh* const /*tag*/) override {
+    const auto& [tag, name, where, children] = open_.back();
+    for (const Need& need : needs) {
+      if (tag != need.parent || children.contains(need.child) || children.contains(need.alternative)) continue;
+      const std::string subject = name.empty() ? "<" + tag + ">" : fmt::format("{} '{}'", tag, name);
+      throw InputError(fmt::format("{}: {} has no {}", where, subject, need.what));
+    }
+    open_.pop_back();
+  }
+
+  void fatalError(const xercesc::SAXParseException& error) override {
+    throw InputError(fmt::format("{}: not well-formed XML: {}",
+                                 where(error.getSystemId(), error.getLineNumber()),
+                                 utf8(error.getMessage())));
+  }
+
+ private:
+  struct Element {
+    std::string tag, name, where;
+    std::set<std::string, std::less<>> children;
+  };
+
+  [[nodiscard]] bool in_main_file(const XMLCh* entity) const {
+    return main_entity_.empty() || utf8(entity) == main_entity_;
+  }
+  [[nodiscard]] std::string where(const XMLCh* entity, XMLFileLoc line) const {
+    return fmt::format("{}:{}", in_main_file(entity) ? file_ : utf8(entity), line);
+  }
+  [[nodiscard]] std::string here() const {
+    return where(locator_->getSystemId(), locator_->getLineNumber());
+  }
+
+  void remember(const std::string& tag, const std::string& key, const std::string& value) {
+    const bool plain_number = value.find_first_not_of("0123456789.eE+-") == std::string::npos;
+    if (plain_number || tag == "gdml" || !in_main_file(locator_->getSystemId())) return;
+    lines_->try_emplace(value, locator_->getLineNumber());
+    if (key == "name") lines_->try_emplace(value.substr(0, value.find("0x")), locator_->getLineNumber());
+  }
+
+  void check_unit(const std::string& key, const std::string& unit, const char* category,
+                  const char* examples) const {
+    if (G4UnitDefinition::IsUnitDefined(unit) && G4UnitDefinition::GetCategory(unit) == category) return;
+    throw InputError(
+        fmt::format("{}: unknown unit {}=\"{}\", expected one such as {}", here(), key, unit, examples));
+  }
+
+  std::string file_;
+  std::string main_entity_;
+  GdmlOutline::Lines* lines_;
+  const xercesc::Locator* locator_ = nullptr;
+  std::vector<Element> open_;
+};
+
+void check_readable(const std::filesystem::path& file) {
+  std::error_code error;
+  if (!std::ifstream(file)) error.assign(errno, std::generic_category());
+  if (error) throw InputError(fmt::format("{}: cannot open it: {}", file.string(), error.message()));
+  if (!std::filesystem::is_regular_file(file, error)) {
+    throw InputError(fmt::format("{}: expected a GDML file, found a folder or a pipe", file.string()));
+  }
+}
+
+}  // namespace
+
+GdmlOutline::GdmlOutline(const std::filesystem::path& file) : file_(file.string()) {
+  check_readable(file);
+  xercesc::XMLPlatformUtils::Initialize();
+  const std::unique_ptr<xercesc::SAX2XMLReader> reader(xercesc::XMLReaderFactory::createXMLReader());
+  reader->setFeature(xercesc::XMLUni::fgXercesSchema, false);
+  reader->setFeature(xercesc::XMLUni::fgSAX2CoreValidation, false);
+  xercesc::SecurityManager entity_limit;
+  entity_limit.setEntityExpansionLimit(1'000'000);
+  reader->setProperty(xercesc::XMLUni::fgXercesSecurityManager, &entity_limit);
+  Outliner outliner(file_, lines_);
+  reader->setContentHandler(&outliner);
+  reader->setErrorHandler(&outliner);
+  try {
+    reader->parse(file_.c_str());
+  } catch (const xercesc::XMLException& error) {
+    throw InputError(fmt::format("{}: {}", file_, utf8(error.getMessage())));
+  }
+}
+
+std::string GdmlOutline::locate(const std::string& message) const {
+  // Most messages quote a name. Geant4's others put it after "Solid: " or "expression: ".
+  for (const auto& [opening, closing] :
+       {std::pair{"'", "'"}, {"expression: ", " ("}, {"olid: ", " "}, {"olid ", " "}}) {
+    const std::size_t at = message.find(opening);
+    if (at == std::string::npos) continue;
+    const std::string_view rest = std::string_view(message).substr(at + std::strlen(opening));
+    if (const auto line = lines_.find(rest.substr(0, rest.find(closing))); line != lines_.end()) {
+      return fmt::format("{}:{}: {}", file_, line->second, message);
+    }
+  }
+  return fmt::format("{}: {}", file_, message);
+}
+
+}  // namespace tercet::transport

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <filesystem>
+
+#include "transport/model.hpp"
+
+namespace tercet::transport {
+
+/// Geant4's default range cut, in mm.
+inline constexpr double default_cut = 0.7;
+
+/// Has Geant4 read a GDML file and build G4EmStandardPhysics for it, and converts both. `cut` holds
+/// wherever no region has its own. Geant4 keeps this detector until the next call, which must come
+/// from the same thread. Whatever is wrong with the file is an InputError.
+Model load_gdml(const std::filesystem::path& file, double cut = default_cut);
+
+}  // namespace tercet::transport

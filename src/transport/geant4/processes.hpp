@@ -1,0 +1,34 @@
+#pragma once
+
+#include <G4Electron.hh>
+#include <G4Gamma.hh>
+#include <G4GammaGeneralProcess.hh>
+#include <G4Positron.hh>
+#include <G4ProcessManager.hh>
+#include <stdexcept>
+
+#include "transport/physics/particle.hpp"
+
+namespace tercet::transport {
+
+inline G4ParticleDefinition* definition_of(Particle particle) {
+  if (particle == Particle::photon) return G4Gamma::Definition();
+  if (particle == Particle::electron) return G4Electron::Definition();
+  return G4Positron::Definition();
+}
+
+/// A process of the live physics list. Those of photons may be inside a combined one.
+template <class Process>
+Process& find_process(Particle particle, const std::string& name) {
+  const G4ProcessVector& all = *definition_of(particle)->GetProcessManager()->GetProcessList();
+  for (int i = 0; i < static_cast<int>(all.size()); ++i) {
+    G4VProcess* process = all[i];
+    if (auto* combined = dynamic_cast<G4GammaGeneralProcess*>(process)) {
+      process = combined->GetEmProcess(name);
+    }
+    if (process != nullptr && process->GetProcessName() == name) return dynamic_cast<Process&>(*process);
+  }
+  throw std::runtime_error("Geant4's physics list has no process '" + name + "'");
+}
+
+}  // namespace tercet::transport

@@ -1,0 +1,180 @@
+// Where a point is in the volume hierarchy, and how far it is from the next boundary.
+#pragma once
+
+#include "transport/geometry/bounding_tree.hpp"
+#include "transport/geometry/solids.hpp"
+
+namespace tercet::transport {
+
+/// A solid with daughters. The copies of a logical volume share one unless their shapes differ.
+struct alignas(16) Volume {
+  SolidId solid;
+  uint32_t label;   ///< the logical volume, for scoring
+  uint32_t couple;  ///< its material and cuts, for physics
+  Slice daughters;  ///< in the placements
+  Slice tree;       ///< in the branches
+};
+
+struct Placement {
+  Transform frame;  ///< from the mother's frame to the daughter's
+  SolidId solid;
+  uint32_t volume;
+};
+
+/// One path through the hierarchy, from the root of a scene. A scene is a subtree expanded into
+/// nodes once and shared by all its placements; the world is the outermost.
+struct alignas(16) Node {
+  static constexpr uint32_t none = ~0U;
+
+  uint32_t volume;
+  uint32_t parent;       ///< `none` for a daughter of the scene's root, and for the world
+  uint32_t first_child;  ///< the daughters' nodes are consecutive
+  uint32_t opens_scene;  ///< whether they are in a scene of their own
+  Transform frame;       ///< from the scene's root to this volume
+};
+
+inline constexpr int max_scene_depth = 4;
+
+/// A placed volume: one node for each scene that it is in, innermost first.
+struct Place {
+  std::array<uint32_t, max_scene_depth> nodes;
+
+  [[nodiscard]] TERCET_INLINE static Place world() {
+    return {{0, Node::none, Node::none, Node::none}};
+  }
+  [[nodiscard]] TERCET_INLINE bool outside() const { return nodes[0] == Node::none; }
+  [[nodiscard]] TERCET_INLINE bool is(const Place& other) const {
+    return nodes[0] == other.nodes[0] && nodes[1] == other.nodes[1] &&
+           nodes[2] == other.nodes[2] && nodes[3] == other.nodes[3];
+  }
+};
+
+struct Boundary {
+  static constexpr uint32_t own_surface = ~0U;
+
+  double distance;
+  uint32_t daughter;  ///< the one that is entered, or `own_surface`
+};
+
+struct Navigator {
+  SolidsView solids;
+  const Volume* volumes;
+  const Placement* placements;
+  const Branch* branches;
+  const Node* nodes;
+
+  [[nodiscard]] TERCET_INLINE const Volume& volume_at(const Place& place) const {
+    return volumes[nodes[place.nodes[0]].volume];
+  }
+
+  /// A global point or ray in the frame of a place.
+  template <class Figure>
+  [[nodiscard]] TERCET_INLINE Figure local(const Place& place, Figure figure) const {
+    if (place.nodes[1] != Node::none) {
+      if (place.nodes[3] != Node::none) figure = nodes[place.nodes[3]].frame(figure);
+      if (place.nodes[2] != Node::none) figure = nodes[place.nodes[2]].frame(figure);
+      figure = nodes[place.nodes[1]].frame(figure);
+    }
+    return nodes[place.nodes[0]].frame(figure);
+  }
+
+  /// A lower bound on the distance to any boundary, or `enough` if that is less.
+  [[nodiscard]] TERCET_INLINE float safety(const Place& place, Vec3d point, float enough) const {
+    const Volume& volume = volume_at(place);
+    const Vec3d p = local(place, point);
+    float nearest = lesser(enough, static_cast<float>(-solids.signed_distance(volume.solid, p)));
+    if (volume.tree.count > 0) {
+      const BlurredPoint blurred(p);
+      walk(
+          branches, volume.tree, [&](const Branch& box) { return blurred.gap_to(box) < nearest; },
+          [&](uint32_t daughter) {
+            const Placement& placed = placements[volume.daughters.first + daughter];
+            const double distance = solids.signed_distance(placed.solid, placed.frame(p));
+            nearest = lesser(nearest, static_cast<float>(distance));
+            return nearest <= 0;
+          });
+    }
+    return greater(nearest, 0.F);
+  }
+
+  /// The first boundary along a ray. Any distance beyond `reach` means only that none is in reach.
+  [[nodiscard]] TERCET_INLINE Boundary next_boundary(const Place& place, const Ray& global,
+                                                     double reach) const {
+    const Volume& volume = volume_at(place);
+    const Ray ray = local(place, global);
+    Boundary next{solids.distance_to_leave(volume.solid, ray), Boundary::own_surface};
+    if (volume.tree.count == 0) return next;
+    const BlurredPoint blurred(ray.origin);
+    const Vec3f d = ray.direction.as<float>();
+    const Vec3f reciprocals{reciprocal(d.x), reciprocal(d.y), reciprocal(d.z)};
+    auto limit = static_cast<float>(lesser(reach, next.distance));
+    walk(
+        branches, volume.tree,
+        [&](const Branch& box) { return blurred.sees(box, reciprocals, limit); },
+        [&](uint32_t daughter) {
+          const Placement& placed = placements[volume.daughters.first + daughter];
+          const double distance = solids.distance_to_enter(placed.solid, placed.frame(ray));
+          if (distance < next.distance) {
+            next = {distance, daughter};
+            limit = lesser(limit, static_cast<float>(distance));
+          }
+          return false;
+        });
+    return next;
+  }
+
+  /// The place of a point, searched from `place` outwards and then inwards. If `daughter` names
+  /// one of its daughters the search starts there, which settles overlaps as Geant4 does.
+  [[nodiscard]] TERCET_INLINE Place locate(Place place, Vec3d point,
+                                           uint32_t daughter = Boundary::own_surface) const {
+    if (daughter != Boundary::own_surface) descend(place, daughter);
+    Vec3d p{};
+    for (;; ascend(place)) {
+      if (place.outside()) return place;
+      p = local(place, point);
+      if (solids.contains(volume_at(place).solid, p)) break;
+    }
+    while (enter_daughter(place, p)) {
+    }
+    return place;
+  }
+
+ private:
+  TERCET_INLINE static float reciprocal(float x) { return abs(x) > 1e-20F ? 1 / x : 1e20F; }
+
+  TERCET_INLINE void descend(Place& place, uint32_t daughter) const {
+    auto& n = place.nodes;
+    const Node& node = nodes[n[0]];
+    if (node.opens_scene != 0) n = {n[0], n[0], n[1], n[2]};
+    n[0] = node.first_child + daughter;
+  }
+
+  TERCET_INLINE void ascend(Place& place) const {
+    auto& n = place.nodes;
+    n[0] = nodes[n[0]].parent;
+    if (n[0] == Node::none) n = {n[1], n[2], n[3], Node::none};
+  }
+
+  /// Moves `place` and its local point `p` into the daughter that holds the point, if one does.
+  TERCET_INLINE bool enter_daughter(Place& place, Vec3d& p) const {
+    const Volume& volume = volume_at(place);
+    if (volume.tree.count == 0) return false;
+    const BlurredPoint blurred(p);
+    bool found = false;
+    walk(
+        branches, volume.tree, [&](const Branch& box) { return blurred.gap_to(box) <= 0; },
+        [&](uint32_t daughter) {
+          const Placement& placed = placements[volume.daughters.first + daughter];
+          const Vec3d inner = placed.frame(p);
+          found = solids.contains(placed.solid, inner);
+          if (found) {
+            descend(place, daughter);
+            p = inner;
+          }
+          return found;
+        });
+    return found;
+  }
+};
+
+}  // namespace tercet::transport

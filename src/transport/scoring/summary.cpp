@@ -1,0 +1,101 @@
+#include "transport/scoring/summary.hpp"
+
+#include <fstream>
+#include <nlohmann/json.hpp>
+#include <stdexcept>
+
+namespace tercet::transport {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+constexpr int schema = 1;
+
+template <class T>
+Json json_of(Vec3<T> v) {
+  return {v.x, v.y, v.z};
+}
+
+Json json_of(const Estimate& estimate) { return {{"mean", estimate.mean}, {"error", estimate.error}}; }
+
+Json json_of(const std::vector<NamedEstimate>& estimates) {
+  // The names are distinct already, and inserting them one by one would take quadratic time.
+  Json::object_t all;
+  for (const auto& [name, value] : estimates) all.Container::emplace_back(name, json_of(value));
+  return all;
+}
+
+Json json_of(const std::vector<Kills>& kills) {
+  Json all = Json::array();
+  for (const auto& [volume, fault, count, energy, example] : kills) {
+    all.push_back({{"reason", name_of(fault)},
+                   {"volume", volume},
+                   {"count", count},
+                   {"energy", energy},
+                   {"example",
+                    {{"event", example.event},
+                     {"particle", name_of(example.particle)},
+                     {"energy", example.energy},
+                     {"position", json_of(example.position)},
+                     {"direction", json_of(example.direction)}}}});
+  }
+  return all;
+}
+
+Json inputs(const RunRecord& record, const Settings& settings) {
+  const Gun& gun = settings.gun;
+  const DepthAxis depth = settings.depth.value_or(DepthAxis{});
+  return {{"geometry", std::filesystem::absolute(record.geometry).string()},
+          {"particle", name_of(gun.particle)},
+          {"energy", gun.energy},
+          {"position", json_of(gun.position)},
+          {"direction", gun.direction ? json_of(normalized(*gun.direction)) : Json("isotropic")},
+          {"field", json_of(settings.field)},
+          {"cut", record.cut},
+          {"events", settings.events},
+          {"seed", settings.seed},
+          {"depth", {depth.bins, depth.low, depth.high}},
+          {"max_substeps", settings.max_substeps},
+          {"queue_size", settings.queue_size}};
+}
+
+}  // namespace
+
+void write_summary(const std::filesystem::path& file, const Model& model, const RunRecord& record,
+                   const Results& results) {
+  const Effort& effort = results.effort;
+  const auto steps = static_cast<double>(effort.charged_steps + effort.photon_steps);
+  Json deposit = json_of(results.deposit);
+  deposit["rms"] = results.deposit_rms;
+  Json device{{"kind", record.device.gpu ? "gpu" : "cpu"}, {"name", record.device.name()}};
+  if (!record.device.gpu) device["threads"] = record.device.threads;
+  const Json summary{
+      {"schema", schema},
+      {"version", TERCET_VERSION},
+      {"engine", "transport"},
+      {"geant4_version", model.geant4_version},
+      {"units", {{"energy", "MeV"}, {"length", "mm"}, {"field", "T"}, {"time", "s"}}},
+      {"inputs", inputs(record, results.settings)},
+      {"device", device},
+      {"timings",
+       {{"setup", record.setup_seconds}, {"transport", results.seconds}, {"total", record.total_seconds}}},
+      {"rate",
+       {{"events_per_second", results.settings.events / results.seconds},
+        {"steps_per_second", steps / results.seconds}}},
+      {"warnings", model.warnings},
+      {"events", results.settings.events},
+      {"steps", {{"charged", effort.charged_steps}, {"photon", effort.photon_steps}}},
+      {"deposit", deposit},
+      {"escaped", json_of(results.escaped)},
+      {"killed", json_of(results.killed)},
+      {"killed_tracks", json_of(results.kills)},
+      {"materials", json_of(results.materials)},
+      {"volumes", json_of(results.volumes)},
+  };
+  std::ofstream out(file);
+  out << summary.dump(2, ' ', false, Json::error_handler_t::replace) << '\n';
+  out.close();
+  if (!out) throw std::runtime_error("cannot write " + file.string() + "; is the disk full?");
+}
+
+}  // namespace tercet::transport

@@ -1,0 +1,36 @@
+#pragma once
+
+#include "transport/geometry/crossing.hpp"
+#include "transport/tracking/track.hpp"
+
+namespace tercet::transport {
+
+/// Makes one primary for each event.
+struct Source {
+  Particle particle;
+  bool isotropic;
+  double energy;
+  Vec3d position;
+  Vec3f direction;  ///< unused if isotropic
+  uint64_t seed;
+
+  [[nodiscard]] TERCET_INLINE Vec3f direction_in(uint32_t event) const {
+    return isotropic ? Random(seed, 2 * uint64_t{event} + 1).isotropic() : direction;
+  }
+
+  /// Its place is outside if the gun is, or if it stands on the world's surface and points out.
+  [[nodiscard]] TERCET_INLINE Track primary(const Navigator& navigator, uint32_t event) const {
+    Track track{};
+    track.direction = direction_in(event);
+    track.position = position + push_length(position) * track.direction.as<double>();
+    track.energy = energy;
+    track.random = Random(seed, 2 * uint64_t{event});
+    track.event = event;
+    track.place = navigator.locate(Place::world(), track.position);
+    track.particle = particle;
+    track.primary = true;
+    return track;
+  }
+};
+
+}  // namespace tercet::transport

@@ -1,0 +1,166 @@
+#pragma once
+
+#include "transport/field/propagate.hpp"
+#include "transport/physics/energy_loss.hpp"
+#include "transport/physics/fluctuation.hpp"
+#include "transport/physics/urban_angle.hpp"
+#include "transport/tracking/world.hpp"
+
+namespace tercet::transport {
+
+/// A track is a looper after this many steps in a row on a circle that fits in the world, each
+/// losing under `idle_loss` of its energy.
+inline constexpr uint32_t max_idle_steps = 2000;
+inline constexpr float idle_loss = 1e-5F;
+
+/// One step of an electron or a positron, in the order of its stages.
+class ChargedStep {
+ public:
+  TERCET_INLINE ChargedStep(const World& world, Track& track)
+      : world_(world),
+        track_(track),
+        volume_(world.navigator.volume_at(track.place)),
+        couple_(world.tables.couples[volume_.couple]),
+        table_(world.tables.slowing_in(volume_.couple, track.particle)),
+        energy_(static_cast<float>(track.energy)),
+        here_(table_.at(energy_)) {}
+
+  TERCET_INLINE Action take() {
+    const float start_depth = world_.scorer.depth_of(world_.source, track_.position);
+    const double start_energy = track_.energy;
+    if (track_.energy > tracking_cut) {
+      choose_length();
+      const UrbanPath path(table_, here_, energy_, length_);
+      fly(path);
+      if (length_ < here_.range) {
+        const float loss = mean_loss(table_, here_, energy_, length_);
+        scatter(path, loss);
+        lose(loss);
+      }
+    }
+    if (track_.energy <= tracking_cut || length_ >= here_.range) track_.energy = 0;
+    world_.scorer.deposit(track_.event, volume_.label, start_energy, track_.energy, start_depth,
+                          world_.scorer.depth_of(world_.source, track_.position));
+    return next_action();
+  }
+
+ private:
+  /// The true path: to a trial interaction, unless the range or scattering limits it.
+  TERCET_INLINE void choose_length() {
+    free_path_ = track_.random.exponential() / here_.trial_rate;
+    length_ = lesser(lesser(free_path_, step_allowed_by_range(here_.range)), 1e10F);
+    if (!track_.on_boundary) {
+      safety_ = world_.navigator.safety(track_.place, track_.position, here_.range);
+    }
+    // Scattering needs no care where the particle cannot get out of its volume.
+    near_boundary_ = safety_ <= couple_.urban.detour * here_.range;
+    if (!near_boundary_) return;
+    if (track_.on_boundary || track_.urban.usual == 0) {
+      track_.urban = urban_limits(couple_.urban, track_.particle, energy_, here_);
+    }
+    length_ = urban_step_limit(track_.urban, length_, safety_, track_.random);
+  }
+
+  TERCET_INLINE void fly(const UrbanPath& path) {
+    advance_ = path.advance(length_);
+    const Helix helix(world_.field, track_.particle, energy_);
+    const bool curved = world_.field.tesla != 0;
+    const Flight flight =
+        propagate(world_.navigator, track_.place, track_.position, track_.direction, advance_,
+                  safety_, curved ? &helix : nullptr, world_.field.max_substeps);
+    if (flight.crosses || flight.length < advance_) {
+      advance_ = flight.length;
+      length_ = lesser(path.true_length(advance_), 0.999999F * length_);
+    }
+    track_.direction = flight.direction;
+    track_.on_boundary = flight.crosses;
+    if (flight.crosses) {
+      stuck_ = cross(world_, track_, flight.last_leg, flight.end);
+    } else {
+      track_.position = flight.position();
+      track_.stalls = 0;
+    }
+    const bool idle = curved && helix.radius() < world_.size &&
+                      length_ * here_.stopping_power < idle_loss * energy_;
+    track_.idle_steps = idle ? track_.idle_steps + 1 : 0;
+  }
+
+  TERCET_INLINE void scatter(const UrbanPath& path, float loss) {
+    UrbanStep step{track_.particle, length_,  track_.urban.least,  energy_,
+                   energy_,         here_.transport_rate, here_.transport_rate};
+    if (length_ > 0.01F * here_.range) {
+      step.end_energy = energy_ - loss;
+      step.end_rate = table_.at(step.end_energy).transport_rate;
+    }
+    if (length_ < 5e-8F || step.end_energy < 1e-6F) return;
+    const float versine = urban_versine(couple_, step, track_.random);
+    if (versine <= 0) return;
+    const Vec3f axis = track_.direction;
+    const Vec3f side = perpendicular(axis, track_.random.azimuth());
+    track_.direction = deflected(axis, side, from_versine(versine));
+    if (near_boundary_ && !track_.on_boundary) {
+      shift_sideways(axis, side, urban_shift_share * path.sideways_reach(length_, advance_));
+    }
+  }
+
+  /// The shift is cut short so that it never leaves the volume.
+  TERCET_INLINE void shift_sideways(Vec3f axis, Vec3f side, float distance) {
+    float room = safety_ - advance_;
+    if (0.99F * room < distance) {
+      room = world_.navigator.safety(track_.place, track_.position, distance / 0.99F);
+    }
+    const SinCos turn = urban_shift_azimuth(track_.random);
+    const Vec3f shift =
+        lesser(distance, 0.99F * room) * (turn.cos * side + turn.sin * cross(axis, side));
+    track_.position = track_.position + shift.as<double>();
+  }
+
+  TERCET_INLINE void lose(float mean) {
+    track_.energy = mean < energy_ ? track_.energy - fluctuate(couple_, track_.particle, energy_,
+                                                               mean, track_.random)
+                                   : 0;
+  }
+
+  TERCET_INLINE Action next_action() {
+    if (track_.place.outside()) {
+      world_.scorer.escape(world_.source, track_);
+      return Action::end;
+    }
+    const bool positron = track_.particle == Particle::positron;
+    if (track_.energy == 0) return positron ? Action::annihilation : Action::end;
+    if (stuck_ || track_.idle_steps > max_idle_steps) {
+      world_.scorer.kill(track_, volume_.label, stuck_ ? Fault::stuck : Fault::looping);
+      return Action::end;
+    }
+    if (length_ < free_path_) return Action::step;
+
+    // The trial is a real interaction with the chance that the rates here bear to their bound.
+    const ChargedRates rates =
+        world_.tables.rates(volume_.couple, track_.particle, static_cast<float>(track_.energy));
+    float pick = here_.trial_rate * track_.random.uniform() - rates.bremsstrahlung;
+    if (pick < 0) return positron ? Action::positron_bremsstrahlung : Action::electron_bremsstrahlung;
+    pick -= rates.ionisation;
+    if (pick < 0) return positron ? Action::bhabha : Action::moller;
+    return pick < rates.annihilation ? Action::annihilation : Action::step;
+  }
+
+  const World& world_;
+  Track& track_;
+  const Volume& volume_;
+  const Couple& couple_;
+  SlowingTable table_;
+  float energy_;
+  Slowing here_;
+  float free_path_ = 0;
+  float length_ = 0;   ///< the true path
+  float advance_ = 0;  ///< the part of it along the line or helix
+  float safety_ = 0;
+  bool near_boundary_ = false;
+  bool stuck_ = false;
+};
+
+TERCET_INLINE Action step_charged(const World& world, Track& track) {
+  return ChargedStep(world, track).take();
+}
+
+}  // namespace tercet::transport
