@@ -1,0 +1,41 @@
+find_package(GTest REQUIRED)
+include(GoogleTest)
+
+add_executable(tercet-tests core/math_test.cpp core/output_folder_test.cpp core/random_test.cpp
+                            core/text_test.cpp)
+target_include_directories(tercet-tests PRIVATE .)
+target_link_libraries(tercet-tests PRIVATE tercet_core GTest::gtest_main)
+
+if(TERCET_TRANSPORT)
+  target_sources(
+    tercet-tests
+    PRIVATE transport/collision_test.cpp
+            transport/condensed_test.cpp
+            transport/field_test.cpp
+            transport/load_test.cpp
+            transport/navigator_test.cpp
+            transport/schedule_test.cpp
+            transport/shower_test.cpp
+            transport/support.cpp
+            transport/tables_test.cpp)
+  target_link_libraries(tercet-tests PRIVATE tercet_geant4_peer nlohmann_json::nlohmann_json)
+  target_compile_definitions(tercet-tests PRIVATE TERCET_HAS_CUDA=$<BOOL:${TERCET_HAS_CUDA}>)
+  if(TERCET_HAS_CUDA)
+    target_sources(tercet-tests PRIVATE transport/draw.cu)
+  endif()
+
+  file(GLOB test_data CONFIGURE_DEPENDS data/*)
+  foreach(file IN LISTS test_data)
+    configure_file(${file} ${PROJECT_BINARY_DIR}/share/tercet/ COPYONLY)
+  endforeach()
+
+  find_package(Python3 COMPONENTS Interpreter)
+  if(Python3_FOUND)
+    foreach(name results bad_input)
+      add_test(NAME Command.${name} COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/cli/test_${name}.py)
+      set_tests_properties(Command.${name} PROPERTIES ENVIRONMENT TERCET=$<TARGET_FILE:tercet>)
+    endforeach()
+  endif()
+endif()
+
+gtest_discover_tests(tercet-tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES)

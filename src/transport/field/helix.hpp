@@ -48,6 +48,11 @@ class Helix {
     return thin_coil ? 1e30F : sqrt(8 * sagitta / greater(pitch_sine * abs(bend_), 1e-30F));
   }
 
+  /// The longest arc that stays within `gap` of its starting tangent.
+  [[nodiscard]] TERCET_INLINE float longest_tangent(Vec3f direction, float gap) const {
+    return sqrt(2 * gap / greater(norm(cross(direction, axis_)) * abs(bend_), 1e-30F));
+  }
+
   /// Of the circle, were the motion all across the field.
   [[nodiscard]] TERCET_INLINE float radius() const { return 1 / abs(bend_); }
 

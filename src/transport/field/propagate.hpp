@@ -21,54 +21,96 @@ struct Flight {
   [[nodiscard]] TERCET_INLINE Vec3d position() const { return last_leg.at(end.distance); }
 };
 
-/// `helix` is null for a straight line. `safety` is a distance known to be free around the start.
-TERCET_INLINE Flight propagate(const Navigator& navigator, const Place& place, Vec3d position,
-                               Vec3f direction, float distance, float safety, const Helix* helix,
-                               uint32_t max_substeps) {
-  const float longest = helix != nullptr ? helix->longest_arc(direction, chord_tolerance) : distance;
-  float clear = 0.999F * safety;
-  float left = distance;
-  float flown = 0;
-  float trial = lesser(left, greater(longest, clear));
-  for (uint32_t substep = 0; substep < max_substeps; ++substep) {
-    Helix::Arc arc{trial * direction, direction};
-    Ray leg{position, direction.as<double>()};
-    float chord = trial;
-    if (helix != nullptr) {
-      arc = helix->arc(direction, trial);
-      chord = norm(arc.shift);
-      if (chord > 1e-15F) leg.direction = ((1 / chord) * arc.shift).as<double>();
+/// Where a flight starts.
+struct Departure {
+  Vec3d position;
+  Vec3f direction;
+  float safety;  ///< a distance known to be free all around
+};
+
+TERCET_INLINE Flight fly_straight(const Navigator& navigator, const Place& place,
+                                  const Departure& start, float distance) {
+  const Ray ray{start.position, start.direction.as<double>()};
+  if (distance > 0.999F * start.safety) {
+    const Boundary next = navigator.next_boundary(place, ray, distance);
+    if (next.distance <= distance) {
+      return {static_cast<float>(next.distance), start.direction, ray, next, true};
     }
-    const Boundary next = trial <= clear ? Boundary{infinity, Boundary::own_surface}
-                                         : navigator.next_boundary(place, leg, chord);
-    if (next.distance > chord) {
-      position = leg.at(chord);
-      direction = arc.direction;
-      if (trial == left) {
-        flown = distance;
-        break;
-      }
-      flown += trial;
-      left -= trial;
-      clear -= trial;
-      trial = lesser(left, longest);
-      continue;
-    }
-    const auto along_chord = static_cast<float>(next.distance);
-    if (helix == nullptr) return {along_chord, direction, leg, next, true};
-    const float along_arc = trial * along_chord / greater(chord, 1e-30F);
-    const Helix::Arc there = helix->arc(direction, along_arc);
-    const float miss = norm(there.shift - along_chord * leg.direction.as<float>());
-    // Far from its start, FP32 cannot place the helix to the tolerance. The last substep takes
-    // what it has if the step would otherwise get nowhere.
-    const bool last_chance = substep + 1 == max_substeps && flown == 0;
-    if (miss <= crossing_tolerance + 1e-6F * along_arc || last_chance) {
-      return {flown + along_arc, there.direction, leg, next, true};
-    }
-    // A chord that ends just past the boundary meets it close to the arc.
-    trial = lesser(along_arc + 2 * miss, (along_arc + trial) / 2);
   }
-  return {flown, direction, {position, direction.as<double>()}, {0, Boundary::own_surface}, false};
+  return {distance, start.direction, ray, {distance, Boundary::own_surface}, false};
 }
+
+/// Follows a helix by straight legs, and looks for boundaries along them.
+class HelixFlight {
+ public:
+  TERCET_INLINE HelixFlight(const Helix& helix, const Departure& start, float distance)
+      : helix_(helix),
+        longest_(helix.longest_arc(start.direction, chord_tolerance)),
+        position_(start.position),
+        direction_(start.direction),
+        clear_(0.999F * start.safety),
+        left_(distance),
+        trial_(lesser(distance, greater(longest_, clear_))),
+        distance_(distance) {}
+
+  /// Ends early, without a boundary, if the legs run out.
+  TERCET_INLINE Flight fly(const Navigator& navigator, const Place& place, uint32_t legs) {
+    for (; legs > 0 && left_ > 0; --legs) {
+      const Helix::Arc arc = helix_.arc(direction_, trial_);
+      const float span = tangent_ ? trial_ : norm(arc.shift);
+      const Vec3f heading = tangent_ || span < 1e-15F ? direction_ : (1 / span) * arc.shift;
+      const Ray leg{position_, heading.as<double>()};
+      const Boundary next = trial_ <= clear_ ? Boundary{infinity, Boundary::own_surface}
+                                             : navigator.next_boundary(place, leg, span);
+      if (next.distance > span) {
+        advance(leg.at(span), arc.direction);
+        continue;
+      }
+      const auto along_leg = static_cast<float>(next.distance);
+      const float along_arc = trial_ * along_leg / greater(span, 1e-30F);
+      const Helix::Arc there = helix_.arc(direction_, along_arc);
+      if (accept(along_arc, norm(there.shift - along_leg * heading), legs == 1)) {
+        return {flown_ + along_arc, there.direction, leg, next, true};
+      }
+    }
+    return {left_ > 0 ? flown_ : distance_, direction_, {position_, direction_.as<double>()},
+            {0, Boundary::own_surface}, false};
+  }
+
+ private:
+  TERCET_INLINE void advance(Vec3d position, Vec3f direction) {
+    position_ = position;
+    direction_ = direction;
+    flown_ += trial_;
+    left_ -= trial_;
+    clear_ -= trial_;
+    trial_ = lesser(left_, lesser(longest_, 3 * trial_));
+    tangent_ = false;
+  }
+
+  /// Whether a leg's hit, which is `miss` from the helix, will do. If not, picks the next leg.
+  TERCET_INLINE bool accept(float along_arc, float miss, bool last_leg) {
+    if (tangent_ || (last_leg && flown_ == 0)) return true;
+    if (along_arc < crossing_tolerance) {
+      // From a surface, a chord can go in where the track goes out. Only the tangent can tell.
+      trial_ = lesser(trial_, helix_.longest_tangent(direction_, crossing_tolerance));
+      tangent_ = true;
+      return false;
+    }
+    // Far from its start, FP32 cannot place the helix to the tolerance.
+    if (miss <= crossing_tolerance + 1e-6F * along_arc) return true;
+    // A chord that ends just past the boundary meets it close to the arc.
+    trial_ = lesser(along_arc + 2 * miss, (along_arc + trial_) / 2);
+    return false;
+  }
+
+  Helix helix_;
+  float longest_;
+  Vec3d position_;
+  Vec3f direction_;
+  float clear_, left_, trial_, distance_;
+  float flown_ = 0;
+  bool tangent_ = false;  ///< whether the next leg is along the tangent, and not a chord
+};
 
 }  // namespace tercet::transport

@@ -163,7 +163,7 @@ GdmlOutline::GdmlOutline(const std::filesystem::path& file) : file_(file.string(
 std::string GdmlOutline::locate(const std::string& message) const {
   // Most messages quote a name. Geant4's others put it after "Solid: " or "expression: ".
   for (const auto& [opening, closing] :
-       {std::pair{"'", "'"}, {"expression: ", " ("}, {"olid: ", " "}, {"olid ", " "}}) {
+       {std::pair{"'", "'"}, {"expression: ", " ("}, {"olid: ", "!"}, {"olid: ", " "}, {"olid ", " "}}) {
     const std::size_t at = message.find(opening);
     if (at == std::string::npos) continue;
     const std::string_view rest = std::string_view(message).substr(at + std::strlen(opening));

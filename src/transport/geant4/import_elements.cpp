@@ -37,7 +37,9 @@ class ShellData {
       rest = fitted_sum(count() - 1, energy) - earlier;
     } else {
       own = tabulated(shell, energy);
-      for (std::size_t later = shell; later < count(); ++later) rest += tabulated(later, energy);
+      const auto* totals = energy >= binding_energy(0) ? held::shell_tables() : held::totals_below_k_edge();
+      rest = totals->GetElementData(z_)->Value(energy);
+      for (std::size_t earlier = 0; earlier < shell; ++earlier) rest -= tabulated(earlier, energy);
     }
     return rest > 0 ? std::clamp(own / rest, 0.0, 1.0) : 1;
   }

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <G4LogicalVolumeStore.hh>
+#include <G4VDivisionParameterisation.hh>
 #include <G4VPVParameterisation.hh>
 #include <G4VPhysicalVolume.hh>
 #include <G4VSolid.hh>
@@ -23,6 +24,20 @@ Transform frame_of(const G4VPhysicalVolume& placement) {
   if (norm(frame.shift) + norm(frame.vector({1, 1, 1})) < 1e15) return frame;
   throw InputError(fmt::format("volume '{}' has a position or rotation that is not finite",
                                name_of(*placement.GetLogicalVolume())));
+}
+
+Transform frame_of_copy(G4VPhysicalVolume& placement, const G4VPVParameterisation& rule, int copy) {
+  rule.ComputeTransformation(copy, &placement);
+  G4RotationMatrix* shared = placement.GetRotation();
+  if (shared == nullptr || dynamic_cast<const G4VDivisionParameterisation*>(&rule) == nullptr) {
+    return frame_of(placement);
+  }
+  // Geant4 11.4's divisions share one matrix, and each call turns it further instead of setting it.
+  *shared = G4RotationMatrix();
+  rule.ComputeTransformation(copy, &placement);
+  const Transform frame = frame_of(placement);
+  *shared = G4RotationMatrix();
+  return frame;
 }
 
 Replication replication_of(const G4VPhysicalVolume& replica) {
@@ -98,8 +113,7 @@ class Importer {
     if (G4VPVParameterisation* rule = placement.GetParameterisation()) {
       G4VSolid& solid = *rule->ComputeSolid(copy, &placement);
       solid.ComputeDimensions(rule, copy, &placement);
-      rule->ComputeTransformation(copy, &placement);
-      return {import_solid(solid, store()), frame_of(placement)};
+      return {import_solid(solid, store()), frame_of_copy(placement, *rule, copy)};
     }
     if (placement.IsReplicated()) return replica_cell(store(), mother, replication_of(placement), copy);
     return {solid_of(*placement.GetLogicalVolume()), frame_of(placement)};

@@ -24,6 +24,7 @@ TERCET_EXPOSE(seltzer_berger, G4SeltzerBergerModel::gSBDCSData);
 
 TERCET_EXPOSE(shell_counts, G4LivermorePhotoElectricModel::fNShellsUsed);
 TERCET_EXPOSE(shell_tables, G4LivermorePhotoElectricModel::fCrossSection);
+TERCET_EXPOSE(totals_below_k_edge, G4LivermorePhotoElectricModel::fCrossSectionLE);
 TERCET_EXPOSE(shell_fits_low, G4LivermorePhotoElectricModel::fParamLow);
 TERCET_EXPOSE(shell_fits_high, G4LivermorePhotoElectricModel::fParamHigh);
 

@@ -2,11 +2,13 @@
 
 #include <fmt/format.h>
 
+#include <G4AssemblyStore.hh>
 #include <G4EmStandardPhysics.hh>
 #include <G4GDMLParser.hh>
 #include <G4GeometryManager.hh>
 #include <G4LogicalVolumeStore.hh>
 #include <G4NistManager.hh>
+#include <G4PhysicalVolumeStore.hh>
 #include <G4ReflectionFactory.hh>
 #include <G4RegionStore.hh>
 #include <G4RunManager.hh>
@@ -73,6 +75,19 @@ void retire_materials() {
   }
 }
 
+/// Geant4 looks the world up after names have lost their suffixes, and can take a namesake inside it.
+void correct_world(G4VPhysicalVolume& world) {
+  const auto placed = [&](const G4LogicalVolume* volume) {
+    return std::ranges::any_of(*G4PhysicalVolumeStore::GetInstance(), [&](const G4VPhysicalVolume* p) {
+      return p != &world && p->GetLogicalVolume() == volume;
+    });
+  };
+  if (!placed(world.GetLogicalVolume())) return;
+  for (G4LogicalVolume* volume : *G4LogicalVolumeStore::GetInstance()) {
+    if (volume->GetName() == world.GetLogicalVolume()->GetName() && !placed(volume)) world.SetLogicalVolume(volume);
+  }
+}
+
 }  // namespace
 
 Hush::Hush() : out_(std::cout.rdbuf(nullptr)), error_(std::cerr.rdbuf(nullptr)) {}
@@ -96,7 +111,11 @@ Session::Session() {
   physics_->RegisterPhysics(new G4EmStandardPhysics(0));
   run_manager_->SetUserInitialization(physics_);
   run_manager_->SetUserInitialization(new Detector(world_));
+  G4AssemblyStore::GetInstance();
 }
+
+// The assembly store, made before this and so destroyed after it, complains of a closed geometry.
+Session::~Session() { G4GeometryManager::GetInstance()->OpenGeometry(); }
 
 bool Session::is_built_in(const G4Region& region) {
   return region.GetName().starts_with("DefaultRegionFor");
@@ -121,6 +140,7 @@ G4VPhysicalVolume& Session::read(const std::filesystem::path& file) {
   parser.Read(file.string(), false);
   world_ = parser.GetWorldVolume();
   if (world_ == nullptr) throw InputError("of several <setup> elements, none is named 'Default'");
+  correct_world(*world_);
   return *world_;
 }
 

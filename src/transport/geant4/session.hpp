@@ -31,6 +31,8 @@ class Hush {
 class Session {
  public:
   static Session& instance();
+  Session(const Session&) = delete;
+  Session& operator=(const Session&) = delete;
 
   /// Replaces the detector, and returns the new world.
   G4VPhysicalVolume& read(const std::filesystem::path& file);
@@ -45,6 +47,7 @@ class Session {
 
  private:
   Session();
+  ~Session();
   void discard_detector();
 
   G4RunManager* run_manager_ = nullptr;

@@ -20,8 +20,10 @@ TERCET_INLINE Vec3d cross_boundary(const Navigator& navigator, const Ray& ray, B
                                    Place& place, uint8_t& stalls) {
   const double push = push_length(ray.origin) * static_cast<double>(1U << (2U * stalls));
   Vec3d position = ray.at(boundary.distance + push);
-  // A ray that lies in a surface to within rounding cannot get clear by going on. Step aside.
-  if (stalls >= 5) position = position + 1e-4 * push * Vec3d{0.48, 0.6, 0.64};
+  // A ray that lies in a surface to within rounding cannot get clear by going on. Step aside,
+  // to one side and then the other.
+  const double aside = stalls % 2 == 0 ? 1e-4 * push : -1e-4 * push;
+  if (stalls >= 5) position = position + aside * Vec3d{0.48, 0.6, 0.64};
   const Place next = navigator.locate(place, position, boundary.daughter);
   const bool stalled = next.is(place) || boundary.distance < push;
   stalls = stalled ? stalls + 1 : 0;

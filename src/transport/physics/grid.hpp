@@ -42,7 +42,7 @@ using CoarseEnergyGrid = OctaveGrid<2, -14, 27>;
 /// A range, as a multiple of the range at the lowest energy.
 using RangeGrid = OctaveGrid<5, 0, 56>;
 /// A photon's energy, as a multiple of a shell's binding energy.
-using ShellGrid = OctaveGrid<3, 0, 24>;
+using ShellGrid = OctaveGrid<5, 0, 24>;
 
 /// The energies for which Geant4 builds tables.
 inline constexpr double lowest_energy = 1e-4;

@@ -12,6 +12,14 @@ namespace {
 float narrow(double value) { return static_cast<float>(std::clamp(value, 0.0, 1e37)); }
 constexpr float least_rate = 1e-30F;
 
+/// A curve's value for a table. Geant4's curves go flat at the highest energy, inside a cell of
+/// ours, so there they are continued along their slope.
+float tabulate(const Curve& curve, double energy) {
+  if (energy <= highest_energy) return narrow(curve(energy));
+  constexpr double below = 0.99 * highest_energy;
+  return narrow(mix(curve(below), curve(highest_energy), (energy - below) / (highest_energy - below)));
+}
+
 /// Adds points on (low, high) until straight lines follow `curve`. An edge is pinned to 1e-6.
 void refine(const Curve& curve, EdgePoint low, EdgePoint high, std::vector<EdgePoint>& points) {
   if (high.energy - low.energy < 1e-6F * low.energy) return;
@@ -30,8 +38,8 @@ void Physics::add_charged(const ChargedCurves& curves) {
   const std::size_t first = slowing.size();
   for (uint32_t i = 0; i < EnergyGrid::points; ++i) {
     const double energy = EnergyGrid::point(i);
-    charged_rates.push_back({narrow(curves.bremsstrahlung(energy)), narrow(curves.ionisation(energy)),
-                             narrow(curves.annihilation(energy))});
+    charged_rates.push_back({tabulate(curves.bremsstrahlung, energy), tabulate(curves.ionisation, energy),
+                             tabulate(curves.annihilation, energy)});
     ChargedRates peak = charged_rates.back();
     for (uint32_t j = i; j > 0 && EnergyGrid::point(j - 1) >= 0.79 * energy; --j) {
       const ChargedRates& lower = charged_rates[first + j - 1];
@@ -39,11 +47,11 @@ void Physics::add_charged(const ChargedCurves& curves) {
               std::max(peak.ionisation, lower.ionisation),
               std::max(peak.annihilation, lower.annihilation)};
     }
-    float range = narrow(curves.range(energy));
+    float range = tabulate(curves.range, energy);
     if (i > 0) range = std::max(range, slowing.back().range * 1.000001F);
     slowing.push_back(
-        {range, narrow(curves.stopping_power(energy)),
-         std::max(narrow(curves.transport_rate(energy)), least_rate),
+        {range, tabulate(curves.stopping_power, energy),
+         std::max(tabulate(curves.transport_rate, energy), least_rate),
          std::max(peak.bremsstrahlung + peak.ionisation + peak.annihilation, least_rate)});
   }
 
@@ -59,8 +67,8 @@ void Physics::add_charged(const ChargedCurves& curves) {
 void Physics::add_photon(const Curve& compton, const Curve& pair, const Curve& rayleigh) {
   for (uint32_t i = 0; i < EnergyGrid::points; ++i) {
     const double energy = EnergyGrid::point(i);
-    photon_rates.push_back({std::max(narrow(compton(energy)), least_rate), narrow(pair(energy)),
-                            narrow(rayleigh(energy)), 0});
+    photon_rates.push_back({std::max(tabulate(compton, energy), least_rate), tabulate(pair, energy),
+                            tabulate(rayleigh, energy), 0});
   }
 }
 

@@ -2,9 +2,7 @@
 // Angles are in w = 1 - cos theta, since FP32 cannot hold the cosine of a small one.
 #pragma once
 
-#include "core/random.hpp"
-#include "transport/physics/materials.hpp"
-#include "transport/physics/particle.hpp"
+#include "transport/physics/urban_path.hpp"
 
 namespace tercet::transport {
 
@@ -22,6 +20,17 @@ struct UrbanStep {
     return abs(shrink) > 0.01F ? plain * -log_1_plus(-shrink) / shrink : plain;
   }
 };
+
+/// A step of under 1 % of the range is taken to be at constant energy.
+TERCET_INLINE UrbanStep urban_step(const SlowingTable& table, const Slowing& start, Particle particle,
+                                   float energy, float length, float loss, UrbanLimits limits) {
+  UrbanStep step{particle, length, limits.least, energy, energy, start.transport_rate, start.transport_rate};
+  if (length > 0.01F * start.range) {
+    step.end_energy = energy - loss;
+    step.end_rate = table.at(step.end_energy).transport_rate;
+  }
+  return step;
+}
 
 namespace urban {
 

@@ -8,24 +8,23 @@
 
 #include "transport/tracking/backends.hpp"
 #include "transport/tracking/pipeline.hpp"
-#include "transport/tracking/step_charged.hpp"
-#include "transport/tracking/step_photon.hpp"
+#include "transport/tracking/step.hpp"
 
 namespace tercet::transport {
 namespace {
 
 /// The step and sort stages for photons or for charged tracks. Returns the number of steps.
-template <bool Photons>
+template <Motion Kind>
 int64_t step_queue(const Workspace& work) {
   Schedule& schedule = *work.schedule;
-  const Slice queue = schedule.to_step(Photons);
+  const Slice queue = schedule.to_step(Kind == Motion::photon);
   Track* tracks = work.buffer(schedule.side);
   int64_t steps = 0;
   for (uint32_t slot = queue.first; slot < queue.first + queue.count; ++slot) {
     Track& track = tracks[slot];
     Action action = Action::step;
     for (uint32_t i = 0; i < work.steps_per_visit && action == Action::step; ++i, ++steps) {
-      action = Photons ? step_photon(work.world, track) : step_charged(work.world, track);
+      action = step<Kind>(work.world, track);
     }
     if (action == Action::end) continue;
     const auto list = static_cast<uint32_t>(action == Action::step ? resume_action(track.particle) : action);
@@ -36,8 +35,8 @@ int64_t step_queue(const Workspace& work) {
 
 void run_round(const Workspace& work) {
   Schedule& schedule = *work.schedule;
-  schedule.charged_steps += step_queue<false>(work);
-  schedule.photon_steps += step_queue<true>(work);
+  schedule.charged_steps += work.world.field.tesla != 0 ? step_queue<Motion::curved>(work) : step_queue<Motion::straight>(work);
+  schedule.photon_steps += step_queue<Motion::photon>(work);
   plan(schedule, work.world.source.particle);
   for (uint32_t job = 0; job < schedule.job_end.back(); ++job) do_job(work, job);
 }

@@ -5,8 +5,7 @@
 #include "core/device/cuda.cuh"
 #include "transport/tracking/backends.hpp"
 #include "transport/tracking/pipeline.hpp"
-#include "transport/tracking/step_charged.hpp"
-#include "transport/tracking/step_photon.hpp"
+#include "transport/tracking/step.hpp"
 
 namespace tercet::transport {
 namespace {
@@ -65,13 +64,13 @@ class WarpFeeder {
 };
 
 /// A lane keeps its track in registers from step to step, and takes another as soon as it is done.
-template <bool Photons>
-__global__ void __launch_bounds__(block_size, Photons ? PHOTON_BLOCKS : CHARGED_BLOCKS)
+template <Motion Kind>
+__global__ void __launch_bounds__(block_size, Kind == Motion::photon ? PHOTON_BLOCKS : CHARGED_BLOCKS)
     step_kernel(const __grid_constant__ Workspace work) {
   Schedule& schedule = *work.schedule;
-  const Slice queue = schedule.to_step(Photons);
+  const Slice queue = schedule.to_step(Kind == Motion::photon);
   if (blockIdx.x * block_size >= queue.count) return;
-  WarpFeeder feeder(queue, &schedule.handed_out[Photons ? 1 : 0]);
+  WarpFeeder feeder(queue, &schedule.handed_out[Kind == Motion::photon ? 1 : 0]);
   Track* tracks = work.buffer(schedule.side);
   Track track{};
   uint32_t slot = WarpFeeder::nothing;
@@ -85,7 +84,7 @@ __global__ void __launch_bounds__(block_size, Photons ? PHOTON_BLOCKS : CHARGED_
     }
     if (__all_sync(whole_warp, slot == WarpFeeder::nothing)) break;
     if (slot == WarpFeeder::nothing) continue;
-    Action action = Photons ? step_photon(work.world, track) : step_charged(work.world, track);
+    Action action = step<Kind>(work.world, track);
     ++steps;
     if (action == Action::step) {
       if (steps != visit_end) continue;
@@ -99,7 +98,7 @@ __global__ void __launch_bounds__(block_size, Photons ? PHOTON_BLOCKS : CHARGED_
     steps += __shfl_down_sync(whole_warp, steps, offset);
   }
   if (threadIdx.x % warp_size == 0) {
-    tally_add(Photons ? schedule.photon_steps : schedule.charged_steps, steps);
+    tally_add(Kind == Motion::photon ? schedule.photon_steps : schedule.charged_steps, steps);
   }
 }
 
@@ -157,15 +156,16 @@ Tallies run_on_gpu(const Model& model, const Settings& settings, const Gpu& gpu,
   const auto grid = [&](auto kernel, int threads) {
     return resident_blocks(kernel, threads, gpu.multiprocessors);
   };
-  const unsigned charged_grid = grid(step_kernel<false>, block_size);
-  const unsigned photon_grid = grid(step_kernel<true>, block_size);
+  const auto charged_kernel = work.world.field.tesla != 0 ? step_kernel<Motion::curved> : step_kernel<Motion::straight>;
+  const unsigned charged_grid = grid(charged_kernel, block_size);
+  const unsigned photon_grid = grid(step_kernel<Motion::photon>, block_size);
   const unsigned sort_grid = grid(sort_kernel, sort_block_size);
   const unsigned interact_grid = grid(interact_kernel, block_size);
   const Graph rounds(main, [&] {
     for (int round = 0; round < rounds_per_graph; ++round) {
       side.wait_for(main);
-      step_kernel<false><<<charged_grid, block_size, 0, main.get()>>>(work);
-      step_kernel<true><<<photon_grid, block_size, 0, side.get()>>>(work);
+      charged_kernel<<<charged_grid, block_size, 0, main.get()>>>(work);
+      step_kernel<Motion::photon><<<photon_grid, block_size, 0, side.get()>>>(work);
       main.wait_for(side);
       sort_kernel<<<sort_grid, sort_block_size, 0, main.get()>>>(work);
       plan_kernel<<<1, 1, 0, main.get()>>>(work.schedule, settings.gun.particle);

@@ -10,10 +10,11 @@ namespace tercet::transport {
 
 /// A track is a looper after this many steps in a row on a circle that fits in the world, each
 /// losing under `idle_loss` of its energy.
-inline constexpr uint32_t max_idle_steps = 2000;
+inline constexpr uint32_t max_idle_steps = 5000;
 inline constexpr float idle_loss = 1e-5F;
 
-/// One step of an electron or a positron, in the order of its stages.
+/// One step of an electron or a positron, in the order of its stages. `Curved` says whether there is a field.
+template <bool Curved>
 class ChargedStep {
  public:
   TERCET_INLINE ChargedStep(const World& world, Track& track)
@@ -63,11 +64,16 @@ class ChargedStep {
 
   TERCET_INLINE void fly(const UrbanPath& path) {
     advance_ = path.advance(length_);
-    const Helix helix(world_.field, track_.particle, energy_);
-    const bool curved = world_.field.tesla != 0;
-    const Flight flight =
-        propagate(world_.navigator, track_.place, track_.position, track_.direction, advance_,
-                  safety_, curved ? &helix : nullptr, world_.field.max_substeps);
+    const Departure start{track_.position, track_.direction, safety_};
+    Flight flight;
+    if constexpr (Curved) {
+      const Helix helix(world_.field, track_.particle, energy_);
+      flight = HelixFlight(helix, start, advance_)
+                   .fly(world_.navigator, track_.place, world_.field.max_substeps);
+      may_circle_ = helix.radius() < world_.size;
+    } else {
+      flight = fly_straight(world_.navigator, track_.place, start, advance_);
+    }
     if (flight.crosses || flight.length < advance_) {
       advance_ = flight.length;
       length_ = lesser(path.true_length(advance_), 0.999999F * length_);
@@ -80,18 +86,12 @@ class ChargedStep {
       track_.position = flight.position();
       track_.stalls = 0;
     }
-    const bool idle = curved && helix.radius() < world_.size &&
-                      length_ * here_.stopping_power < idle_loss * energy_;
+    const bool idle = may_circle_ && length_ * here_.stopping_power < idle_loss * energy_;
     track_.idle_steps = idle ? track_.idle_steps + 1 : 0;
   }
 
   TERCET_INLINE void scatter(const UrbanPath& path, float loss) {
-    UrbanStep step{track_.particle, length_,  track_.urban.least,  energy_,
-                   energy_,         here_.transport_rate, here_.transport_rate};
-    if (length_ > 0.01F * here_.range) {
-      step.end_energy = energy_ - loss;
-      step.end_rate = table_.at(step.end_energy).transport_rate;
-    }
+    const UrbanStep step = urban_step(table_, here_, track_.particle, energy_, length_, loss, track_.urban);
     if (length_ < 5e-8F || step.end_energy < 1e-6F) return;
     const float versine = urban_versine(couple_, step, track_.random);
     if (versine <= 0) return;
@@ -156,11 +156,8 @@ class ChargedStep {
   float advance_ = 0;  ///< the part of it along the line or helix
   float safety_ = 0;
   bool near_boundary_ = false;
+  bool may_circle_ = false;
   bool stuck_ = false;
 };
-
-TERCET_INLINE Action step_charged(const World& world, Track& track) {
-  return ChargedStep(world, track).take();
-}
 
 }  // namespace tercet::transport

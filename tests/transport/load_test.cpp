@@ -1,0 +1,59 @@
+#include <fmt/format.h>
+
+#include "core/errors.hpp"
+#include "scratch.hpp"
+#include "transport/support.hpp"
+
+namespace tercet::transport {
+namespace {
+
+/// A slab 10 mm thick, of a material that the file defines.
+std::string slab(double density, const char* solid = R"(<box name="slab" x="10" y="900" z="900"/>)") {
+  return fmt::format(R"(<gdml>
+<materials><material name="stuff0x12" Z="13"><D value="{}"/><atom value="26.98"/></material></materials>
+<solids><box name="box" x="1000" y="1000" z="1000"/>{}</solids>
+<structure>
+<volume name="part0x1"><materialref ref="stuff0x12"/><solidref ref="slab"/></volume>
+<volume name="part0x2"><materialref ref="G4_Galactic"/><solidref ref="box"/>
+<physvol><volumeref ref="part0x1"/></physvol></volume>
+</structure>
+<setup name="Default" version="1.0"><world ref="part0x2"/></setup></gdml>)",
+                     density, solid);
+}
+
+Results irradiate(const Model& model) {
+  return run(model, {.gun = {Particle::electron, 100, {-20, 0, 0}, Vec3d{1, 0, 0}}, .events = 5000},
+             choose_device(DeviceRequest::cpu));
+}
+
+TEST(Load, NamesLoseTheirSuffixAndRepeatsAreNumbered) {
+  const Scratch scratch;
+  const Model model = load_gdml(scratch.write("a.gdml", slab(2.7)));
+  ASSERT_EQ(model.labels.size(), 2U);
+  EXPECT_EQ(model.labels[0].name, "part");
+  EXPECT_EQ(model.labels[1].name, "part#2");
+  EXPECT_EQ(model.materials[model.labels[0].material], "stuff");
+}
+
+TEST(Load, OneFileLeavesNoTraceInTheNext) {
+  const Scratch scratch;
+  const Results first = irradiate(load_gdml(scratch.write("a.gdml", slab(2.7))));
+  const Results thin = irradiate(load_gdml(scratch.write("b.gdml", slab(0.27)), 7));
+  EXPECT_NEAR(thin.deposit.mean / first.deposit.mean, 0.1, 0.02);
+  load_gdml(data_file("hierarchy.gdml"), 0.1);
+  EXPECT_THROW(load_gdml(scratch.write("c.gdml", slab(1, R"(<box name="slab" x="0" y="1" z="1"/>)"))), InputError);
+  EXPECT_THROW(load_gdml(scratch.write("d.gdml", slab(1, R"(<eltube name="slab" dx="1" dy="2" dz="3"/>)"))), InputError);
+  EXPECT_TRUE(irradiate(load_gdml(scratch.path() / "a.gdml")).volumes == first.volumes);
+}
+
+TEST(Load, RegionsKeepTheirOwnCuts) {
+  // Geant4's thresholds for 0.7 mm of lead are 94.7 keV and 1.007 MeV; its floor is 990 eV.
+  const Model model = load_gdml(data_file("materials.gdml"));
+  const Couple& lead = model.physics.couples[medium_of(model, "Pb").couple];
+  EXPECT_NEAR(lead.photon_cut, 0.0947, 1e-4);
+  EXPECT_NEAR(lead.electron_cut, 1.007, 1e-3);
+  EXPECT_NEAR(model.physics.couples[medium_of(model, "Si_fine").couple].photon_cut, 990e-6, 1e-9);
+}
+
+}  // namespace
+}  // namespace tercet::transport

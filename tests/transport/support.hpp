@@ -1,0 +1,52 @@
+#pragma once
+
+#include <gtest/gtest.h>
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "transport/draw.hpp"
+#include "transport/geant4/load.hpp"
+#include "transport/run.hpp"
+
+class G4MaterialCutsCouple;
+
+namespace tercet::transport {
+
+std::filesystem::path data_file(const std::string& name);
+
+/// Tests of this kind run once on the CPU, and once on the GPU if there is one.
+class OnEachDevice : public testing::TestWithParam<DeviceRequest> {
+ protected:
+  void SetUp() override;
+  [[nodiscard]] const Device& device() const { return device_; }
+  [[nodiscard]] std::vector<Draw> draw(const Model& model, const Request& request, std::size_t count) const;
+
+ private:
+  Device device_;
+};
+
+std::string device_suffix(const testing::TestParamInfo<DeviceRequest>& info);
+
+#define TERCET_ON_EACH_DEVICE(Suite) \
+  INSTANTIATE_TEST_SUITE_P(, Suite, testing::Values(DeviceRequest::cpu, DeviceRequest::gpu), device_suffix)
+
+/// The couple of a logical volume, here and in Geant4.
+struct Medium {
+  uint32_t couple;
+  const G4MaterialCutsCouple* theirs;
+};
+Medium medium_of(const Model& model, const std::string& volume);
+
+std::vector<double> column(const std::vector<Draw>& draws, std::size_t which);
+
+/// A two-sample chi-square test, on bins of equal content and on both tails down to 3 in 10,000.
+/// It fails by chance once in a million. Values within `resolution` of each other count as equal.
+testing::AssertionResult same_distribution(std::vector<double> ours, std::vector<double> theirs,
+                                           double resolution = 0);
+
+/// Whether a sum of `terms` squared normal deviates is under its one-in-a-million quantile.
+testing::AssertionResult plausible_chi_square(double sum, std::size_t terms);
+
+}  // namespace tercet::transport
