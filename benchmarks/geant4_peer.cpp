@@ -37,13 +37,15 @@ class Application final : public G4VUserPrimaryGeneratorAction,
     G4ParticleGun gun(definition_of(gun_.particle));
     gun.SetParticleEnergy(gun_.energy);
     gun.SetParticlePosition(vector_of(gun_.position));
-    gun.SetParticleMomentumDirection(gun_.direction ? vector_of(*gun_.direction) : G4RandomDirection());
+    gun.SetParticleMomentumDirection(gun_.direction ? vector_of(*gun_.direction)
+                                                    : G4RandomDirection());
     gun.GeneratePrimaryVertex(event);
   }
 
   void UserSteppingAction(const G4Step* step) override {
     ++steps_;
-    const G4LogicalVolume& volume = *step->GetPreStepPoint()->GetPhysicalVolume()->GetLogicalVolume();
+    const G4LogicalVolume& volume =
+        *step->GetPreStepPoint()->GetPhysicalVolume()->GetLogicalVolume();
     sums_[slot(volume)].event += step->GetTotalEnergyDeposit();
   }
 
@@ -66,7 +68,9 @@ class Application final : public G4VUserPrimaryGeneratorAction,
   struct Sums {
     double event, first, second;
   };
-  static std::size_t slot(const G4LogicalVolume& volume) { return static_cast<std::size_t>(volume.GetInstanceID()); }
+  static std::size_t slot(const G4LogicalVolume& volume) {
+    return static_cast<std::size_t>(volume.GetInstanceID());
+  }
 
   Gun gun_;
   double steps_ = 0;

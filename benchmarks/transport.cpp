@@ -23,7 +23,8 @@ struct Timing {
 
 Timing time_tercet(const Model& model, const Settings& settings, const Device& device) {
   const Results results = run(model, settings, device);
-  const auto steps = static_cast<double>(results.effort.charged_steps + results.effort.photon_steps);
+  const auto steps =
+      static_cast<double>(results.effort.charged_steps + results.effort.photon_steps);
   const auto argon = std::ranges::find(results.materials, "G4_lAr", &NamedEstimate::name);
   return {results.seconds, steps / settings.events, argon->value.mean};
 }
@@ -31,7 +32,8 @@ Timing time_tercet(const Model& model, const Settings& settings, const Device& d
 Timing time_geant4(const Settings& settings) {
   const PeerResults results = run_geant4(settings);
   double argon = 0;
-  for (const auto& [name, deposit] : results.volumes) argon += name.starts_with("gap") ? deposit.mean : 0;
+  for (const auto& [name, deposit] : results.volumes)
+    argon += name.starts_with("gap") ? deposit.mean : 0;
   return {results.seconds, results.steps, argon};
 }
 
@@ -46,8 +48,8 @@ double measure(const std::string& name, Settings settings, uint32_t events, Time
   }
   std::ranges::sort(runs, {}, &Timing::seconds);
   const auto& [seconds, steps, argon] = runs[1];
-  fmt::print("  {:<32} {:>7} {:>12.1f} {:>6.1f} % {:>14.0f} {:>13.1f}\n", name, events, events / seconds,
-             100 * (runs[2].seconds - runs[0].seconds) / seconds, steps, argon);
+  fmt::print("  {:<32} {:>7} {:>12.1f} {:>6.1f} % {:>14.0f} {:>13.1f}\n", name, events,
+             events / seconds, 100 * (runs[2].seconds - runs[0].seconds) / seconds, steps, argon);
   std::fflush(stdout);
   return events / seconds;
 }
@@ -58,17 +60,20 @@ void benchmark() {
   const Device one_core = choose_device(DeviceRequest::cpu, 1);
   if (!best.gpu) fmt::print("No GPU rows: {}\n", best.why_no_gpu);
   for (const double tesla : {0.0, 1.0}) {
-    const Settings settings{.gun = {Particle::electron, 10'000, {-220, 0, 0}, Vec3d{1, 0, 0}}, .field = {0, 0, tesla}};
+    const Settings settings{.gun = {Particle::electron, 10'000, {-220, 0, 0}, Vec3d{1, 0, 0}},
+                            .field = {0, 0, tesla}};
     const auto tercet_on = [&](const Device& device, uint32_t events) {
       return measure("Tercet, " + device.name(), settings, events,
                      [&](const Settings& s) { return time_tercet(model, s, device); });
     };
-    fmt::print("\n{:<34} {:>7} {:>12} {:>8} {:>14} {:>13}\n", fmt::format("TestEm3, {} T", tesla), "events",
-               "primaries/s", "spread", "steps/primary", "MeV in argon");
+    fmt::print("\n{:<34} {:>7} {:>12} {:>8} {:>14} {:>13}\n", fmt::format("TestEm3, {} T", tesla),
+               "events", "primaries/s", "spread", "steps/primary", "MeV in argon");
     if (best.gpu) tercet_on(best, gpu_events);
     const double ours = tercet_on(one_core, cpu_events);
-    const double theirs = measure("Geant4 " + model.geant4_version + ", 1 thread", settings, cpu_events, time_geant4);
-    fmt::print("  On one core, Tercet (mixed precision) is {:.2f} times Geant4 (double).\n", ours / theirs);
+    const double theirs =
+        measure("Geant4 " + model.geant4_version + ", 1 thread", settings, cpu_events, time_geant4);
+    fmt::print("  On one core, Tercet (mixed precision) is {:.2f} times Geant4 (double).\n",
+               ours / theirs);
   }
 }
 

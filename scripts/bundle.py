@@ -10,6 +10,7 @@ import re
 import subprocess
 import sys
 import tarfile
+import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -33,6 +34,16 @@ def libraries(program: Path, environment: Path) -> Iterator[Path]:
             yield path
 
 
+def slimmed(library: Path, environment: Path, scratch: Path) -> Path:
+    """The compiler's own libraries come with debugging data that is most of their size."""
+    if not library.name.startswith(("libstdc++", "libgomp", "libgcc_s")):
+        return library
+    copy = scratch / library.name
+    strip = next(environment.glob("bin/*-strip"))
+    subprocess.run([strip, "--strip-debug", "-o", copy, library], check=True)
+    return copy
+
+
 def contents(build: Path, environment: Path) -> dict[Path, Path]:
     """Each path in the archive, and where it comes from."""
     files = {Path(name): SOURCE / name for name in ("LICENSE", "NOTICE", "README.md", "docs")}
@@ -52,10 +63,17 @@ def contents(build: Path, environment: Path) -> dict[Path, Path]:
 
 def main() -> None:
     build, environment = (Path(argument).resolve() for argument in sys.argv[1:])
-    target = build / "tercet-bundle.tar.gz"
-    with tarfile.open(target, "w:gz", compresslevel=6, dereference=True) as archive:
+    target = build / "tercet-bundle.tar.xz"
+    with (
+        tarfile.open(target, "w:xz", preset=4, dereference=True) as archive,
+        tempfile.TemporaryDirectory() as scratch,
+    ):
         for name, source in contents(build, environment).items():
-            archive.add(source, "tercet" / name)
+            is_library = name.parts[0] == "lib"
+            archive.add(
+                slimmed(source, environment, Path(scratch)) if is_library else source,
+                "tercet" / name,
+            )
     print(f"Wrote {target} ({target.stat().st_size / 1e6:.0f} MB)")
     print("Geant4's low-energy data in it is for your own non-commercial use: see NOTICE.")
 

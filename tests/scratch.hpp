@@ -25,7 +25,8 @@ class Scratch {
 
   [[nodiscard]] const std::filesystem::path& path() const { return path_; }
 
-  [[nodiscard]] std::filesystem::path write(const std::string& name, const std::string& text) const {
+  [[nodiscard]] std::filesystem::path write(const std::string& name,
+                                            const std::string& text) const {
     std::ofstream(path_ / name) << text;
     return path_ / name;
   }

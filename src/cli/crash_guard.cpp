@@ -23,7 +23,7 @@ void leave(int /*signal*/) {
 }
 
 void handle_crashes(void (*handler)(int)) {
-  struct sigaction action {};
+  struct sigaction action{};
   action.sa_handler = handler;
   action.sa_flags = SA_ONSTACK;
   for (const int crash : crashes) sigaction(crash, &action, nullptr);
@@ -32,7 +32,8 @@ void handle_crashes(void (*handler)(int)) {
 }  // namespace
 
 CrashGuard::CrashGuard(const std::string& message) {
-  last_words_size = fmt::format("error: {}\n", printable(message)).copy(last_words.data(), last_words.size());
+  last_words_size =
+      fmt::format("error: {}\n", printable(message)).copy(last_words.data(), last_words.size());
   const stack_t stack{.ss_sp = spare_stack.data(), .ss_flags = 0, .ss_size = spare_stack.size()};
   sigaltstack(&stack, nullptr);
   handle_crashes(leave);

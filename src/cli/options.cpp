@@ -3,10 +3,10 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <toml++/toml.h>
 #include <CLI/CLI.hpp>
 #include <array>
 #include <ranges>
-#include <toml++/toml.h>
 
 #include "core/io/text.hpp"
 
@@ -25,7 +25,8 @@ std::string text_of(const toml::node& node, const std::string& origin) {
   if (const auto* integer = node.as_integer()) return std::to_string(integer->get());
   if (const auto* real = node.as_floating_point()) return fmt::format("{}", real->get());
   const auto* array = node.as_array();
-  if (array == nullptr) throw InputError(origin + ": expected a number, a string or a list of them");
+  if (array == nullptr)
+    throw InputError(origin + ": expected a number, a string or a list of them");
   std::vector<std::string> items;
   for (const toml::node& item : *array) items.push_back(text_of(item, origin));
   return fmt::format("{}", fmt::join(items, ","));
@@ -36,8 +37,8 @@ toml::table parse_toml(const std::filesystem::path& file) {
     return toml::parse_file(file.string());
   } catch (const toml::parse_error& error) {
     const auto line = error.source().begin.line;
-    throw InputError(fmt::format("{}{}: {}", file.string(), line > 0 ? fmt::format(":{}", line) : "",
-                                 error.description()));
+    throw InputError(fmt::format("{}{}: {}", file.string(),
+                                 line > 0 ? fmt::format(":{}", line) : "", error.description()));
   }
 }
 
@@ -73,7 +74,8 @@ void Options::read_toml(const std::filesystem::path& file, std::string_view file
   for (const auto& [key, node] : parse_toml(file)) {
     std::string name(key.str());
     std::ranges::replace(name, '_', '-');
-    const std::string origin = fmt::format("{}:{}: {}", file.string(), key.source().begin.line, key.str());
+    const std::string origin =
+        fmt::format("{}:{}: {}", file.string(), key.source().begin.line, key.str());
     if (name != file_key && !forms_.contains(name)) {
       throw InputError(fmt::format("{}: unknown key, expected one of {}, {}", origin, file_key,
                                    fmt::join(std::views::keys(forms_), ", ")));
@@ -96,11 +98,14 @@ std::filesystem::path Options::path(const std::string& name) const {
 }
 
 Device Options::device() const {
-  const int threads = get("threads", [](const auto& text) { return parse_count(text, 1, 4096); }, 0);
+  const int threads =
+      get("threads", [](const auto& text) { return parse_count(text, 1, 4096); }, 0);
   const DeviceRequest request = get("device", parse_device, DeviceRequest::automatic);
   return choose_device(request, threads);
 }
 
-std::filesystem::path Options::output_folder() const { return has("out") ? path("out") : "tercet-out"; }
+std::filesystem::path Options::output_folder() const {
+  return has("out") ? path("out") : "tercet-out";
+}
 
 }  // namespace tercet::cli

@@ -28,15 +28,18 @@ constexpr std::array specs{
     OptionSpec{"field", "BX,BY,BZ", "A uniform magnetic field (default: none)"},
     OptionSpec{"cut", "L", "Range cut, where no region has its own (default: 0.7 mm)"},
     OptionSpec{"seed", "S", "Of the random numbers (default: 1)"},
-    OptionSpec{"depth", "BINS,FROM,TO", "The depth profile, from the gun (default: across the detector)"},
+    OptionSpec{"depth", "BINS,FROM,TO",
+               "The depth profile, from the gun (default: across the detector)"},
     OptionSpec{"max-substeps", "N", "Chords of the helix in one step (default: 10)"},
-    OptionSpec{"queue-size", "N", "Tracks in flight; never changes the results (default: automatic)"},
+    OptionSpec{"queue-size", "N",
+               "Tracks in flight; never changes the results (default: automatic)"},
 };
 
 constexpr std::array energy_units{Unit{"eV", 1e-6}, Unit{"keV", 1e-3}, Unit{"MeV", 1},
                                   Unit{"GeV", 1e3}, Unit{"TeV", 1e6},  Unit{"PeV", 1e9}};
-constexpr std::array length_units{Unit{"nm", 1e-6}, Unit{"um", 1e-3}, Unit{"µm", 1e-3}, Unit{"mm", 1},
-                                  Unit{"cm", 10},   Unit{"m", 1e3},   Unit{"km", 1e6}};
+constexpr std::array length_units{Unit{"nm", 1e-6}, Unit{"um", 1e-3}, Unit{"µm", 1e-3},
+                                  Unit{"mm", 1},    Unit{"cm", 10},   Unit{"m", 1e3},
+                                  Unit{"km", 1e6}};
 constexpr std::array field_units{Unit{"T", 1},    Unit{"tesla", 1},    Unit{"mT", 1e-3},
                                  Unit{"kG", 0.1}, Unit{"gauss", 1e-4}, Unit{"G", 1e-4}};
 
@@ -77,7 +80,8 @@ DepthAxis parse_depth(std::string_view text) {
 Settings settings_from(const Options& options) {
   Settings s;
   s.gun = {options.get("particle", parse_particle), options.get("energy", quantity(energy_units)),
-           options.get("position", vector(length_units)), options.get("direction", parse_direction)};
+           options.get("position", vector(length_units)),
+           options.get("direction", parse_direction)};
   s.events = static_cast<uint32_t>(options.get("events", count(1, max_events)));
   s.field = options.get("field", vector(field_units), s.field);
   s.seed = options.get("seed", count(0, std::numeric_limits<uint64_t>::max()), s.seed);
@@ -97,8 +101,8 @@ Model load(const RunRecord& record) {
 void run_transport(const Options& options) {
   const Stopwatch clock;
   const Settings asked = settings_from(options);
-  RunRecord record{options.path("geometry"), options.get("cut", quantity(length_units), default_cut),
-                   options.device()};
+  RunRecord record{options.path("geometry"),
+                   options.get("cut", quantity(length_units), default_cut), options.device()};
   const Model model = load(record);
   const Settings settings = complete(asked, model, record.device);
   OutputFolder folder(options.output_folder());
@@ -108,7 +112,8 @@ void run_transport(const Options& options) {
   const std::string& why = record.device.why_no_gpu;
   tell("device", record.device.name() + (why.empty() ? "" : " (" + why + ")"));
   ProgressBar bar(settings.events, "events");
-  const Results results = run(model, settings, record.device, [&](uint64_t done) { bar.update(done); });
+  const Results results =
+      run(model, settings, record.device, [&](uint64_t done) { bar.update(done); });
   bar.finish();
   for (const auto& warning : kill_warnings(results)) tell("warning", warning);
   fmt::print("{}", report(results));
@@ -116,20 +121,25 @@ void run_transport(const Options& options) {
   write_arrays(folder.draft("transport.h5"), results);
   record.total_seconds = clock.seconds();
   write_summary(folder.draft("summary.json"), model, record, results);
-  if (const auto backup = folder.publish()) tell("note", "earlier results moved to " + backup->string());
-  fmt::print("\nWrote summary.json and transport.h5 in {}\n", printable(options.output_folder().string()));
+  if (const auto backup = folder.publish())
+    tell("note", "earlier results moved to " + backup->string());
+  fmt::print("\nWrote summary.json and transport.h5 in {}\n",
+             printable(options.output_folder().string()));
 }
 
 }  // namespace
 
 void add_transport_command(CLI::App& program) {
-  CLI::App& command = *program.add_subcommand("transport", "Electrons, positrons and photons in a GDML detector");
+  CLI::App& command =
+      *program.add_subcommand("transport", "Electrons, positrons and photons in a GDML detector");
   command.footer(
       "Bare numbers are MeV, mm and tesla. For example:\n"
       "tercet transport examples/calorimeter.gdml --particle e- --energy 10GeV "
       "--position -22cm,0,0 --direction 1,0,0 --events 100");
   const auto file = std::make_shared<std::string>();
-  command.add_option("FILE", *file, "A GDML file, or a TOML file of options that names one as 'geometry'")
+  command
+      .add_option("FILE", *file,
+                  "A GDML file, or a TOML file of options that names one as 'geometry'")
       ->required()
       ->type_name("");
   const auto options = std::make_shared<Options>(command, specs);

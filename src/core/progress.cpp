@@ -28,7 +28,8 @@ void ProgressBar::draw(std::uint64_t done) {
   const double share = static_cast<double>(done) / static_cast<double>(total_);
   const std::string bar(static_cast<std::size_t>(share * width), '#');
   std::string time = fmt::format("{:.1f} s", drawn_at_);
-  if (done > 0 && done < total_) time += fmt::format(", {:.0f} s left", drawn_at_ * (1 / share - 1));
+  if (done > 0 && done < total_)
+    time += fmt::format(", {:.0f} s left", drawn_at_ * (1 / share - 1));
   fmt::print(stderr, "{}[{:.<{}}] {:3.0f}% {}/{} {}, {}{}", terminal_ ? "\r" : "", bar, width,
              100 * share, done, total_, unit_, time, terminal_ ? "\x1b[K" : "\n");
 }

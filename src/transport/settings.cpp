@@ -18,7 +18,8 @@ void check_gun_is_inside(const Settings& settings, const Model& model) {
   const Navigator navigator = model.geometry.navigator(memory);
   const Source source = make_source(settings);
   // An isotropic gun has to be clear of the surface, since it fires outwards too.
-  const double height = navigator.solids.signed_distance(navigator.volume_at(Place::world()).solid, source.position);
+  const double height =
+      navigator.solids.signed_distance(navigator.volume_at(Place::world()).solid, source.position);
   const bool inside = source.isotropic ? height < -2 * push_length(source.position)
                                        : !source.primary(navigator, 0).place.outside();
   if (inside) return;
@@ -34,7 +35,8 @@ DepthAxis depth_across_detector(const Settings& settings, const Model& model) {
   DepthAxis axis{200, source.isotropic ? 0 : infinity, -infinity};
   for (const Vec3d corner : model.geometry.detector_bounds().corners()) {
     const Vec3d offset = corner - source.position;
-    const double depth = source.isotropic ? norm(offset) : dot(offset, source.direction.as<double>());
+    const double depth =
+        source.isotropic ? norm(offset) : dot(offset, source.direction.as<double>());
     axis.low = std::min(axis.low, depth);
     axis.high = std::max(axis.high, depth);
   }
@@ -70,21 +72,25 @@ void check(const Settings& settings) {
   const Gun& gun = settings.gun;
   if (!(gun.energy >= lowest_energy) || gun.energy > highest_energy) {
     throw InputError(fmt::format(
-        "energy: {:g} MeV is beyond the physics tables, which go from 100 eV to 100 TeV", gun.energy));
+        "energy: {:g} MeV is beyond the physics tables, which go from 100 eV to 100 TeV",
+        gun.energy));
   }
   if (gun.direction && !std::isnormal(norm(*gun.direction))) {
     throw InputError(fmt::format("direction: {} points nowhere", text_of(*gun.direction)));
   }
   if (!(norm(settings.field) <= max_field)) {
-    throw InputError(fmt::format("field: {} T is over the limit of {:g} T", text_of(settings.field), max_field));
+    throw InputError(
+        fmt::format("field: {} T is over the limit of {:g} T", text_of(settings.field), max_field));
   }
   if (settings.events == 0 || settings.max_substeps < least_substeps) {
-    throw InputError(fmt::format("a run needs at least 1 event and {} field substeps", least_substeps));
+    throw InputError(
+        fmt::format("a run needs at least 1 event and {} field substeps", least_substeps));
   }
   if (const auto& depth = settings.depth;
       depth && (depth->bins == 0 || !(depth->high - depth->low >= 1e-9))) {
-    throw InputError(fmt::format("depth: found {} bins from {:g} to {:g} mm, expected a rising range",
-                                 depth->bins, depth->low, depth->high));
+    throw InputError(
+        fmt::format("depth: found {} bins from {:g} to {:g} mm, expected a rising range",
+                    depth->bins, depth->low, depth->high));
   }
   if (const std::size_t needed = settings.events * sizeof(EventTally);
       needed > host_memory_bytes() / 4 * 3) {
@@ -108,12 +114,14 @@ Settings complete(Settings settings, const Model& model, const Device& device) {
 Source make_source(const Settings& settings) {
   const Gun& gun = settings.gun;
   const Vec3d direction = normalized(gun.direction.value_or(Vec3d{0, 0, 1}));
-  return {gun.particle, !gun.direction, gun.energy, gun.position, direction.as<float>(), settings.seed};
+  return {gun.particle, !gun.direction,        gun.energy,
+          gun.position, direction.as<float>(), settings.seed};
 }
 
 double quanta_per_mev(const Settings& settings) {
   // Up to 2^24 events the scale depends on the energy alone, so a longer run repeats a shorter one.
-  const int batch_bits = std::max(16, static_cast<int>(std::bit_width((settings.events - 1) / batch_count)));
+  const int batch_bits =
+      std::max(16, static_cast<int>(std::bit_width((settings.events - 1) / batch_count)));
   const int energy_bits = std::ilogb(settings.gun.energy + 2 * electron_mass) + 1;
   return std::ldexp(1.0, 62 - batch_bits - energy_bits);
 }

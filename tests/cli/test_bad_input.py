@@ -78,7 +78,12 @@ class BadInput(CommandTest):
             ('x="200"', 'x="-200"', ":8:", "water_box"),
             ('<volumeref ref="water"/>', '<volumeref ref="world"/>', "itself"),
             ('<world ref="world"/>', '<world ref="planet"/>', "planet"),
-            (WATER_BOX, '<eltube name="water_box" dx="1" dy="2" dz="3"/>', ":8:", "G4EllipticalTube"),
+            (
+                WATER_BOX,
+                '<eltube name="water_box" dx="1" dy="2" dz="3"/>',
+                ":8:",
+                "G4EllipticalTube",
+            ),
             (WATER_BOX, '<polycone name="water_box" deltaphi="1"/>'),
             (WATER_BOX, union),
         ]:

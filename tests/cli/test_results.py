@@ -51,7 +51,11 @@ class Results(CommandTest):
 
     def test_gdml_as_editors_save_it(self):
         clean = self.summary_of(command_line())["deposit"]
-        for encoding, declared in (("utf-8-sig", "UTF-8"), ("utf-16", "UTF-16"), ("latin-1", "ISO-8859-1")):
+        for encoding, declared in (
+            ("utf-8-sig", "UTF-8"),
+            ("utf-16", "UTF-16"),
+            ("latin-1", "ISO-8859-1"),
+        ):
             with self.subTest(encoding):
                 changes = [("\n", "\r\n"), ("UTF-8", declared), ('"water"', '"eau &quot;é&quot;"')]
                 summary = self.summary_of(command_line(self.edited(*changes, encoding=encoding)))
@@ -59,7 +63,9 @@ class Results(CommandTest):
                 self.assertIn('eau "é"', summary["volumes"])
 
     def test_the_example_runs_quietly(self):
-        done = self.run_line([TERCET, "transport", ROOT / "examples/calorimeter.toml", "--events=2"])
+        done = self.run_line(
+            [TERCET, "transport", ROOT / "examples/calorimeter.toml", "--events=2"]
+        )
         self.assertEqual(done.returncode, 0)
         self.assertIn("G4_lAr", done.stdout)
         self.assertRegex(done.stderr, r"\Adevice: .*\n(\[.*\n)+\Z")

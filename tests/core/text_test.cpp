@@ -19,7 +19,8 @@ TEST(Text, ReadsQuantitiesAsPeopleWriteThem) {
 }
 
 TEST(Text, RefusesWhatIsNotAQuantity) {
-  for (const char* text : {"", "cm", "1,5", "3 in", "nan", "inf", "1e999", "1e308cm", "+-1", "0x10"}) {
+  for (const char* text :
+       {"", "cm", "1,5", "3 in", "nan", "inf", "1e999", "1e308cm", "+-1", "0x10"}) {
     EXPECT_THROW(parse_quantity(text, lengths), InputError) << text;
   }
 }

@@ -27,7 +27,8 @@ struct Setting {
 class TheirUrban {
  public:
   TheirUrban(const Request& request, const Medium& medium)
-      : track_(new G4DynamicParticle(definition_of(request.particle), {0, 0, 1}, request.energy), 0, {}),
+      : track_(new G4DynamicParticle(definition_of(request.particle), {0, 0, 1}, request.energy), 0,
+               {}),
         process_(&find_process<G4VMultipleScattering>(request.particle, "msc")),
         model_(process_->EmModel(0)) {
     track_.SetStep(&step_);
@@ -73,15 +74,21 @@ class Condensed : public OnEachDevice {
     G4Random::setTheSeed(1);
     for (const auto& [volume, energy, share] : settings) {
       for (const Particle particle : {Particle::electron, Particle::positron}) {
-        SCOPED_TRACE(fmt::format("{} of {} MeV in {}, {} of its range", name_of(particle), energy, volume, share));
+        SCOPED_TRACE(fmt::format("{} of {} MeV in {}, {} of its range", name_of(particle), energy,
+                                 volume, share));
         const Medium medium = medium_of(model_, volume);
-        const double range = find_process<G4VEnergyLossProcess>(particle, "eIoni").GetRange(energy, medium.theirs);
-        check(Request{kind, medium.couple, particle, energy, Action::end, static_cast<float>(share * range)}, medium);
+        const double range =
+            find_process<G4VEnergyLossProcess>(particle, "eIoni").GetRange(energy, medium.theirs);
+        check(Request{kind, medium.couple, particle, energy, Action::end,
+                      static_cast<float>(share * range)},
+              medium);
       }
     }
   }
 
-  [[nodiscard]] std::vector<Draw> ours(const Request& request) const { return draw(model_, request, samples); }
+  [[nodiscard]] std::vector<Draw> ours(const Request& request) const {
+    return draw(model_, request, samples);
+  }
   [[nodiscard]] const Model& model() const { return model_; }
 
  private:
@@ -89,9 +96,9 @@ class Condensed : public OnEachDevice {
 };
 
 TEST_P(Condensed, LossFluctuations) {
-  const std::vector<Setting> settings{{"Pb", 10, 0.1},      {"Pb", 0.02, 0.3},   {"lAr", 1000, 1e-4},
-                                      {"WATER", 1, 0.02},   {"AIR", 100, 3e-6},  {"Si_fine", 5, 1e-3},
-                                      {"PbWO4", 0.002, 0.2}, {"Al", 0.3, 2e-4}};
+  const std::vector<Setting> settings{
+      {"Pb", 10, 0.1},    {"Pb", 0.02, 0.3},    {"lAr", 1000, 1e-4},   {"WATER", 1, 0.02},
+      {"AIR", 100, 3e-6}, {"Si_fine", 5, 1e-3}, {"PbWO4", 0.002, 0.2}, {"Al", 0.3, 2e-4}};
   for_each(Request::Kind::fluctuation, settings, [&](const Request& request, const Medium& medium) {
     const auto draws = ours(request);
     const G4DynamicParticle particle(definition_of(request.particle), {0, 0, 1}, request.energy);
@@ -102,15 +109,19 @@ TEST_P(Condensed, LossFluctuations) {
                            ->at(static_cast<std::size_t>(medium.theirs->GetIndex()));
     std::vector<double> theirs(samples);
     for (double& loss : theirs) {
-      loss = model.GetModelOfFluctuations()->SampleFluctuations(medium.theirs, &particle, std::min(cut, most),
-                                                                most, request.length, draws[0][1]);
+      loss = model.GetModelOfFluctuations()->SampleFluctuations(
+          medium.theirs, &particle, std::min(cut, most), most, request.length, draws[0][1]);
     }
     EXPECT_TRUE(same_distribution(column(draws, 0), theirs));
   });
 }
 
 TEST_P(Condensed, StepLimit) {
-  const std::vector<Setting> settings{{"Pb", 1, 0.9}, {"Al", 0.1, 0.9}, {"WATER", 0.5, 0.9}, {"Pb", 0.003, 0.9}, {"AIR", 0.01, 0.9}};
+  const std::vector<Setting> settings{{"Pb", 1, 0.9},
+                                      {"Al", 0.1, 0.9},
+                                      {"WATER", 0.5, 0.9},
+                                      {"Pb", 0.003, 0.9},
+                                      {"AIR", 0.01, 0.9}};
   for_each(Request::Kind::step_limit, settings, [&](Request request, const Medium& medium) {
     for (const float share : {0.F, 0.4F}) {
       request.safety = share * request.length;
@@ -118,18 +129,23 @@ TEST_P(Condensed, StepLimit) {
       std::vector<double> theirs(samples);
       for (double& path : theirs) path = urban.limit(request.length).path;
       // Where the least step binds it is a line, and our tables hold it to 1e-3.
-      EXPECT_TRUE(same_distribution(column(ours(request), 0), theirs, 1e-3 * theirs[0])) << "safety " << request.safety;
+      EXPECT_TRUE(same_distribution(column(ours(request), 0), theirs, 1e-3 * theirs[0]))
+          << "safety " << request.safety;
     }
   });
 }
 
 TEST_P(Condensed, ScatteringAngleAndShift) {
-  const std::vector<Setting> settings{{"Pb", 15, 6e-4},    {"Pb", 15, 0.1},     {"Pb", 1, 0.015},   {"Pb", 1, 0.2},
-                                      {"Pb", 0.1, 0.25},   {"Al", 1, 1e-4},     {"Al", 0.2, 0.03},  {"WATER", 10, 0.08},
-                                      {"AIR", 90, 1e-6},   {"lAr", 0.05, 0.3},  {"Be", 3, 0.35},    {"PbWO4", 50, 0.2}};
+  const std::vector<Setting> settings{{"Pb", 15, 6e-4},   {"Pb", 15, 0.1},     {"Pb", 1, 0.015},
+                                      {"Pb", 1, 0.2},     {"Pb", 0.1, 0.25},   {"Al", 1, 1e-4},
+                                      {"Al", 0.2, 0.03},  {"WATER", 10, 0.08}, {"AIR", 90, 1e-6},
+                                      {"lAr", 0.05, 0.3}, {"Be", 3, 0.35},     {"PbWO4", 50, 0.2}};
   for_each(Request::Kind::scattering, settings, [&](Request request, const Medium& medium) {
     request.safety = request.length / 0.6F * 1.001F;  // just enough to leave the step whole
-    request.safety = std::min(request.safety, static_cast<float>(0.55 * find_process<G4VEnergyLossProcess>(request.particle, "eIoni").GetRange(request.energy, medium.theirs)));
+    request.safety = std::min(
+        request.safety,
+        static_cast<float>(0.55 * find_process<G4VEnergyLossProcess>(request.particle, "eIoni")
+                                      .GetRange(request.energy, medium.theirs)));
     TheirUrban urban(request, medium);
     const auto [path, advance] = urban.limit(request.length);
     ASSERT_EQ(path, request.length);
@@ -142,10 +158,13 @@ TEST_P(Condensed, ScatteringAngleAndShift) {
     EXPECT_NEAR(draws[0][3] / theirs[0][3], 1, 1e-3);
 
     HostMemory memory;
-    const SlowingTable table = model().physics.tables(memory).slowing_in(request.couple, request.particle);
+    const SlowingTable table =
+        model().physics.tables(memory).slowing_in(request.couple, request.particle);
     const auto energy = static_cast<float>(request.energy);
     const UrbanPath our_path(table, table.at(energy), energy, request.length);
-    EXPECT_NEAR(our_path.true_length(static_cast<float>(advance / 2)) / urban.true_length(advance / 2), 1, 1e-3);
+    EXPECT_NEAR(
+        our_path.true_length(static_cast<float>(advance / 2)) / urban.true_length(advance / 2), 1,
+        1e-3);
   });
 }
 

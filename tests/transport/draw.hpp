@@ -23,7 +23,9 @@ struct Request {
 
 using Draw = std::array<double, 4>;
 
-TERCET_INLINE double radians(SinCos angle) { return std::atan2(double{angle.sin}, double{angle.cos}); }
+TERCET_INLINE double radians(SinCos angle) {
+  return std::atan2(double{angle.sin}, double{angle.cos});
+}
 
 TERCET_INLINE Draw draw_one(const Tables& tables, const Request& r, uint64_t index) {
   Random random(2024, index);
@@ -36,9 +38,11 @@ TERCET_INLINE Draw draw_one(const Tables& tables, const Request& r, uint64_t ind
   const SlowingTable table = tables.slowing_in(r.couple, r.particle);
   const Slowing here = table.at(energy);
   const float loss = mean_loss(table, here, energy, r.length);
-  if (r.kind == Request::Kind::fluctuation) return {fluctuate(couple, r.particle, energy, loss, random), loss};
+  if (r.kind == Request::Kind::fluctuation)
+    return {fluctuate(couple, r.particle, energy, loss, random), loss};
   const UrbanLimits limits = urban_limits(couple.urban, r.particle, energy, here);
-  if (r.kind == Request::Kind::step_limit) return {urban_step_limit(limits, r.length, r.safety, random)};
+  if (r.kind == Request::Kind::step_limit)
+    return {urban_step_limit(limits, r.length, r.safety, random)};
 
   const UrbanPath path(table, here, energy, r.length);
   const float advance = path.advance(r.length);

@@ -17,7 +17,8 @@ TEST(Helix, IsTheExactPath) {
     for (const float length : {1e-5F, 0.1F, 30.F, 500.F}) {
       const double angle = length / r;
       const auto [shift, direction] = helix.arc({0.8F, 0, 0.6F}, length);
-      const Vec3d exact{across * r * std::sin(angle), side * across * r * (1 - std::cos(angle)), 0.6 * length};
+      const Vec3d exact{across * r * std::sin(angle), side * across * r * (1 - std::cos(angle)),
+                        0.6 * length};
       EXPECT_LT(norm(shift.as<double>() - exact), 1e-6 * length);
       const Vec3d tangent{across * std::cos(angle), side * across * std::sin(angle), 0.6};
       EXPECT_LT(norm(direction.as<double>() - tangent), 1e-6 * (1 + angle));
@@ -33,7 +34,8 @@ TEST(Helix, MeetsABoundaryWithinTheTolerance) {
   const Navigator navigator = geometry.navigator(memory);
   for (const float energy : {6.F, 10.F, 100.F, 1e5F}) {
     const Helix helix({.tesla = 1}, Particle::electron, energy);
-    const Flight flight = HelixFlight(helix, {{0, 0, 0}, {1, 0, 0}, 0}, 1e4F).fly(navigator, Place::world(), 100);
+    const Flight flight =
+        HelixFlight(helix, {{0, 0, 0}, {1, 0, 0}, 0}, 1e4F).fly(navigator, Place::world(), 100);
     const double r = radius_of(energy, 1);
     const Vec3d end = flight.position();
     ASSERT_TRUE(flight.crosses);
@@ -44,15 +46,17 @@ TEST(Helix, MeetsABoundaryWithinTheTolerance) {
 }
 
 TEST(Helix, LeavesASurfaceBeforeItComesBack) {
-  // The first chord points into the wall that the track is leaving. The track flies an arc of 2 a r.
+  // The first chord points into the wall that the track is leaving. The track flies an arc of 2 a
+  // r.
   Geometry geometry;
   geometry.add_volume(geometry.solids().box({1000, 10, 1000}), 0, {});
   geometry.close();
   HostMemory memory;
   const float a = 0.2F;
   const Helix helix({.tesla = 4}, Particle::electron, 1);
-  const Flight flight = HelixFlight(helix, {{0, 10 - 1e-8, 0}, {std::cos(a), -std::sin(a), 0}, 0}, 1e4F)
-                            .fly(geometry.navigator(memory), Place::world(), 100);
+  const Flight flight =
+      HelixFlight(helix, {{0, 10 - 1e-8, 0}, {std::cos(a), -std::sin(a), 0}, 0}, 1e4F)
+          .fly(geometry.navigator(memory), Place::world(), 100);
   ASSERT_TRUE(flight.crosses);
   EXPECT_NEAR(flight.length, 2 * a * radius_of(1, 4), 0.02);
   EXPECT_NEAR(flight.direction.y, std::sin(a), 0.02);
@@ -62,15 +66,21 @@ using Field = OnEachDevice;
 
 TEST_P(Field, BendsABeamByTheRightAngle) {
   const Model model = load_gdml(data_file("materials.gdml"));
-  const Results results = run(
-      model, {.gun = {Particle::positron, 600, {0, 200, 0}, Vec3d{1, 0, 0}}, .field = {0, 0, -1}, .events = 1}, device());
+  const Results results = run(model,
+                              {.gun = {Particle::positron, 600, {0, 200, 0}, Vec3d{1, 0, 0}},
+                               .field = {0, 0, -1},
+                               .events = 1},
+                              device());
   EXPECT_NEAR(results.events[0].exit_angle, std::asin(500 / radius_of(600, 1)), 1e-5);
 }
 
 TEST_P(Field, LoopersAreKilledCountedAndLocated) {
   const Model model = load_gdml(data_file("materials.gdml"));
-  const Results results = run(
-      model, {.gun = {Particle::positron, 5, {200, 200, 0}, Vec3d{1, 0, 0}}, .field = {0, 0, 1}, .events = 3}, device());
+  const Results results = run(model,
+                              {.gun = {Particle::positron, 5, {200, 200, 0}, Vec3d{1, 0, 0}},
+                               .field = {0, 0, 1},
+                               .events = 3},
+                              device());
   EXPECT_NEAR(results.killed.mean, 5, 1e-9);
   EXPECT_EQ(results.events[2].positrons_lost, 1);
   ASSERT_EQ(results.kills.size(), 1U);
@@ -80,7 +90,8 @@ TEST_P(Field, LoopersAreKilledCountedAndLocated) {
   EXPECT_EQ(kills.count, 3);
   EXPECT_NEAR(kills.energy, 15, 1e-6);
   const double r = radius_of(5, 1);
-  EXPECT_NEAR(std::hypot(kills.example.position.x - 200, kills.example.position.y - 200 + r), r, 0.5);
+  EXPECT_NEAR(std::hypot(kills.example.position.x - 200, kills.example.position.y - 200 + r), r,
+              0.5);
 }
 
 TERCET_ON_EACH_DEVICE(Field);

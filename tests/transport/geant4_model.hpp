@@ -14,6 +14,8 @@ Change& change_of(G4VEmModel& model) {
 }
 
 /// From the z axis, without the rounding of a cosine.
-inline double polar_angle(const G4ThreeVector& direction) { return std::atan2(direction.perp(), direction.z()); }
+inline double polar_angle(const G4ThreeVector& direction) {
+  return std::atan2(direction.perp(), direction.z());
+}
 
 }  // namespace tercet::transport

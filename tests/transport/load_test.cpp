@@ -8,7 +8,8 @@ namespace tercet::transport {
 namespace {
 
 /// A slab 10 mm thick, of a material that the file defines.
-std::string slab(double density, const char* solid = R"(<box name="slab" x="10" y="900" z="900"/>)") {
+std::string slab(double density,
+                 const char* solid = R"(<box name="slab" x="10" y="900" z="900"/>)") {
   return fmt::format(R"(<gdml>
 <materials><material name="stuff0x12" Z="13"><D value="{}"/><atom value="26.98"/></material></materials>
 <solids><box name="box" x="1000" y="1000" z="1000"/>{}</solids>
@@ -41,8 +42,12 @@ TEST(Load, OneFileLeavesNoTraceInTheNext) {
   const Results thin = irradiate(load_gdml(scratch.write("b.gdml", slab(0.27)), 7));
   EXPECT_NEAR(thin.deposit.mean / first.deposit.mean, 0.1, 0.02);
   load_gdml(data_file("hierarchy.gdml"), 0.1);
-  EXPECT_THROW(load_gdml(scratch.write("c.gdml", slab(1, R"(<box name="slab" x="0" y="1" z="1"/>)"))), InputError);
-  EXPECT_THROW(load_gdml(scratch.write("d.gdml", slab(1, R"(<eltube name="slab" dx="1" dy="2" dz="3"/>)"))), InputError);
+  EXPECT_THROW(
+      load_gdml(scratch.write("c.gdml", slab(1, R"(<box name="slab" x="0" y="1" z="1"/>)"))),
+      InputError);
+  EXPECT_THROW(
+      load_gdml(scratch.write("d.gdml", slab(1, R"(<eltube name="slab" dx="1" dy="2" dz="3"/>)"))),
+      InputError);
   EXPECT_TRUE(irradiate(load_gdml(scratch.path() / "a.gdml")).volumes == first.volumes);
 }
 

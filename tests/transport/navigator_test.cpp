@@ -1,4 +1,5 @@
-// Rays through our geometry and through G4Navigator must meet the same volumes at the same distances.
+// Rays through our geometry and through G4Navigator must meet the same volumes at the same
+// distances.
 #include <fmt/format.h>
 
 #include <G4GeometryManager.hh>
@@ -26,10 +27,15 @@ struct Stretch {
   uint32_t label;
   Vec3d origin;  ///< of the ray in the volume's frame, which tells its placements apart
   double end;
+  int64_t copy;  ///< tells concentric copies apart, within one trace
 };
 using Trace = std::vector<Stretch>;
 
-bool same_place(const Stretch& a, const Stretch& b) { return a.label == b.label && norm(a.origin - b.origin) < 1e-6; }
+bool same_place(const Stretch& a, const Stretch& b) {
+  return a.label == b.label && norm(a.origin - b.origin) < 1e-6;
+}
+
+bool same_copy(const Stretch& a, const Stretch& b) { return same_place(a, b) && a.copy == b.copy; }
 
 /// Without stretches too short to resolve, and with the halves that they parted joined again.
 Trace tidied(const Trace& trace, double shortest) {
@@ -39,7 +45,7 @@ Trace tidied(const Trace& trace, double shortest) {
   for (const Stretch& stretch : trace) {
     const bool sliver_only = stretch.end - std::exchange(start, stretch.end) < shortest;
     if (!sliver_only) {
-      if (skipped && !kept.empty() && same_place(kept.back(), stretch)) kept.pop_back();
+      if (skipped && !kept.empty() && same_copy(kept.back(), stretch)) kept.pop_back();
       kept.push_back(stretch);
     }
     skipped = sliver_only;
@@ -53,7 +59,9 @@ class Navigation : public testing::TestWithParam<const char*> {
     model_ = load_gdml(data_file(std::string(GetParam()) + ".gdml"));
     ours_ = model_.geometry.navigator(memory_);
     G4GeometryManager::GetInstance()->CloseGeometry();
-    theirs_.SetWorldVolume(G4TransportationManager::GetTransportationManager()->GetNavigatorForTracking()->GetWorldVolume());
+    theirs_.SetWorldVolume(G4TransportationManager::GetTransportationManager()
+                               ->GetNavigatorForTracking()
+                               ->GetWorldVolume());
     for (const G4LogicalVolume* volume : *G4LogicalVolumeStore::GetInstance()) {
       labels_.emplace(volume, static_cast<uint32_t>(labels_.size()));
     }
@@ -61,7 +69,9 @@ class Navigation : public testing::TestWithParam<const char*> {
 
   Vec3d random_point() {
     const Bounds box = model_.geometry.detector_bounds().common(model_.geometry.world_bounds());
-    const auto along = [&](int axis) { return mix<double>(box.low[axis], box.high[axis], random_.uniform()); };
+    const auto along = [&](int axis) {
+      return mix<double>(box.low[axis], box.high[axis], random_.uniform());
+    };
     return {along(0), along(1), along(2)};
   }
   Ray random_ray() { return {random_point(), normalized(random_.isotropic().as<double>())}; }
@@ -73,7 +83,7 @@ class Navigation : public testing::TestWithParam<const char*> {
     for (Ray leg = ray; !place.outside() && stalls <= max_stalls;) {
       const Boundary next = navigator.next_boundary(place, leg, infinity);
       trace.push_back({navigator.volume_at(place).label, navigator.local(place, ray.origin),
-                       norm(leg.at(next.distance) - ray.origin)});
+                       norm(leg.at(next.distance) - ray.origin), place.nodes[0]});
       leg.origin = cross_boundary(navigator, leg, next, place, stalls);
     }
     EXPECT_TRUE(place.outside()) << "stuck " << text_of(ray);
@@ -85,14 +95,20 @@ class Navigation : public testing::TestWithParam<const char*> {
     Trace trace;
     const G4ThreeVector origin = to_geant4(ray.origin);
     const G4ThreeVector direction = to_geant4(ray.direction);
-    const G4VPhysicalVolume* volume = theirs_.LocateGlobalPointAndSetup(origin, &direction, false, false);
+    const G4VPhysicalVolume* volume =
+        theirs_.LocateGlobalPointAndSetup(origin, &direction, false, false);
     for (double distance = 0; volume != nullptr && trace.size() < 10'000;) {
       double safety = 0;
       const Vec3d local = from_geant4(theirs_.GetGlobalToLocalTransform().TransformPoint(origin));
       distance += theirs_.ComputeStep(origin + distance * direction, direction, 1e6, safety);
-      trace.push_back({labels_.at(volume->GetLogicalVolume()), local, distance});
+      const Stretch stretch{labels_.at(volume->GetLogicalVolume()), local, distance,
+                            volume->GetCopyNo()};
+      // Geant4 may stop at a surface that it only touches, and go on in the same volume.
+      if (!trace.empty() && same_copy(trace.back(), stretch)) trace.pop_back();
+      trace.push_back(stretch);
       theirs_.SetGeometricallyLimitedStep();
-      volume = theirs_.LocateGlobalPointAndSetup(origin + distance * direction, &direction, true, false);
+      volume =
+          theirs_.LocateGlobalPointAndSetup(origin + distance * direction, &direction, true, false);
     }
     return trace;
   }
@@ -105,7 +121,8 @@ class Navigation : public testing::TestWithParam<const char*> {
     const Vec3d point = ray.at(theirs_.ComputeStep(to_geant4(ray.origin), direction, 1e6, safety));
     bool valid = false;
     const Vec3d normal = from_geant4(theirs_.GetGlobalExitNormal(to_geant4(point), &valid));
-    if (!valid || ours_.locate(Place::world(), point + 1e-3 * ray.direction).outside()) return std::nullopt;
+    if (!valid || ours_.locate(Place::world(), point + 1e-3 * ray.direction).outside())
+      return std::nullopt;
     return Ray{point, normalized(normal)};
   }
 
@@ -120,17 +137,22 @@ class Navigation : public testing::TestWithParam<const char*> {
     std::ranges::sort(ends);
     for (std::size_t i = 1; i < ends.size(); ++i) {
       if (ends[i] - ends[i - 1] < tolerance) continue;
-      for (const double t : {ends[i - 1] + tolerance / 3, (ends[i - 1] + ends[i]) / 2, ends[i] - tolerance / 3}) {
+      for (const double t :
+           {ends[i - 1] + tolerance / 3, (ends[i - 1] + ends[i]) / 2, ends[i] - tolerance / 3}) {
         const auto stretch = std::ranges::upper_bound(claim, t, {}, &Stretch::end);
         const auto* found = theirs_.LocateGlobalPointAndSetup(to_geant4(ray.at(t)), nullptr, false);
-        if (stretch == claim.end() || found == nullptr || labels_.at(found->GetLogicalVolume()) != stretch->label) return false;
+        if (stretch == claim.end() || found == nullptr ||
+            labels_.at(found->GetLogicalVolume()) != stretch->label)
+          return false;
       }
     }
     return true;
   }
 
   void TearDown() override {
-    if (rays_ > 0) std::cout << rays_ << " rays; Geant4 contradicts itself on " << geant4_contradicts_itself_ << '\n';
+    if (rays_ > 0)
+      std::cout << rays_ << " rays; Geant4 contradicts itself on " << geant4_contradicts_itself_
+                << '\n';
     EXPECT_LE(geant4_contradicts_itself_, rays_ / 100);
   }
 
@@ -140,7 +162,8 @@ class Navigation : public testing::TestWithParam<const char*> {
     const Trace ours = trace(ours_, ray);
     const Trace theirs = their_trace(ray);
     const bool sphere = std::ranges::any_of(ours, [](const Stretch& s) {
-      return (*G4LogicalVolumeStore::GetInstance())[s.label]->GetSolid()->GetEntityType() == "G4Sphere";
+      return (*G4LogicalVolumeStore::GetInstance())[s.label]->GetSolid()->GetEntityType() ==
+             "G4Sphere";
     });
     const double tolerance = 1e-6 + (sphere ? 5e-8 : 2e-9) / abs(slope);
     const auto close = [&](const Stretch& x, const Stretch& y) {
@@ -156,7 +179,7 @@ class Navigation : public testing::TestWithParam<const char*> {
       return testing::AssertionSuccess();
     }
     const auto vindicated = [&](double margin) {
-      return located_as(ray, a, b, margin) && !located_as(ray, b, a, margin);
+      return located_as(ray, ours, theirs, margin) && !located_as(ray, theirs, ours, margin);
     };
     if (sphere && (vindicated(tolerance) || vindicated(3 * tolerance))) {
       ++geant4_contradicts_itself_;
@@ -165,7 +188,8 @@ class Navigation : public testing::TestWithParam<const char*> {
     std::string text = text_of(ray);
     for (const Trace* one : {&a, &b}) {
       text += one == &a ? "\nours:  " : "\ntheirs:";
-      for (const Stretch& s : *one) text += fmt::format(" {} {:.8f}", model_.labels[s.label].name, s.end);
+      for (const Stretch& s : *one)
+        text += fmt::format(" {} {:.8f}", model_.labels[s.label].name, s.end);
     }
     return testing::AssertionFailure() << text;
   }
@@ -243,7 +267,8 @@ TEST_P(Navigation, ScenesChangeNothing) {
   const Navigator in_scenes = shared.navigator(memory_);
   for (int i = 0; i < 20'000; ++i) {
     const Ray ray = random_ray();
-    ASSERT_TRUE(std::ranges::equal(tidied(trace(ours_, ray), 1e-6), tidied(trace(in_scenes, ray), 1e-6),
+    ASSERT_TRUE(std::ranges::equal(tidied(trace(ours_, ray), 1e-6),
+                                   tidied(trace(in_scenes, ray), 1e-6),
                                    [](const Stretch& a, const Stretch& b) {
                                      return same_place(a, b) && abs(a.end - b.end) < 1e-8;
                                    }));
@@ -259,7 +284,8 @@ TEST(Scenes, IndexATrillionPlacements) {
   uint32_t volume = geometry.add_volume(geometry.solids().box({half, 1, 1}), 0, {});
   for (uint32_t level = 1; level <= 12; ++level, half *= 10) {
     std::vector<Daughter> row(10, {volume, {}});
-    for (std::size_t i = 0; i < row.size(); ++i) row[i].frame.shift.x = (2 * static_cast<double>(i) - 9) * half;
+    for (std::size_t i = 0; i < row.size(); ++i)
+      row[i].frame.shift.x = (2 * static_cast<double>(i) - 9) * half;
     volume = geometry.add_volume(geometry.solids().box({10 * half, 1, 1}), level, row);
   }
   geometry.close();
@@ -282,8 +308,11 @@ TEST(Divisions, InAzimuthAreEqualSectorsInOrder) {
         R"(<polycone name="NAME" )" + angles + planes + "</polycone>",
         R"(<polyhedra name="NAME" numsides="5" )" + angles + planes + "</polyhedra>"}) {
     SCOPED_TRACE(shape);
-    const auto named = [&](const char* name) { return std::string(shape).replace(shape.find("NAME"), 4, name); };
-    const Model model = load_gdml(scratch.write("divided.gdml", "<gdml><solids>" + named("whole") + named("part") + R"(</solids><structure>
+    const auto named = [&](const char* name) {
+      return std::string(shape).replace(shape.find("NAME"), 4, name);
+    };
+    const Model model = load_gdml(scratch.write(
+        "divided.gdml", "<gdml><solids>" + named("whole") + named("part") + R"(</solids><structure>
       <volume name="sector"><materialref ref="G4_Pb"/><solidref ref="part"/></volume>
       <volume name="world"><materialref ref="G4_AIR"/><solidref ref="whole"/>
         <divisionvol axis="kPhi" number="5" width="0" offset="0" unit="deg"><volumeref ref="sector"/></divisionvol>
@@ -292,7 +321,8 @@ TEST(Divisions, InAzimuthAreEqualSectorsInOrder) {
     const Navigator navigator = model.geometry.navigator(memory);
     for (uint32_t degree = 0; degree < 270; ++degree) {
       const double angle = (30.5 + degree) * pi / 180;
-      const Place place = navigator.locate(Place::world(), {20 * std::cos(angle), 20 * std::sin(angle), 1});
+      const Place place =
+          navigator.locate(Place::world(), {20 * std::cos(angle), 20 * std::sin(angle), 1});
       ASSERT_EQ(place.nodes[0], 1 + degree / 54) << degree;
     }
   }
@@ -301,7 +331,8 @@ TEST(Divisions, InAzimuthAreEqualSectorsInOrder) {
 TEST(Booleans, ARayInTheJointOfAUnionIsInside) {
   SolidStore store;
   const Csg half = store.operand(store.box({10, 5, 10}));
-  const Solid both = store.boolean(combine(Boolean::unite, placed(half, {{0, 5, 0}}), placed(half, {{0, -5, 0}})));
+  const Solid both =
+      store.boolean(combine(Boolean::unite, placed(half, {{0, 5, 0}}), placed(half, {{0, -5, 0}})));
   HostMemory memory;
   EXPECT_TRUE(store.view(memory).contains(both.id, {0, 0, 0}));
   EXPECT_NEAR(store.view(memory).distance_to_enter(both.id, {{-30, 0, 0}, {1, 0, 0}}), 20, 1e-9);

@@ -9,16 +9,19 @@ namespace tercet::transport {
 namespace {
 
 auto fields(const EventTally& e) {
-  return std::tuple{e.deposit, e.escaped, e.killed, e.positrons_lost, e.exit_angle, e.primary_exits};
+  return std::tuple{e.deposit,        e.escaped,    e.killed,
+                    e.positrons_lost, e.exit_angle, e.primary_exits};
 }
 
 auto fields(const Kills& k) {
-  return std::tuple{k.volume, k.count, k.energy, k.example.event, k.example.position.x, k.example.energy};
+  return std::tuple{k.volume,        k.count, k.energy, k.example.event, k.example.position.x,
+                    k.example.energy};
 }
 
 template <class Range>
 bool identical(const Range& a, const Range& b) {
-  return std::ranges::equal(a, b, [](const auto& x, const auto& y) { return fields(x) == fields(y); });
+  return std::ranges::equal(a, b,
+                            [](const auto& x, const auto& y) { return fields(x) == fields(y); });
 }
 
 void expect_identical(const Results& a, const Results& b) {
@@ -65,7 +68,8 @@ TEST_P(Scheduling, TinyQueuesLoseNoTrack) {
 TEST_P(Scheduling, ALongRunStartsLikeAShortOne) {
   // Long enough to reuse the GPU's window of events.
   const Model model = load_gdml(data_file("gold-foil.gdml"));
-  Settings settings{.gun = {Particle::electron, 15, {-1, 0, 0}, Vec3d{1, 0, 0}}, .events = 4'300'000};
+  Settings settings{.gun = {Particle::electron, 15, {-1, 0, 0}, Vec3d{1, 0, 0}},
+                    .events = 4'300'000};
   Results longer = run(model, settings, device());
   EXPECT_TRUE(std::ranges::all_of(longer.events, [&](const EventTally& event) {
     const double lost = 2 * electron_mass * static_cast<double>(event.positrons_lost);
@@ -82,7 +86,8 @@ TEST(Threads, ChangeNothing) {
   const Model model = load_gdml(data_file("barrel.gdml"));
   const Results one = run(model, barrel_showers(600), choose_device(DeviceRequest::cpu, 1));
   for (const int threads : {2, 3, 16}) {
-    expect_identical(one, run(model, barrel_showers(600), choose_device(DeviceRequest::cpu, threads)));
+    expect_identical(one,
+                     run(model, barrel_showers(600), choose_device(DeviceRequest::cpu, threads)));
   }
 }
 
@@ -94,7 +99,8 @@ void follow_event(const World& world, uint32_t event) {
     stack.pop_back();
     Action action = Action::step;
     while (action == Action::step) {
-      action = track.particle == Particle::photon ? step<Motion::photon>(world, track) : step<Motion::curved>(world, track);
+      action = track.particle == Particle::photon ? step<Motion::photon>(world, track)
+                                                  : step<Motion::curved>(world, track);
     }
     if (action == Action::end) continue;
     Track second{};
@@ -111,7 +117,8 @@ TEST(Rounds, GiveWhatAPlainStackGives) {
   const World& world = unused.workspace().world;
   memory.zero(world.scorer.events, 64);
   for (uint32_t event = 0; event < 64; ++event) follow_event(world, event);
-  EXPECT_TRUE(identical(results.events, std::vector(world.scorer.events, world.scorer.events + 64)));
+  EXPECT_TRUE(
+      identical(results.events, std::vector(world.scorer.events, world.scorer.events + 64)));
 }
 
 }  // namespace

@@ -13,7 +13,8 @@ constexpr Vec3d along_x{1, 0, 0};
 void expect_balance(const Results& results) {
   const Gun& gun = results.settings.gun;
   for (const EventTally& event : results.events) {
-    const auto annihilated = static_cast<double>((gun.particle == Particle::positron ? 1 : 0) - event.positrons_lost);
+    const auto annihilated =
+        static_cast<double>((gun.particle == Particle::positron ? 1 : 0) - event.positrons_lost);
     ASSERT_NEAR(results.mev(event.deposit + event.escaped + event.killed),
                 gun.energy + 2 * electron_mass * annihilated, 1e-6 * gun.energy)
         << name_of(gun.particle) << " of " << gun.energy << " MeV";
@@ -64,8 +65,11 @@ TEST_P(Showers, EveryEventConservesEnergy) {
   for (const char* file : {"solids.gdml", "barrel.gdml"}) {
     const Model model = load_gdml(data_file(file));
     for (const Particle particle : {Particle::electron, Particle::positron, Particle::photon}) {
-      for (const auto& [energy, events] : {std::pair{1e-4, 200U}, {0.01, 500U}, {1.03, 2000U}, {30.0, 1000U}, {1e3, 100U}}) {
-        expect_balance(run(model, {.gun = {particle, energy, {0, 0, -54}}, .field = {1, 0, 3}, .events = events}, device()));
+      for (const auto& [energy, events] :
+           {std::pair{1e-4, 200U}, {0.01, 500U}, {1.03, 2000U}, {30.0, 1000U}, {1e3, 100U}}) {
+        expect_balance(run(
+            model, {.gun = {particle, energy, {0, 0, -54}}, .field = {1, 0, 3}, .events = events},
+            device()));
       }
     }
   }
@@ -75,7 +79,8 @@ TEST_P(Showers, ConserveEnergyAt100GeVAnd1TeV) {
   const Model model = load_gdml(data_file("testem3.gdml"));
   for (const Particle particle : {Particle::electron, Particle::positron, Particle::photon}) {
     for (const auto& [energy, events] : {std::pair{1e5, 4U}, {1e6, 2U}}) {
-      const Results results = run(model, {.gun = {particle, energy, {-220, 0, 0}, along_x}, .events = events}, device());
+      const Results results = run(
+          model, {.gun = {particle, energy, {-220, 0, 0}, along_x}, .events = events}, device());
       expect_balance(results);
       EXPECT_GT(results.deposit.mean, 0.8 * energy);
     }
@@ -84,8 +89,9 @@ TEST_P(Showers, ConserveEnergyAt100GeVAnd1TeV) {
 
 TEST_P(Showers, GoldFoilAngles) {
   const Histogram geant4("gold_foil_exit_angle");
-  const Results results = run(load_gdml(data_file("gold-foil.gdml")),
-                              {.gun = {Particle::electron, 15, {-1, 0, 0}, along_x}, .events = geant4.events}, device());
+  const Results results = run(
+      load_gdml(data_file("gold-foil.gdml")),
+      {.gun = {Particle::electron, 15, {-1, 0, 0}, along_x}, .events = geant4.events}, device());
   EXPECT_TRUE(geant4.matches(results, [](const EventTally& event) {
     return event.primary_exits != 0 ? event.exit_angle * 180 / pi : -1;
   }));
@@ -93,8 +99,10 @@ TEST_P(Showers, GoldFoilAngles) {
 
 TEST_P(Showers, SodiumIodideSpectrum) {
   const Histogram geant4("nai_spectrum");
-  const Results results = run(load_gdml(data_file("nai-crystal.gdml")),
-                              {.gun = {Particle::photon, 0.662, {0, 0, -50}, Vec3d{0, 0, 1}}, .events = geant4.events}, device());
+  const Results results =
+      run(load_gdml(data_file("nai-crystal.gdml")),
+          {.gun = {Particle::photon, 0.662, {0, 0, -50}, Vec3d{0, 0, 1}}, .events = geant4.events},
+          device());
   EXPECT_TRUE(geant4.matches(results, [&](const EventTally& event) {
     return event.deposit > 0 ? results.mev(event.deposit) : -1;
   }));
@@ -110,7 +118,8 @@ TEST_P(Showers, DepthProfileInWater) {
                               device());
   for (uint32_t i = 0; i < bins; ++i) {
     const Estimate ours = results.depth[i + 1];
-    EXPECT_NEAR(ours.mean, geant4.mean[i], 4.5 * std::hypot(ours.error, geant4.error[i])) << "bin " << i;
+    EXPECT_NEAR(ours.mean, geant4.mean[i], 4.5 * std::hypot(ours.error, geant4.error[i]))
+        << "bin " << i;
     EXPECT_NEAR(ours.error / geant4.error[i], 1, 0.25) << "bin " << i;
   }
 }
@@ -118,21 +127,25 @@ TEST_P(Showers, DepthProfileInWater) {
 TEST_P(Showers, AgreeWithGeant4InEveryKindOfVolume) {
   for (const auto& [file, tesla] : {std::pair{"solids.gdml", 0.0}, {"hierarchy.gdml", 2.0}}) {
     const Model model = load_gdml(data_file(file));
-    Settings settings{.gun = {Particle::electron, 60, {54, 3, 1}}, .field = {0, tesla, 0}, .events = 40'000};
+    Settings settings{
+        .gun = {Particle::electron, 60, {54, 3, 1}}, .field = {0, tesla, 0}, .events = 40'000};
     const PeerResults geant4 = run_geant4(settings);
     settings.events *= 2;
     const Results results = run(model, settings, device());
     for (const auto& [name, ours] : results.volumes) {
       const Estimate theirs = geant4.volumes.at(name);
-      EXPECT_NEAR(ours.mean, theirs.mean, 4.5 * std::hypot(ours.error, theirs.error) + 1e-9) << name << " in " << file;
+      EXPECT_NEAR(ours.mean, theirs.mean, 4.5 * std::hypot(ours.error, theirs.error) + 1e-9)
+          << name << " in " << file;
     }
     EXPECT_TRUE(results.kills.empty());
   }
 }
 
 TEST_P(Showers, NoTrackSticksOnABarrelInAStrongField) {
-  const Results results = run(load_gdml(data_file("barrel.gdml")),
-                              {.gun = {Particle::electron, 1000, {0, 0, 0}}, .field = {0, 0, 3.8}, .events = 2000}, device());
+  const Results results =
+      run(load_gdml(data_file("barrel.gdml")),
+          {.gun = {Particle::electron, 1000, {0, 0, 0}}, .field = {0, 0, 3.8}, .events = 2000},
+          device());
   for (const Kills& kills : results.kills) EXPECT_EQ(kills.fault, Fault::looping) << kills.volume;
   EXPECT_LT(results.killed.mean, 0.01);
 }

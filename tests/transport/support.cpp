@@ -7,7 +7,9 @@
 
 namespace tercet::transport {
 
-std::filesystem::path data_file(const std::string& name) { return installation_root() / "share/tercet" / name; }
+std::filesystem::path data_file(const std::string& name) {
+  return installation_root() / "share/tercet" / name;
+}
 
 void OnEachDevice::SetUp() {
   const bool gpu = GetParam() == DeviceRequest::gpu;
@@ -15,7 +17,8 @@ void OnEachDevice::SetUp() {
   if (gpu && !device_.gpu) GTEST_SKIP() << device_.why_no_gpu;
 }
 
-std::vector<Draw> OnEachDevice::draw(const Model& model, const Request& request, std::size_t count) const {
+std::vector<Draw> OnEachDevice::draw(const Model& model, const Request& request,
+                                     std::size_t count) const {
 #if TERCET_HAS_CUDA
   if (device_.gpu) return draw_on_gpu(model.physics, request, count);
 #endif
@@ -47,14 +50,17 @@ std::vector<double> column(const std::vector<Draw>& draws, std::size_t which) {
 testing::AssertionResult plausible_chi_square(double sum, std::size_t terms) {
   // Wilson and Hilferty's cube-root approximation, at 4.75 sigma.
   const double spread = 2 / (9 * static_cast<double>(terms));
-  const double limit = static_cast<double>(terms) * std::pow(1 - spread + 4.75 * std::sqrt(spread), 3);
+  const double limit =
+      static_cast<double>(terms) * std::pow(1 - spread + 4.75 * std::sqrt(spread), 3);
   if (sum <= limit) return testing::AssertionSuccess();
-  return testing::AssertionFailure() << "chi-square " << sum << " for " << terms << " terms, over " << limit;
+  return testing::AssertionFailure()
+         << "chi-square " << sum << " for " << terms << " terms, over " << limit;
 }
 
 testing::AssertionResult same_distribution(std::vector<double> ours, std::vector<double> theirs,
                                            double resolution) {
-  if (ours.size() != theirs.size() || !std::ranges::all_of(ours, [](double x) { return std::isfinite(x); })) {
+  if (ours.size() != theirs.size() ||
+      !std::ranges::all_of(ours, [](double x) { return std::isfinite(x); })) {
     return testing::AssertionFailure() << "samples are missing or not finite";
   }
   std::ranges::sort(ours);
@@ -67,7 +73,8 @@ testing::AssertionResult same_distribution(std::vector<double> ours, std::vector
   std::ranges::sort(shares);
   std::vector<double> edges;
   for (const double share : shares) {
-    const double value = pooled[static_cast<std::size_t>(share * static_cast<double>(pooled.size()))];
+    const double value =
+        pooled[static_cast<std::size_t>(share * static_cast<double>(pooled.size()))];
     if (edges.empty() || value > edges.back()) edges.push_back(value + resolution);
   }
   edges.push_back(infinity);
@@ -76,13 +83,14 @@ testing::AssertionResult same_distribution(std::vector<double> ours, std::vector
   double low = -infinity;
   for (const double high : edges) {
     const auto count = [&](const std::vector<double>& sample) {
-      return static_cast<double>(std::ranges::upper_bound(sample, high) - std::ranges::upper_bound(sample, low));
+      return static_cast<double>(std::ranges::upper_bound(sample, high) -
+                                 std::ranges::upper_bound(sample, low));
     };
     sum += square(count(ours) - count(theirs)) / std::max(count(ours) + count(theirs), 1.0);
     low = high;
   }
-  return plausible_chi_square(sum, edges.size() - 1) << "; medians " << ours[ours.size() / 2] << " and "
-                                                      << theirs[theirs.size() / 2];
+  return plausible_chi_square(sum, edges.size() - 1)
+         << "; medians " << ours[ours.size() / 2] << " and " << theirs[theirs.size() / 2];
 }
 
 }  // namespace tercet::transport

@@ -21,7 +21,8 @@ class OnEachDevice : public testing::TestWithParam<DeviceRequest> {
  protected:
   void SetUp() override;
   [[nodiscard]] const Device& device() const { return device_; }
-  [[nodiscard]] std::vector<Draw> draw(const Model& model, const Request& request, std::size_t count) const;
+  [[nodiscard]] std::vector<Draw> draw(const Model& model, const Request& request,
+                                       std::size_t count) const;
 
  private:
   Device device_;
@@ -29,8 +30,9 @@ class OnEachDevice : public testing::TestWithParam<DeviceRequest> {
 
 std::string device_suffix(const testing::TestParamInfo<DeviceRequest>& info);
 
-#define TERCET_ON_EACH_DEVICE(Suite) \
-  INSTANTIATE_TEST_SUITE_P(, Suite, testing::Values(DeviceRequest::cpu, DeviceRequest::gpu), device_suffix)
+#define TERCET_ON_EACH_DEVICE(Suite)                                                         \
+  INSTANTIATE_TEST_SUITE_P(, Suite, testing::Values(DeviceRequest::cpu, DeviceRequest::gpu), \
+                           device_suffix)
 
 /// The couple of a logical volume, here and in Geant4.
 struct Medium {

@@ -31,7 +31,8 @@ class Lookups : public testing::Test {
 TEST_F(Lookups, PhotonRates) {
   scan([](const Tables& tables, const Medium& medium, float energy) {
     const auto theirs = [&](const char* name) {
-      return find_process<G4VEmProcess>(Particle::photon, name).GetCrossSection(energy, medium.theirs);
+      return find_process<G4VEmProcess>(Particle::photon, name)
+          .GetCrossSection(energy, medium.theirs);
     };
     const PhotonRates ours = tables.rates(medium.couple, energy);
     const double total = theirs("phot") + theirs("compt") + theirs("conv") + theirs("Rayl");
@@ -62,7 +63,8 @@ TEST_F(Lookups, ChargedRatesAndLosses) {
       EXPECT_NEAR(ours.bremsstrahlung, radiation.GetLambda(energy, medium.theirs), allowed);
       EXPECT_NEAR(ours.ionisation, ionisation.GetLambda(energy, medium.theirs), allowed);
       const ChargedRates lower = tables.rates(medium.couple, particle, 0.82F * energy);
-      EXPECT_LE(lower.bremsstrahlung + lower.ionisation + lower.annihilation, 1.001 * here.trial_rate);
+      EXPECT_LE(lower.bremsstrahlung + lower.ionisation + lower.annihilation,
+                1.001 * here.trial_rate);
     }
   });
 }

@@ -19,7 +19,7 @@ std::optional<Gpu> find_gpu(std::string& why_not);
 /// Where a run takes place.
 struct Device {
   std::optional<Gpu> gpu;
-  int threads = 1;        ///< on the CPU
+  int threads = 1;         ///< on the CPU
   std::string why_no_gpu;  ///< set when a GPU was looked for and not found
 
   [[nodiscard]] std::string name() const;

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "transport/physics/particle.hpp"
 #include "core/vec3.hpp"
+#include "transport/physics/particle.hpp"
 
 namespace tercet::transport {
 

@@ -73,8 +73,11 @@ class HelixFlight {
         return {flown_ + along_arc, there.direction, leg, next, true};
       }
     }
-    return {left_ > 0 ? flown_ : distance_, direction_, {position_, direction_.as<double>()},
-            {0, Boundary::own_surface}, false};
+    return {left_ > 0 ? flown_ : distance_,
+            direction_,
+            {position_, direction_.as<double>()},
+            {0, Boundary::own_surface},
+            false};
   }
 
  private:

@@ -34,7 +34,8 @@ void find(const DataSet& set) {
   if (std::getenv(set.variable) == nullptr) {
     const fs::path configured = set.configured;
     const std::string name = configured.filename();
-    for (const fs::path& root : {installation_root() / "share/Geant4/data", configured.parent_path()}) {
+    for (const fs::path& root :
+         {installation_root() / "share/Geant4/data", configured.parent_path()}) {
       // conda-forge drops the "G4" from the folders' names.
       for (const fs::path& folder : {root / name, root / name.substr(2)}) {
         if (holds_it(folder)) setenv(set.variable, folder.c_str(), 0);
@@ -43,16 +44,18 @@ void find(const DataSet& set) {
   }
   const char* folder = G4FindDataDir(set.variable);
   if (folder != nullptr && holds_it(folder)) return;
-  throw std::runtime_error(fmt::format(
-      "Geant4's data set {} was not found{}; set {} to its folder",
-      fs::path(set.configured).filename().string(),
-      folder != nullptr ? fmt::format(" in '{}'", folder) : "", set.variable));
+  throw std::runtime_error(fmt::format("Geant4's data set {} was not found{}; set {} to its folder",
+                                       fs::path(set.configured).filename().string(),
+                                       folder != nullptr ? fmt::format(" in '{}'", folder) : "",
+                                       set.variable));
 }
 
 }  // namespace
 
 void find_data_sets() {
   for (const DataSet& set : data_sets) find(set);
+  // Geant4 insists on a folder for nuclear levels, though electromagnetic physics reads none.
+  if (G4FindDataDir("G4LEVELGAMMADATA") == nullptr) setenv("G4LEVELGAMMADATA", "/nonexistent", 0);
 }
 
 }  // namespace tercet::transport

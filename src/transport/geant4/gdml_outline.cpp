@@ -53,8 +53,8 @@ class Outliner final : public xercesc::DefaultHandler {
 
   void setDocumentLocator(const xercesc::Locator* const locator) override { locator_ = locator; }
 
-  void startElement(const XMLCh* const /*uri*/, const XMLCh* const /*local*/, const XMLCh* const tag,
-                    const xercesc::Attributes& attributes) override {
+  void startElement(const XMLCh* const /*uri*/, const XMLCh* const /*local*/,
+                    const XMLCh* const tag, const xercesc::Attributes& attributes) override {
     if (open_.empty()) main_entity_ = utf8(locator_->getSystemId());
     Element element{.tag = utf8(tag), .where = here()};
     if (open_.empty() && element.tag != "gdml") {
@@ -80,8 +80,11 @@ class Outliner final : public xercesc::DefaultHandler {
                   const XMLCh* const /*tag*/) override {
     const auto& [tag, name, where, children] = open_.back();
     for (const Need& need : needs) {
-      if (tag != need.parent || children.contains(need.child) || children.contains(need.alternative)) continue;
-      const std::string subject = name.empty() ? "<" + tag + ">" : fmt::format("{} '{}'", tag, name);
+      if (tag != need.parent || children.contains(need.child) ||
+          children.contains(need.alternative))
+        continue;
+      const std::string subject =
+          name.empty() ? "<" + tag + ">" : fmt::format("{} '{}'", tag, name);
       throw InputError(fmt::format("{}: {} has no {}", where, subject, need.what));
     }
     open_.pop_back();
@@ -113,14 +116,16 @@ class Outliner final : public xercesc::DefaultHandler {
     const bool plain_number = value.find_first_not_of("0123456789.eE+-") == std::string::npos;
     if (plain_number || tag == "gdml" || !in_main_file(locator_->getSystemId())) return;
     lines_->try_emplace(value, locator_->getLineNumber());
-    if (key == "name") lines_->try_emplace(value.substr(0, value.find("0x")), locator_->getLineNumber());
+    if (key == "name")
+      lines_->try_emplace(value.substr(0, value.find("0x")), locator_->getLineNumber());
   }
 
   void check_unit(const std::string& key, const std::string& unit, const char* category,
                   const char* examples) const {
-    if (G4UnitDefinition::IsUnitDefined(unit) && G4UnitDefinition::GetCategory(unit) == category) return;
-    throw InputError(
-        fmt::format("{}: unknown unit {}=\"{}\", expected one such as {}", here(), key, unit, examples));
+    if (G4UnitDefinition::IsUnitDefined(unit) && G4UnitDefinition::GetCategory(unit) == category)
+      return;
+    throw InputError(fmt::format("{}: unknown unit {}=\"{}\", expected one such as {}", here(), key,
+                                 unit, examples));
   }
 
   std::string file_;
@@ -133,9 +138,11 @@ class Outliner final : public xercesc::DefaultHandler {
 void check_readable(const std::filesystem::path& file) {
   std::error_code error;
   if (!std::ifstream(file)) error.assign(errno, std::generic_category());
-  if (error) throw InputError(fmt::format("{}: cannot open it: {}", file.string(), error.message()));
+  if (error)
+    throw InputError(fmt::format("{}: cannot open it: {}", file.string(), error.message()));
   if (!std::filesystem::is_regular_file(file, error)) {
-    throw InputError(fmt::format("{}: expected a GDML file, found a folder or a pipe", file.string()));
+    throw InputError(
+        fmt::format("{}: expected a GDML file, found a folder or a pipe", file.string()));
   }
 }
 
@@ -144,7 +151,8 @@ void check_readable(const std::filesystem::path& file) {
 GdmlOutline::GdmlOutline(const std::filesystem::path& file) : file_(file.string()) {
   check_readable(file);
   xercesc::XMLPlatformUtils::Initialize();
-  const std::unique_ptr<xercesc::SAX2XMLReader> reader(xercesc::XMLReaderFactory::createXMLReader());
+  const std::unique_ptr<xercesc::SAX2XMLReader> reader(
+      xercesc::XMLReaderFactory::createXMLReader());
   reader->setFeature(xercesc::XMLUni::fgXercesSchema, false);
   reader->setFeature(xercesc::XMLUni::fgSAX2CoreValidation, false);
   xercesc::SecurityManager entity_limit;
@@ -162,8 +170,11 @@ GdmlOutline::GdmlOutline(const std::filesystem::path& file) : file_(file.string(
 
 std::string GdmlOutline::locate(const std::string& message) const {
   // Most messages quote a name. Geant4's others put it after "Solid: " or "expression: ".
-  for (const auto& [opening, closing] :
-       {std::pair{"'", "'"}, {"expression: ", " ("}, {"olid: ", "!"}, {"olid: ", " "}, {"olid ", " "}}) {
+  for (const auto& [opening, closing] : {std::pair{"'", "'"},
+                                         {"expression: ", " ("},
+                                         {"olid: ", "!"},
+                                         {"olid: ", " "},
+                                         {"olid ", " "}}) {
     const std::size_t at = message.find(opening);
     if (at == std::string::npos) continue;
     const std::string_view rest = std::string_view(message).substr(at + std::strlen(opening));

@@ -2,8 +2,8 @@
 
 #include <fmt/format.h>
 
-#include <G4Physics2DVector.hh>
 #include <G4PhysicalConstants.hh>
+#include <G4Physics2DVector.hh>
 #include <algorithm>
 
 #include "core/errors.hpp"
@@ -22,9 +22,12 @@ constexpr int heaviest_element = 100;
 /// energy, and a polynomial in 1/E for the sum up to that shell.
 class ShellData {
  public:
-  explicit ShellData(int z) : z_(z), low_(held::shell_fits_low()[z]), high_(held::shell_fits_high()[z]) {}
+  explicit ShellData(int z)
+      : z_(z), low_(held::shell_fits_low()[z]), high_(held::shell_fits_high()[z]) {}
 
-  [[nodiscard]] std::size_t count() const { return static_cast<std::size_t>(std::max(held::shell_counts()[z_], 1)); }
+  [[nodiscard]] std::size_t count() const {
+    return static_cast<std::size_t>(std::max(held::shell_counts()[z_], 1));
+  }
   [[nodiscard]] double binding_energy(std::size_t shell) const { return (*high_)[1 + row * shell]; }
 
   /// The chance of a shell, given that no earlier one is chosen.
@@ -37,7 +40,8 @@ class ShellData {
       rest = fitted_sum(count() - 1, energy) - earlier;
     } else {
       own = tabulated(shell, energy);
-      const auto* totals = energy >= binding_energy(0) ? held::shell_tables() : held::totals_below_k_edge();
+      const auto* totals =
+          energy >= binding_energy(0) ? held::shell_tables() : held::totals_below_k_edge();
       rest = totals->GetElementData(z_)->Value(energy);
       for (std::size_t earlier = 0; earlier < shell; ++earlier) rest -= tabulated(earlier, energy);
     }
@@ -66,7 +70,8 @@ class ShellData {
 
 Slice add_shells(int z, Physics& physics) {
   const ShellData data(z);
-  const Slice shells{static_cast<uint32_t>(physics.shells.size()), static_cast<uint32_t>(data.count())};
+  const Slice shells{static_cast<uint32_t>(physics.shells.size()),
+                     static_cast<uint32_t>(data.count())};
   for (std::size_t shell = 0; shell < data.count(); ++shell) {
     const double binding = data.binding_energy(shell);
     physics.shells.push_back({static_cast<float>(binding), physics.next_number()});
@@ -94,10 +99,12 @@ BremsstrahlungTable add_bremsstrahlung(int z, Physics& physics) {
     for (std::size_t i = 0; i < columns; ++i) largest = std::max(largest, data.GetValue(i, row));
     return largest;
   };
-  return {add(columns, [&](std::size_t i) { return data.GetX(i); }),
-          add(rows, [&](std::size_t i) { return data.GetY(i); }),
-          add(rows * columns, [&](std::size_t i) { return data.GetValue(i % columns, i / columns); }).first,
-          add(rows, peak).first};
+  return {
+      add(columns, [&](std::size_t i) { return data.GetX(i); }),
+      add(rows, [&](std::size_t i) { return data.GetY(i); }),
+      add(rows * columns, [&](std::size_t i) { return data.GetValue(i % columns, i / columns); })
+          .first,
+      add(rows, peak).first};
 }
 
 std::array<FormFactorTerm, 3> form_factor(int z) {

@@ -42,13 +42,16 @@ Transform frame_of_copy(G4VPhysicalVolume& placement, const G4VPVParameterisatio
 
 Replication replication_of(const G4VPhysicalVolume& replica) {
   using Axis = Replication::Axis;
-  static const std::map<EAxis, Axis> axes{{kXAxis, Axis::x},     {kYAxis, Axis::y},
-                                          {kZAxis, Axis::z},     {kRho, Axis::radius},
+  static const std::map<EAxis, Axis> axes{{kXAxis, Axis::x},
+                                          {kYAxis, Axis::y},
+                                          {kZAxis, Axis::z},
+                                          {kRho, Axis::radius},
                                           {kPhi, Axis::azimuth}};
   Replication replication{};
   EAxis axis = kUndefined;
   bool consuming = false;
-  replica.GetReplicationData(axis, replication.count, replication.width, replication.offset, consuming);
+  replica.GetReplicationData(axis, replication.count, replication.width, replication.offset,
+                             consuming);
   if (!axes.contains(axis) || !(replication.width > 0)) {
     throw InputError(fmt::format("the replicas of '{}' need an axis and a positive width",
                                  name_of(*replica.GetLogicalVolume())));
@@ -95,7 +98,8 @@ class Importer {
     return volumes_[key] = result_.geometry.add_volume(solid, labels_.at(&logical), daughters);
   }
 
-  void add_copies(G4VPhysicalVolume& placement, const Solid& mother, std::vector<Daughter>& daughters) {
+  void add_copies(G4VPhysicalVolume& placement, const Solid& mother,
+                  std::vector<Daughter>& daughters) {
     const G4LogicalVolume& logical = *placement.GetLogicalVolume();
     const int copies = std::max(placement.GetMultiplicity(), 0);
     placements_ += static_cast<std::size_t>(copies);
@@ -115,7 +119,8 @@ class Importer {
       solid.ComputeDimensions(rule, copy, &placement);
       return {import_solid(solid, store()), frame_of_copy(placement, *rule, copy)};
     }
-    if (placement.IsReplicated()) return replica_cell(store(), mother, replication_of(placement), copy);
+    if (placement.IsReplicated())
+      return replica_cell(store(), mother, replication_of(placement), copy);
     return {solid_of(*placement.GetLogicalVolume()), frame_of(placement)};
   }
 

@@ -17,7 +17,9 @@ namespace {
 
 float single(double value) { return static_cast<float>(value); }
 
-std::size_t index_of(const G4MaterialCutsCouple& couple) { return static_cast<std::size_t>(couple.GetIndex()); }
+std::size_t index_of(const G4MaterialCutsCouple& couple) {
+  return static_cast<std::size_t>(couple.GetIndex());
+}
 
 double cut_in(const G4MaterialCutsCouple& couple, G4ProductionCutsIndex secondary) {
   const auto* table = G4ProductionCutsTable::GetProductionCutsTable();
@@ -35,7 +37,8 @@ Curve transport_rate(Particle particle, const G4MaterialCutsCouple& couple) {
   G4VMscModel* urban = find_process<G4VMultipleScattering>(particle, "msc").EmModel(0);
   return [urban, definition = definition_of(particle), couple = &couple](double energy) {
     urban->SetCurrentCouple(couple);
-    if (energy <= urban->HighEnergyLimit()) return 1 / urban->GetTransportMeanFreePath(definition, energy);
+    if (energy <= urban->HighEnergyLimit())
+      return 1 / urban->GetTransportMeanFreePath(definition, energy);
     return urban->CrossSectionPerVolume(couple->GetMaterial(), definition, energy);
   };
 }
@@ -69,7 +72,8 @@ std::vector<Curve> target_weights(Particle particle, const char* name,
       G4VEmModel* model = process->SelectModelForMaterial(energy, index);
       model->SetCurrentCouple(couple);
       model->SetupForMaterial(definition_of(particle), material, energy);
-      return atoms * model->ComputeCrossSectionPerAtom(definition_of(particle), element, energy, cut, energy);
+      return atoms * model->ComputeCrossSectionPerAtom(definition_of(particle), element, energy,
+                                                       cut, energy);
     });
   }
   return weights;
@@ -103,8 +107,9 @@ class Importer {
         .photon_cut = single(cut_in(couple, idxG4GammaCut)),
         .electron_cut = single(cut_in(couple, idxG4ElectronCut)),
         .inverse_radiation_length = single(1 / material.GetRadlen()),
-        .plasma_ratio = single(4 * pi * CLHEP::classic_electr_radius * material.GetElectronDensity() *
-                               square(CLHEP::electron_Compton_length)),
+        .plasma_ratio =
+            single(4 * pi * CLHEP::classic_electr_radius * material.GetElectronDensity() *
+                   square(CLHEP::electron_Compton_length)),
         .lpm_energy = single(material.GetRadlen() * CLHEP::fine_structure_const *
                              square(electron_mass) / (4 * pi * CLHEP::hbarc)),
         .photoelectric = physics_.add_edge_table(rate_of(Particle::photon, "phot", couple)),
@@ -115,14 +120,16 @@ class Importer {
     });
     physics_.add_charged(charged_curves(Particle::positron, couple));
     physics_.add_charged(charged_curves(Particle::electron, couple));
-    physics_.add_photon(rate_of(Particle::photon, "compt", couple), rate_of(Particle::photon, "conv", couple),
+    physics_.add_photon(rate_of(Particle::photon, "compt", couple),
+                        rate_of(Particle::photon, "conv", couple),
                         rate_of(Particle::photon, "Rayl", couple));
   }
 
   Slice add_components(const G4Material& material) {
     Slice components{static_cast<uint32_t>(physics_.components.size())};
     for (const G4Element* element : *material.GetElementVector()) {
-      if (!elements_.contains(element->GetZ())) elements_[element->GetZ()] = import_element(*element, physics_);
+      if (!elements_.contains(element->GetZ()))
+        elements_[element->GetZ()] = import_element(*element, physics_);
       const double atoms = material.GetVecNbOfAtomsPerVolume()[components.count++];
       physics_.components.push_back(
           {elements_[element->GetZ()], single(atoms / material.GetTotNbOfAtomsPerVolume())});
@@ -134,8 +141,8 @@ class Importer {
   uint32_t add_target_shares(const G4MaterialCutsCouple& couple) {
     const uint32_t first = physics_.next_number();
     for (const Particle lepton : {Particle::positron, Particle::electron}) {
-      physics_.add_target_shares(
-          target_weights<G4VEnergyLossProcess>(lepton, "eBrem", couple, cut_in(couple, idxG4GammaCut)));
+      physics_.add_target_shares(target_weights<G4VEnergyLossProcess>(
+          lepton, "eBrem", couple, cut_in(couple, idxG4GammaCut)));
     }
     for (const char* name : {"conv", "Rayl"}) {
       physics_.add_target_shares(target_weights<G4VEmProcess>(Particle::photon, name, couple, 0));

@@ -80,9 +80,10 @@ Solid convert(const G4Tubs& tubs, SolidStore& store) {
 
 Solid convert(const G4Cons& cons, SolidStore& store) {
   const double z = cons.GetZHalfLength();
-  return store.cone({Section::between({-z, cons.GetInnerRadiusMinusZ(), cons.GetOuterRadiusMinusZ()},
-                                      {z, cons.GetInnerRadiusPlusZ(), cons.GetOuterRadiusPlusZ()}),
-                     wedge_of(cons)});
+  return store.cone(
+      {Section::between({-z, cons.GetInnerRadiusMinusZ(), cons.GetOuterRadiusMinusZ()},
+                        {z, cons.GetInnerRadiusPlusZ(), cons.GetOuterRadiusPlusZ()}),
+       wedge_of(cons)});
 }
 
 Solid convert(const G4Sphere& sphere, SolidStore& store) {
@@ -92,11 +93,14 @@ Solid convert(const G4Sphere& sphere, SolidStore& store) {
                        PolarCap::from_angle(-1, pi - start - sphere.GetDeltaThetaAngle())});
 }
 
-Solid convert(const G4Orb& orb, SolidStore& store) { return store.sphere({0, orb.GetRadius(), {}, {}, {}}); }
+Solid convert(const G4Orb& orb, SolidStore& store) {
+  return store.sphere({0, orb.GetRadius(), {}, {}, {}});
+}
 
 template <class Stacked>
 Solid convert_stack(const Stacked& solid, int sides, SolidStore& store) {
-  const Wedge wedge = Wedge::from_angles(solid.GetStartPhi(), solid.GetEndPhi() - solid.GetStartPhi());
+  const Wedge wedge =
+      Wedge::from_angles(solid.GetStartPhi(), solid.GetEndPhi() - solid.GetStartPhi());
   // Geant4 keeps a polyhedra's radii to its corners.
   const double to_side = sides > 0 ? std::cos(wedge.opening / sides / 2) : 1;
   const auto& given = *solid.GetOriginalParameters();
@@ -108,7 +112,9 @@ Solid convert_stack(const Stacked& solid, int sides, SolidStore& store) {
   return store.stack(planes, wedge, sides);
 }
 
-Solid convert(const G4Polycone& polycone, SolidStore& store) { return convert_stack(polycone, 0, store); }
+Solid convert(const G4Polycone& polycone, SolidStore& store) {
+  return convert_stack(polycone, 0, store);
+}
 
 Solid convert(const G4Polyhedra& polyhedra, SolidStore& store) {
   if (polyhedra.IsGeneric()) throw InputError("a genericPolyhedra is not supported");
@@ -124,16 +130,11 @@ using Converter = Solid (*)(const G4VSolid&, SolidStore&);
 
 Converter converter_for(const G4VSolid& solid) {
   static const std::map<std::string, Converter> converters{
-      {"G4Box", convert_as<G4Box>},
-      {"G4Cons", convert_as<G4Cons>},
-      {"G4Orb", convert_as<G4Orb>},
-      {"G4Para", convert_as<G4Para>},
-      {"G4Polycone", convert_as<G4Polycone>},
-      {"G4Polyhedra", convert_as<G4Polyhedra>},
-      {"G4Sphere", convert_as<G4Sphere>},
-      {"G4Trap", convert_as<G4Trap>},
-      {"G4Trd", convert_as<G4Trd>},
-      {"G4Tubs", convert_as<G4Tubs>},
+      {"G4Box", convert_as<G4Box>},           {"G4Cons", convert_as<G4Cons>},
+      {"G4Orb", convert_as<G4Orb>},           {"G4Para", convert_as<G4Para>},
+      {"G4Polycone", convert_as<G4Polycone>}, {"G4Polyhedra", convert_as<G4Polyhedra>},
+      {"G4Sphere", convert_as<G4Sphere>},     {"G4Trap", convert_as<G4Trap>},
+      {"G4Trd", convert_as<G4Trd>},           {"G4Tubs", convert_as<G4Tubs>},
   };
   const auto found = converters.find(solid.GetEntityType());
   return found == converters.end() ? nullptr : found->second;
@@ -145,7 +146,8 @@ auto naming(const G4VSolid& solid, Build build) {
   try {
     return build();
   } catch (const InputError& error) {
-    throw InputError(fmt::format("solid '{}': {}", std::string_view(solid.GetName()), error.what()));
+    throw InputError(
+        fmt::format("solid '{}': {}", std::string_view(solid.GetName()), error.what()));
   }
 }
 
@@ -182,7 +184,8 @@ Solid import_solid(const G4VSolid& solid, SolidStore& store) {
   if (converter == nullptr) return store.boolean(import_csg(solid, store));
   return naming(solid, [&] {
     const Solid converted = converter(solid, store);
-    if (!(norm(converted.bounds.size()) < 1e15)) throw InputError("its size is not finite, or is over 1e15 mm");
+    if (!(norm(converted.bounds.size()) < 1e15))
+      throw InputError("its size is not finite, or is over 1e15 mm");
     return converted;
   });
 }
@@ -191,7 +194,8 @@ Transform import_transform(const G4AffineTransform& inner_to_outer) {
   const auto axis = [&](double x, double y, double z) {
     return vector_of(inner_to_outer.TransformAxis({x, y, z}));
   };
-  return frame_of(vector_of(inner_to_outer.NetTranslation()), axis(1, 0, 0), axis(0, 1, 0), axis(0, 0, 1));
+  return frame_of(vector_of(inner_to_outer.NetTranslation()), axis(1, 0, 0), axis(0, 1, 0),
+                  axis(0, 0, 1));
 }
 
 }  // namespace tercet::transport

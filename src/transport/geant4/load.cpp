@@ -39,9 +39,11 @@ class NameMaker {
 };
 
 /// Names the volumes and materials, and returns the couples that the placed volumes use.
-std::vector<const G4MaterialCutsCouple*> label_volumes(const ImportedGeometry& imported, Model& model) {
+std::vector<const G4MaterialCutsCouple*> label_volumes(const ImportedGeometry& imported,
+                                                       Model& model) {
   std::map<std::size_t, uint32_t> material_numbers;
-  for (const G4LogicalVolume* volume : imported.placed) material_numbers[volume->GetMaterial()->GetIndex()];
+  for (const G4LogicalVolume* volume : imported.placed)
+    material_numbers[volume->GetMaterial()->GetIndex()];
   NameMaker material_name;
   for (auto& [index, number] : material_numbers) {
     number = static_cast<uint32_t>(model.materials.size());
@@ -69,9 +71,10 @@ void warn_of_missing_cuts(Session& session) {
     const G4ProductionCuts* cuts = region->GetProductionCuts();
     if (Session::is_built_in(*region) || cuts == nullptr) continue;
     if (cuts->GetProductionCut("gamma") > 0 && cuts->GetProductionCut("e-") > 0) continue;
-    session.warn(fmt::format(
-        "region '{}' lacks a gamcut or an ecut, so that cut is zero, as in Geant4, and the run is slow",
-        std::string_view(region->GetName())));
+    session.warn(
+        fmt::format("region '{}' lacks a gamcut or an ecut, so that cut is zero, as in Geant4, and "
+                    "the run is slow",
+                    std::string_view(region->GetName())));
   }
 }
 

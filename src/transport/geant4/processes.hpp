@@ -26,7 +26,8 @@ Process& find_process(Particle particle, const std::string& name) {
     if (auto* combined = dynamic_cast<G4GammaGeneralProcess*>(process)) {
       process = combined->GetEmProcess(name);
     }
-    if (process != nullptr && process->GetProcessName() == name) return dynamic_cast<Process&>(*process);
+    if (process != nullptr && process->GetProcessName() == name)
+      return dynamic_cast<Process&>(*process);
   }
   throw std::runtime_error("Geant4's physics list has no process '" + name + "'");
 }

@@ -60,7 +60,9 @@ class Detector final : public G4VUserDetectorConstruction {
 void retire_materials() {
   G4NistManager& nist = *G4NistManager::Instance();
   const auto& nist_names = nist.GetNistMaterialNames();
-  const auto retired = [](const auto* thing) { return fmt::format("retired-{}", thing->GetIndex()); };
+  const auto retired = [](const auto* thing) {
+    return fmt::format("retired-{}", thing->GetIndex());
+  };
   for (G4Isotope* isotope : *G4Isotope::GetIsotopeTable()) isotope->SetName(retired(isotope));
   for (G4Element* element : *G4Element::GetElementTable()) {
     if (nist.FindElement(element->GetZasInt()) != element) element->SetName(retired(element));
@@ -75,16 +77,18 @@ void retire_materials() {
   }
 }
 
-/// Geant4 looks the world up after names have lost their suffixes, and can take a namesake inside it.
+/// Geant4 looks the world up after names have lost their suffixes, and can take a namesake inside
+/// it.
 void correct_world(G4VPhysicalVolume& world) {
   const auto placed = [&](const G4LogicalVolume* volume) {
-    return std::ranges::any_of(*G4PhysicalVolumeStore::GetInstance(), [&](const G4VPhysicalVolume* p) {
-      return p != &world && p->GetLogicalVolume() == volume;
-    });
+    return std::ranges::any_of(
+        *G4PhysicalVolumeStore::GetInstance(),
+        [&](const G4VPhysicalVolume* p) { return p != &world && p->GetLogicalVolume() == volume; });
   };
   if (!placed(world.GetLogicalVolume())) return;
   for (G4LogicalVolume* volume : *G4LogicalVolumeStore::GetInstance()) {
-    if (volume->GetName() == world.GetLogicalVolume()->GetName() && !placed(volume)) world.SetLogicalVolume(volume);
+    if (volume->GetName() == world.GetLogicalVolume()->GetName() && !placed(volume))
+      world.SetLogicalVolume(volume);
   }
 }
 
@@ -134,7 +138,8 @@ void Session::discard_detector() {
 }
 
 G4VPhysicalVolume& Session::read(const std::filesystem::path& file) {
-  if (!G4LogicalVolumeStore::GetInstance()->empty() || G4Element::GetNumberOfElements() > 0) discard_detector();
+  if (!G4LogicalVolumeStore::GetInstance()->empty() || G4Element::GetNumberOfElements() > 0)
+    discard_detector();
   take_warnings();
   G4GDMLParser parser;
   parser.Read(file.string(), false);

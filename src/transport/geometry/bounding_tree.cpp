@@ -60,7 +60,8 @@ class TreeBuilder {
       for (std::size_t i = 1; i <= count - least; ++i) {
         lower.include(daughters_[members[i - 1]]);
         const double cost = half_area(lower) * static_cast<double>(i) + upper_cost[i];
-        if (i >= least && cost < best_cost) std::tie(best_cost, best_middle, best_axis) = std::tuple{cost, i, axis};
+        if (i >= least && cost < best_cost)
+          std::tie(best_cost, best_middle, best_axis) = std::tuple{cost, i, axis};
       }
     }
     sort_along(best_axis, members);

@@ -19,9 +19,9 @@ struct Bounds {
   void include(Vec3d point) { include(Bounds{point, point}); }
 
   [[nodiscard]] Bounds common(const Bounds& other) const {
-    return {{greater(low.x, other.low.x), greater(low.y, other.low.y), greater(low.z, other.low.z)},
-            {lesser(high.x, other.high.x), lesser(high.y, other.high.y),
-             lesser(high.z, other.high.z)}};
+    return {
+        {greater(low.x, other.low.x), greater(low.y, other.low.y), greater(low.z, other.low.z)},
+        {lesser(high.x, other.high.x), lesser(high.y, other.high.y), lesser(high.z, other.high.z)}};
   }
 
   [[nodiscard]] Vec3d centre() const { return 0.5 * (low + high); }

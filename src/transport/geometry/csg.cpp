@@ -38,7 +38,8 @@ Csg Csg::leaf(SolidId primitive, const Bounds& bounds) {
   // A leaf is a few roundings larger than its primitive. Faces that touch then overlap, so a ray
   // that lies exactly in the joint of a union is inside it.
   constexpr double scale = 1 - 0x1p-48;
-  const Transform frame{.rotates = 1, .row_x{scale, 0, 0}, .row_y{0, scale, 0}, .row_z{0, 0, scale}};
+  const Transform frame{
+      .rotates = 1, .row_x{scale, 0, 0}, .row_y{0, scale, 0}, .row_z{0, 0, scale}};
   return {{{Operation::push, primitive, frame}}, bounds};
 }
 

@@ -44,8 +44,8 @@ struct Place {
   }
   [[nodiscard]] TERCET_INLINE bool outside() const { return nodes[0] == Node::none; }
   [[nodiscard]] TERCET_INLINE bool is(const Place& other) const {
-    return nodes[0] == other.nodes[0] && nodes[1] == other.nodes[1] &&
-           nodes[2] == other.nodes[2] && nodes[3] == other.nodes[3];
+    return nodes[0] == other.nodes[0] && nodes[1] == other.nodes[1] && nodes[2] == other.nodes[2] &&
+           nodes[3] == other.nodes[3];
   }
 };
 

@@ -27,9 +27,12 @@ std::optional<Cone> as_tube(const SolidStore& store, const Solid& solid) {
 }
 
 /// A length that covers the mother from anywhere in it.
-double beyond(const Solid& mother) { return 2 * (norm(mother.bounds.low) + norm(mother.bounds.high)); }
+double beyond(const Solid& mother) {
+  return 2 * (norm(mother.bounds.low) + norm(mother.bounds.high));
+}
 
-ReplicaCell trimmed(SolidStore& store, const Solid& mother, const Solid& knife, const Transform& frame) {
+ReplicaCell trimmed(SolidStore& store, const Solid& mother, const Solid& knife,
+                    const Transform& frame) {
   const Csg whole = placed(store.operand(mother), frame.inverse());
   return {store.boolean(combine(Boolean::intersect, whole, store.operand(knife))), frame};
 }
@@ -45,7 +48,8 @@ ReplicaCell slab(SolidStore& store, const Solid& mother, const Replication& r, i
   if (abs(centre) + half <= mother.bounds.high[axis] + fit) {
     if (mother.id.shape == Shape::box) return {store.box(with(mother.bounds.high, half)), frame};
     if (const auto t = as_tube(store, mother); t && r.axis == Replication::Axis::z) {
-      return {store.cone(tube(t->section.inner.radius, t->section.outer.radius, half, t->wedge)), frame};
+      return {store.cone(tube(t->section.inner.radius, t->section.outer.radius, half, t->wedge)),
+              frame};
     }
   }
   const double far = beyond(mother);

@@ -53,7 +53,7 @@ Solid SolidStore::trapezoid(const std::array<Plane, 4>& sides, double half_z) {
         const double height_b = b.height({0, 0, z});
         const double determinant = cross(a.normal, b.normal).z;
         bounds.include(Vec3d{(height_b * a.normal.y - height_a * b.normal.y) / determinant,
-                        (height_a * b.normal.x - height_b * a.normal.x) / determinant, z});
+                             (height_a * b.normal.x - height_b * a.normal.x) / determinant, z});
       }
     }
   }
@@ -141,9 +141,9 @@ Csg SolidStore::operand(const Solid& solid) const {
 }
 
 SolidsView SolidStore::view(Memory& memory) const {
-  return {memory.share(boxes_),  memory.share(trapezoids_), memory.share(cones_),
+  return {memory.share(boxes_),   memory.share(trapezoids_), memory.share(cones_),
           memory.share(spheres_), memory.share(stacks_),     memory.share(sections_),
-          memory.share(edges_),  memory.share(facets_),     memory.share(booleans_),
+          memory.share(edges_),   memory.share(facets_),     memory.share(booleans_),
           memory.share(terms_)};
 }
 

@@ -110,8 +110,8 @@ struct SolidsView {
   }
 
   [[nodiscard]] TERCET_OUTLINE double boolean_distance(SolidId id, Vec3d p) const {
-    return evaluate(id,
-                    [&](const Term& term) { return primitive_distance(term.primitive, term.frame(p)); });
+    return evaluate(
+        id, [&](const Term& term) { return primitive_distance(term.primitive, term.frame(p)); });
   }
 
   /// The distance at which the ray stops being `inside`, found by walking its leaves' surfaces.

@@ -52,7 +52,8 @@ TERCET_INLINE Span quadric_span(double a, double b, double c, double discriminan
   return later ? Span{roots.exit, infinity} : Span{-infinity, roots.enter};
 }
 
-/// Where the distance from the z axis is under radius + t growth: a cylinder or one nappe of a cone.
+/// Where the distance from the z axis is under radius + t growth: a cylinder or one nappe of a
+/// cone.
 TERCET_INLINE Span cone_span(const Ray& ray, double radius, double growth) {
   const auto [p, d] = ray;
   const double a = d.x * d.x + d.y * d.y - growth * growth;

@@ -6,7 +6,8 @@
 namespace tercet::transport {
 
 /// Two-photon annihilation with a free electron, in flight or at rest. In Heitler's formula the
-/// first photon's share x of the energy has density (1/x) [1 - x + (2 gamma - 1/x) / (gamma + 1)^2].
+/// first photon's share x of the energy has density (1/x) [1 - x + (2 gamma - 1/x) / (gamma +
+/// 1)^2].
 TERCET_INLINE Collision annihilation(double energy, Random& random) {
   const auto e = static_cast<float>(energy);
   const float total = e + 2 * electron_mass_f;

@@ -136,7 +136,8 @@ TERCET_INLINE Collision bremsstrahlung(const Tables& tables, const Couple& coupl
   const Element& atom = tables.target(couple, kind, e, random.uniform());
   const float k =
       e <= 1000
-          ? bremsstrahlung_energy(couple, e, TabulatedShape(tables, couple, atom, particle, e), random)
+          ? bremsstrahlung_energy(couple, e, TabulatedShape(tables, couple, atom, particle, e),
+                                  random)
           : bremsstrahlung_energy(couple, e, RelativisticShape(tables, couple, atom, e), random);
   const double photon = lesser<double>(k, energy);
   const SinCos angle = tsai_angle(e, random);

@@ -24,7 +24,8 @@ TERCET_INLINE float bounded_normal(float mean, float variance, Random& random) {
   }
 }
 
-/// The loss to the two levels, whose mean is `mean`. `log_reach` is ln(2 m beta^2 gamma^2) - beta^2.
+/// The loss to the two levels, whose mean is `mean`. `log_reach` is ln(2 m beta^2 gamma^2) -
+/// beta^2.
 TERCET_INLINE float excitation(const ModelAtom& atom, float log_reach, float mean, Random& random) {
   std::array<float, 2> level = atom.level;
   std::array<float, 2> count{mean / level[0], 0};
@@ -81,7 +82,8 @@ TERCET_INLINE float ionisation(float cut, float mean, Random& random) {
 TERCET_INLINE float fluctuate(const Couple& couple, Particle particle, float energy,
                               float mean_loss, Random& random) {
   if (mean_loss < straggling::least_transfer) return mean_loss;
-  const float cut = lesser(couple.electron_cut, particle == Particle::electron ? energy / 2 : energy);
+  const float cut =
+      lesser(couple.electron_cut, particle == Particle::electron ? energy / 2 : energy);
   // A low cut narrows the distribution too much; scaling the quanta up restores it.
   const float scale = lesser(1 + 5e-4F / cut, 1.5F);
   const float mean = mean_loss / scale;

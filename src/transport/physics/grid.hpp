@@ -18,7 +18,8 @@ struct OctaveGrid {
 
   static double point(uint32_t i) {
     constexpr uint32_t steps = 1U << Bits;
-    return std::ldexp(1 + static_cast<double>(i % steps) / steps, First + static_cast<int>(i / steps));
+    return std::ldexp(1 + static_cast<double>(i % steps) / steps,
+                      First + static_cast<int>(i / steps));
   }
 
   /// Values beyond the grid are taken to its ends.
@@ -31,7 +32,8 @@ struct OctaveGrid {
 
   /// The inverse of `cell`.
   TERCET_INLINE static float value(Cell cell) {
-    const uint32_t start = (static_cast<uint32_t>(127 + First) << 23U) + (cell.index << (23 - Bits));
+    const uint32_t start =
+        (static_cast<uint32_t>(127 + First) << 23U) + (cell.index << (23 - Bits));
     return mix(float_from_bits(start), float_from_bits(start + (1U << (23 - Bits))), cell.fraction);
   }
 };

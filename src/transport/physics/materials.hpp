@@ -45,11 +45,11 @@ struct Component {
 
 /// The fits of the Urban model, all functions of the effective atomic number.
 struct UrbanFits {
-  float width_constant, width_slope;   ///< of the correction to Highland's angle, against ln(t/X0)
-  std::array<float, 4> tail;           ///< of the tail's exponent
+  float width_constant, width_slope;  ///< of the correction to Highland's angle, against ln(t/X0)
+  std::array<float, 4> tail;          ///< of the tail's exponent
   float elastic_linear, elastic_square;  ///< of transport length / elastic free path, against E
-  std::array<float, 2> least_step;     ///< in elastic free paths, by Particle
-  float detour;                        ///< how far a particle strays, as a share of its range
+  std::array<float, 2> least_step;       ///< in elastic free paths, by Particle
+  float detour;                          ///< how far a particle strays, as a share of its range
   float positron_low, positron_rise, positron_high, positron_peak, positron_scale;
 };
 

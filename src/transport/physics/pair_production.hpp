@@ -70,7 +70,8 @@ TERCET_INLINE Collision pair_production(const Tables& tables, const Couple& coup
   float least = lesser(electron_mass_f / e, 0.5F);
   float share = mix(least, 0.5F, random.uniform());
   if (e >= 2) {
-    const PairSpectrum spectrum(couple, tables.target(couple, Target::pair, e, random.uniform()), e);
+    const PairSpectrum spectrum(couple, tables.target(couple, Target::pair, e, random.uniform()),
+                                e);
     least = greater(least, spectrum.least_share());
     const float bound = spectrum.bound(least);
     for (bool kept = false; !kept;) {

@@ -17,7 +17,8 @@ constexpr float least_rate = 1e-30F;
 float tabulate(const Curve& curve, double energy) {
   if (energy <= highest_energy) return narrow(curve(energy));
   constexpr double below = 0.99 * highest_energy;
-  return narrow(mix(curve(below), curve(highest_energy), (energy - below) / (highest_energy - below)));
+  return narrow(
+      mix(curve(below), curve(highest_energy), (energy - below) / (highest_energy - below)));
 }
 
 /// Adds points on (low, high) until straight lines follow `curve`. An edge is pinned to 1e-6.
@@ -38,7 +39,8 @@ void Physics::add_charged(const ChargedCurves& curves) {
   const std::size_t first = slowing.size();
   for (uint32_t i = 0; i < EnergyGrid::points; ++i) {
     const double energy = EnergyGrid::point(i);
-    charged_rates.push_back({tabulate(curves.bremsstrahlung, energy), tabulate(curves.ionisation, energy),
+    charged_rates.push_back({tabulate(curves.bremsstrahlung, energy),
+                             tabulate(curves.ionisation, energy),
                              tabulate(curves.annihilation, energy)});
     ChargedRates peak = charged_rates.back();
     for (uint32_t j = i; j > 0 && EnergyGrid::point(j - 1) >= 0.79 * energy; --j) {
@@ -119,7 +121,9 @@ UrbanFits fit_urban(double effective_z) {
   const auto z = static_cast<float>(effective_z);
   const float root2 = std::sqrt(z);
   const float root3 = std::cbrt(z);
-  const auto quadratic = [](float x, float c0, float c1, float c2) { return c0 + x * (c1 + x * c2); };
+  const auto quadratic = [](float x, float c0, float c1, float c2) {
+    return c0 + x * (c1 + x * c2);
+  };
   const float width = quadratic(std::sqrt(root3), 0.990395F, -0.168386F, 0.093286F);
   return {
       .width_constant = width * (1 - 0.08778F / z),

@@ -85,7 +85,8 @@ struct Tables {
   [[nodiscard]] TERCET_INLINE ChargedRates rates(uint32_t couple, Particle particle,
                                                  float energy) const {
     const auto [i, f] = EnergyGrid::cell(energy);
-    const ChargedRates* row = charged_rates + charged_table(couple, particle) * EnergyGrid::points + i;
+    const ChargedRates* row =
+        charged_rates + charged_table(couple, particle) * EnergyGrid::points + i;
     const Couple& c = couples[couple];
     const float largest_transfer = particle == Particle::electron ? energy / 2 : energy;
     return {energy > c.photon_cut ? mix(row[0].bremsstrahlung, row[1].bremsstrahlung, f) : 0,
@@ -108,7 +109,8 @@ struct Tables {
   [[nodiscard]] TERCET_INLINE float edge_value(uint32_t table, float energy) const {
     const float e = greater(energy, static_cast<float>(lowest_energy));
     const EdgePoint* point =
-        edge_points + edge_guides[std::size_t{table} * EnergyGrid::cells + EnergyGrid::cell(e).index];
+        edge_points +
+        edge_guides[std::size_t{table} * EnergyGrid::cells + EnergyGrid::cell(e).index];
     while (point[1].energy <= e) ++point;
     const float fraction = (e - point[0].energy) / (point[1].energy - point[0].energy);
     return mix(point[0].scaled, point[1].scaled, fraction) / (e * e);

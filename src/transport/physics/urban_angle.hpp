@@ -22,9 +22,11 @@ struct UrbanStep {
 };
 
 /// A step of under 1 % of the range is taken to be at constant energy.
-TERCET_INLINE UrbanStep urban_step(const SlowingTable& table, const Slowing& start, Particle particle,
-                                   float energy, float length, float loss, UrbanLimits limits) {
-  UrbanStep step{particle, length, limits.least, energy, energy, start.transport_rate, start.transport_rate};
+TERCET_INLINE UrbanStep urban_step(const SlowingTable& table, const Slowing& start,
+                                   Particle particle, float energy, float length, float loss,
+                                   UrbanLimits limits) {
+  UrbanStep step{
+      particle, length, limits.least, energy, energy, start.transport_rate, start.transport_rate};
   if (length > 0.01F * start.range) {
     step.end_energy = energy - loss;
     step.end_rate = table.at(step.end_energy).transport_rate;
@@ -43,7 +45,9 @@ TERCET_INLINE float positron_factor(const UrbanFits& fits, float beta) {
 
 /// Highland's width of the central peak, refitted for each material.
 TERCET_INLINE float peak_width(const Couple& couple, const UrbanStep& step, float length) {
-  const auto rigidity = [](float e) { return e * (e + 2 * electron_mass_f) / (e + electron_mass_f); };
+  const auto rigidity = [](float e) {
+    return e * (e + 2 * electron_mass_f) / (e + electron_mass_f);
+  };
   float thickness = length * couple.inverse_radiation_length;
   if (step.particle == Particle::positron) {
     const float beta = 1 / inverse_beta(sqrt(step.start_energy * step.end_energy));
@@ -75,7 +79,8 @@ TERCET_INLINE float peaked_versine(float tau, float x, float c, Random& random) 
   const float log_join = log(join / 2);
   const float beyond = exp((c - 1) * log_join);  // the share of an endless tail that is past w = 2
   const float excess = c == 2 ? 1e-6F : c - 2;
-  const float tail_mean = join * (c - 1) * -exp_minus_1(excess * log_join) / (excess * (1 - beyond));
+  const float tail_mean =
+      join * (c - 1) * -exp_minus_1(excess * log_join) / (excess * (1 - beyond));
   const float core_odds = (c - 1) * (1 - core_end) / (c * (1 - beyond) * core_end);
   const float core_share = core_odds / (1 + core_odds);
   const float peak_mean = mix(tail_mean, core_mean, core_share);
@@ -84,7 +89,8 @@ TERCET_INLINE float peaked_versine(float tau, float x, float c, Random& random) 
   const bool core = random.uniform() < core_share;
   const float u = random.uniform();
   if (flat) return 2 * u;
-  return core ? -x * log_1_plus(-u * (1 - core_end)) : join * exp(log(mix(beyond, 1.F, u)) / (1 - c));
+  return core ? -x * log_1_plus(-u * (1 - core_end))
+              : join * exp(log(mix(beyond, 1.F, u)) / (1 - c));
 }
 
 }  // namespace urban

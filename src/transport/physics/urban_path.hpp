@@ -39,7 +39,8 @@ TERCET_INLINE float urban_step_limit(UrbanLimits limits, float proposed, float s
 /// integral.
 class UrbanPath {
  public:
-  TERCET_INLINE UrbanPath(const SlowingTable& table, const Slowing& here, float energy, float length)
+  TERCET_INLINE UrbanPath(const SlowingTable& table, const Slowing& here, float energy,
+                          float length)
       : k_(here.transport_rate) {
     if (length < 0.05F * here.range) return;
     if (energy < electron_mass_f || length >= here.range) {
@@ -65,7 +66,8 @@ class UrbanPath {
 
   /// sqrt(t^2 - z^2), the farthest sideways that the path can end.
   [[nodiscard]] TERCET_INLINE float sideways_reach(float t, float z) const {
-    return nearly_straight(t) ? t * sqrt(2 * small_excess(t)) : sqrt(greater((t - z) * (t + z), 0.F));
+    return nearly_straight(t) ? t * sqrt(2 * small_excess(t))
+                              : sqrt(greater((t - z) * (t + z), 0.F));
   }
 
  private:

@@ -15,7 +15,8 @@ double exit_degrees(const EventTally& event) {
                                   : std::numeric_limits<double>::quiet_NaN();
 }
 
-/// Writes `value(0)` to `value(count - 1)` in pieces, so that no second copy of a large run is held.
+/// Writes `value(0)` to `value(count - 1)` in pieces, so that no second copy of a large run is
+/// held.
 template <class Value>
 void write_column(HighFive::Group& group, const char* name, const char* units, std::size_t count,
                   Value value) {
@@ -31,7 +32,8 @@ void write_column(HighFive::Group& group, const char* name, const char* units, s
   }
 }
 
-void write_edges(HighFive::Group& group, const char* units, std::size_t bins, double low, double high) {
+void write_edges(HighFive::Group& group, const char* units, std::size_t bins, double low,
+                 double high) {
   write_column(group, "edges", units, bins + 1, [&](std::size_t i) {
     return mix(low, high, static_cast<double>(i) / static_cast<double>(bins));
   });
@@ -40,7 +42,8 @@ void write_edges(HighFive::Group& group, const char* units, std::size_t bins, do
 void write_events(HighFive::Group group, const Results& results) {
   const auto& events = results.events;
   const auto write_energy = [&](const char* name, int64_t EventTally::* what) {
-    write_column(group, name, "MeV", events.size(), [&](std::size_t i) { return results.mev(events[i].*what); });
+    write_column(group, name, "MeV", events.size(),
+                 [&](std::size_t i) { return results.mev(events[i].*what); });
   };
   write_energy("deposit", &EventTally::deposit);
   write_energy("escaped", &EventTally::escaped);
@@ -54,8 +57,10 @@ void write_events(HighFive::Group group, const Results& results) {
 void write_depth(HighFive::Group group, const Results& results) {
   const auto [bins, low, high] = results.settings.depth.value_or(DepthAxis{});
   write_edges(group, "mm", bins, low, high);
-  write_column(group, "deposit", "MeV", bins, [&](std::size_t i) { return results.depth[i + 1].mean; });
-  write_column(group, "error", "MeV", bins, [&](std::size_t i) { return results.depth[i + 1].error; });
+  write_column(group, "deposit", "MeV", bins,
+               [&](std::size_t i) { return results.depth[i + 1].mean; });
+  write_column(group, "error", "MeV", bins,
+               [&](std::size_t i) { return results.depth[i + 1].error; });
   group.createAttribute("deposit_before", results.depth.front().mean);
   group.createAttribute("deposit_beyond", results.depth.back().mean);
 }
@@ -64,11 +69,13 @@ void write_exit_angles(HighFive::Group group, const Results& results) {
   std::vector<double> counts(angle_bins);
   for (const EventTally& event : results.events) {
     if (event.primary_exits == 0) continue;
-    ++counts[std::min(static_cast<std::size_t>(exit_degrees(event) / 180 * angle_bins), angle_bins - 1)];
+    ++counts[std::min(static_cast<std::size_t>(exit_degrees(event) / 180 * angle_bins),
+                      angle_bins - 1)];
   }
   const auto events = static_cast<double>(results.events.size());
   write_edges(group, "degree", angle_bins, 0, 180);
-  write_column(group, "fraction", "1", angle_bins, [&](std::size_t i) { return counts[i] / events; });
+  write_column(group, "fraction", "1", angle_bins,
+               [&](std::size_t i) { return counts[i] / events; });
   write_column(group, "error", "1", angle_bins, [&](std::size_t i) {
     return std::sqrt(counts[i] * (1 - counts[i] / events)) / events;
   });

@@ -14,7 +14,8 @@ constexpr std::size_t max_rows = 8;
 /// To the second digit of the error.
 std::string row(const std::string& name, const Estimate& value, double gun_energy) {
   const int decimals =
-      value.error > 0 ? std::clamp(1 - static_cast<int>(std::floor(std::log10(value.error))), 0, 9) : 3;
+      value.error > 0 ? std::clamp(1 - static_cast<int>(std::floor(std::log10(value.error))), 0, 9)
+                      : 3;
   return fmt::format("  {:<26} {:>14.{}f} +- {:<11.{}f} {:6.2f} %\n", printable(name), value.mean,
                      decimals, value.error, decimals, 100 * value.mean / gun_energy);
 }
@@ -22,12 +23,14 @@ std::string row(const std::string& name, const Estimate& value, double gun_energ
 std::string largest(const char* title, std::vector<NamedEstimate> rows, double gun_energy) {
   std::erase_if(rows, [](const NamedEstimate& r) { return r.value.mean <= 0; });
   if (rows.empty()) return {};
-  std::ranges::stable_sort(rows, std::greater{}, [](const NamedEstimate& r) { return r.value.mean; });
+  std::ranges::stable_sort(rows, std::greater{},
+                           [](const NamedEstimate& r) { return r.value.mean; });
   std::string text = fmt::format("\n{}\n", title);
   for (std::size_t i = 0; i < std::min(rows.size(), max_rows); ++i) {
     text += row(rows[i].name, rows[i].value, gun_energy);
   }
-  if (rows.size() > max_rows) text += fmt::format("  and {} more in summary.json\n", rows.size() - max_rows);
+  if (rows.size() > max_rows)
+    text += fmt::format("  and {} more in summary.json\n", rows.size() - max_rows);
   return text;
 }
 
@@ -36,9 +39,9 @@ std::string largest(const char* title, std::vector<NamedEstimate> rows, double g
 std::string report(const Results& results) {
   const Settings& settings = results.settings;
   const double energy = settings.gun.energy;
-  std::string text = fmt::format("{} x {} of {:g} MeV in {:.3g} s ({:.4g} events/s)\n\n", settings.events,
-                                 name_of(settings.gun.particle), energy, results.seconds,
-                                 settings.events / results.seconds);
+  std::string text = fmt::format("{} x {} of {:g} MeV in {:.3g} s ({:.4g} events/s)\n\n",
+                                 settings.events, name_of(settings.gun.particle), energy,
+                                 results.seconds, settings.events / results.seconds);
   text += "MeV per event, and share of the gun's energy\n";
   text += row("deposited", results.deposit, energy);
   text += row("escaped", results.escaped, energy);

@@ -14,7 +14,8 @@ Estimate estimate(const Results& results, uint32_t groups, Sum sum, Size size) {
   const double mean = static_cast<double>(total) * results.mev_per_quantum / events;
   if (groups < 2) return {mean, 0};
   double scatter = 0;
-  for (uint32_t g = 0; g < groups; ++g) scatter += square(results.mev(sum(g)) - size(g) * mean) / size(g);
+  for (uint32_t g = 0; g < groups; ++g)
+    scatter += square(results.mev(sum(g)) - size(g) * mean) / size(g);
   return {mean, std::sqrt(scatter / (groups - 1) / events)};
 }
 
@@ -62,7 +63,10 @@ std::vector<Kills> list_kills(const Model& model, const Results& results, const 
                      static_cast<Fault>(i % fault_count),
                      tally.count,
                      results.mev(tally.energy) * batch_count,
-                     {{real(0), real(1), real(2)}, {real(3), real(4), real(5)}, real(6), word(7),
+                     {{real(0), real(1), real(2)},
+                      {real(3), real(4), real(5)},
+                      real(6),
+                      word(7),
                       static_cast<Particle>(word(8))}});
   }
   return kills;

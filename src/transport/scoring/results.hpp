@@ -52,7 +52,9 @@ struct Results {
   Effort effort;
   double seconds = 0;  ///< from setting up the device to having its tallies on the host
 
-  [[nodiscard]] double mev(int64_t quanta) const { return static_cast<double>(quanta) * mev_per_quantum; }
+  [[nodiscard]] double mev(int64_t quanta) const {
+    return static_cast<double>(quanta) * mev_per_quantum;
+  }
 };
 
 Results summarise(const Model& model, const Settings& settings, std::vector<EventTally> events,

@@ -88,7 +88,8 @@ struct Scorer {
     if (track.particle == Particle::positron) tally_add(event.positrons_lost, 1);
     if (track.primary) {
       const Vec3f first = source.direction_in(track.event);
-      event.exit_angle = std::atan2(norm(cross(first, track.direction)), dot(first, track.direction));
+      event.exit_angle =
+          std::atan2(norm(cross(first, track.direction)), dot(first, track.direction));
       event.primary_exits = 1;
     }
   }

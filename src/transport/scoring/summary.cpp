@@ -16,7 +16,9 @@ Json json_of(Vec3<T> v) {
   return {v.x, v.y, v.z};
 }
 
-Json json_of(const Estimate& estimate) { return {{"mean", estimate.mean}, {"error", estimate.error}}; }
+Json json_of(const Estimate& estimate) {
+  return {{"mean", estimate.mean}, {"error", estimate.error}};
+}
 
 Json json_of(const std::vector<NamedEstimate>& estimates) {
   // The names are distinct already, and inserting them one by one would take quadratic time.
@@ -78,7 +80,9 @@ void write_summary(const std::filesystem::path& file, const Model& model, const 
       {"inputs", inputs(record, results.settings)},
       {"device", device},
       {"timings",
-       {{"setup", record.setup_seconds}, {"transport", results.seconds}, {"total", record.total_seconds}}},
+       {{"setup", record.setup_seconds},
+        {"transport", results.seconds},
+        {"total", record.total_seconds}}},
       {"rate",
        {{"events_per_second", results.settings.events / results.seconds},
         {"steps_per_second", steps / results.seconds}}},

@@ -27,7 +27,8 @@ int64_t step_queue(const Workspace& work) {
       action = step<Kind>(work.world, track);
     }
     if (action == Action::end) continue;
-    const auto list = static_cast<uint32_t>(action == Action::step ? resume_action(track.particle) : action);
+    const auto list =
+        static_cast<uint32_t>(action == Action::step ? resume_action(track.particle) : action);
     work.list(list)[schedule.listed[list]++] = slot;
   }
   return steps;
@@ -35,7 +36,8 @@ int64_t step_queue(const Workspace& work) {
 
 void run_round(const Workspace& work) {
   Schedule& schedule = *work.schedule;
-  schedule.charged_steps += work.world.field.tesla != 0 ? step_queue<Motion::curved>(work) : step_queue<Motion::straight>(work);
+  schedule.charged_steps += work.world.field.tesla != 0 ? step_queue<Motion::curved>(work)
+                                                        : step_queue<Motion::straight>(work);
   schedule.photon_steps += step_queue<Motion::photon>(work);
   plan(schedule, work.world.source.particle);
   for (uint32_t job = 0; job < schedule.job_end.back(); ++job) do_job(work, job);
@@ -61,7 +63,8 @@ Tallies run_on_cpu(const Model& model, const Settings& settings, int threads,
     for (uint64_t first = 0; (first = claimed.fetch_add(block)) < events.size();) {
       const auto mine = events.subspan(first, std::min<uint64_t>(block, events.size() - first));
       pipeline.run(
-          static_cast<uint32_t>(first), mine, [&] { run_round(pipeline.workspace()); }, [](uint32_t) {});
+          static_cast<uint32_t>(first), mine, [&] { run_round(pipeline.workspace()); },
+          [](uint32_t) {});
       done += mine.size();
       if (omp_get_thread_num() == 0) progress(done);
     }

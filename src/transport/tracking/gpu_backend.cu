@@ -13,11 +13,10 @@ namespace {
 constexpr unsigned warp_size = 32;
 constexpr unsigned whole_warp = ~0U;
 constexpr int block_size = 128;
-#ifndef CHARGED_BLOCKS
-#define CHARGED_BLOCKS 4
-#define PHOTON_BLOCKS 6
-#define INTERACT_BLOCKS 6
-#endif
+// Blocks per multiprocessor. With more, the registers spill, which costs more than occupancy gains.
+constexpr int charged_blocks = 3;
+constexpr int photon_blocks = 4;
+constexpr int interact_blocks = 4;
 constexpr int sort_block_size = 256;
 constexpr int rounds_per_graph = 8;
 /// Events whose tallies are on the GPU at once.
@@ -26,7 +25,8 @@ constexpr std::size_t event_window = 1U << 22U;
 /// Hands the tracks of a queue to the lanes of one warp, claiming them in runs to spare atomics.
 class WarpFeeder {
  public:
-  __device__ WarpFeeder(Slice queue, uint32_t* handed_out) : queue_(queue), handed_out_(handed_out) {
+  __device__ WarpFeeder(Slice queue, uint32_t* handed_out)
+      : queue_(queue), handed_out_(handed_out) {
     const uint32_t warps = gridDim.x * block_size / warp_size;
     run_ = clamped(queue.count / (8 * warps) / warp_size, 1U, 4U) * warp_size;
   }
@@ -65,7 +65,8 @@ class WarpFeeder {
 
 /// A lane keeps its track in registers from step to step, and takes another as soon as it is done.
 template <Motion Kind>
-__global__ void __launch_bounds__(block_size, Kind == Motion::photon ? PHOTON_BLOCKS : CHARGED_BLOCKS)
+__global__ void __launch_bounds__(block_size,
+                                  Kind == Motion::photon ? photon_blocks : charged_blocks)
     step_kernel(const __grid_constant__ Workspace work) {
   Schedule& schedule = *work.schedule;
   const Slice queue = schedule.to_step(Kind == Motion::photon);
@@ -77,7 +78,8 @@ __global__ void __launch_bounds__(block_size, Kind == Motion::photon ? PHOTON_BL
   uint32_t steps = 0;
   uint32_t visit_end = 0;
   for (;;) {
-    if (const uint32_t fresh = feeder.next(slot == WarpFeeder::nothing); fresh != WarpFeeder::nothing) {
+    if (const uint32_t fresh = feeder.next(slot == WarpFeeder::nothing);
+        fresh != WarpFeeder::nothing) {
       slot = fresh;
       track = tracks[slot];
       visit_end = steps + work.steps_per_visit;
@@ -103,7 +105,8 @@ __global__ void __launch_bounds__(block_size, Kind == Motion::photon ? PHOTON_BL
 }
 
 /// Each block counts a tile of tracks by action, and then claims room in each list just once.
-__global__ void __launch_bounds__(sort_block_size) sort_kernel(const __grid_constant__ Workspace work) {
+__global__ void __launch_bounds__(sort_block_size)
+    sort_kernel(const __grid_constant__ Workspace work) {
   constexpr uint32_t per_thread = 8;
   constexpr uint32_t tile_size = per_thread * sort_block_size;
   __shared__ uint32_t counts[list_count];
@@ -134,10 +137,11 @@ __global__ void __launch_bounds__(sort_block_size) sort_kernel(const __grid_cons
 
 __global__ void plan_kernel(Schedule* schedule, Particle primary) { plan(*schedule, primary); }
 
-__global__ void __launch_bounds__(block_size, INTERACT_BLOCKS)
+__global__ void __launch_bounds__(block_size, interact_blocks)
     interact_kernel(const __grid_constant__ Workspace work) {
   const uint32_t jobs = work.schedule->job_end[job_kinds - 1];
-  for (uint32_t job = blockIdx.x * block_size + threadIdx.x; job < jobs; job += gridDim.x * block_size) {
+  for (uint32_t job = blockIdx.x * block_size + threadIdx.x; job < jobs;
+       job += gridDim.x * block_size) {
     do_job(work, job);
   }
 }
@@ -156,7 +160,8 @@ Tallies run_on_gpu(const Model& model, const Settings& settings, const Gpu& gpu,
   const auto grid = [&](auto kernel, int threads) {
     return resident_blocks(kernel, threads, gpu.multiprocessors);
   };
-  const auto charged_kernel = work.world.field.tesla != 0 ? step_kernel<Motion::curved> : step_kernel<Motion::straight>;
+  const auto charged_kernel =
+      work.world.field.tesla != 0 ? step_kernel<Motion::curved> : step_kernel<Motion::straight>;
   const unsigned charged_grid = grid(charged_kernel, block_size);
   const unsigned photon_grid = grid(step_kernel<Motion::photon>, block_size);
   const unsigned sort_grid = grid(sort_kernel, sort_block_size);
@@ -176,8 +181,9 @@ Tallies run_on_gpu(const Model& model, const Settings& settings, const Gpu& gpu,
   uint64_t started = 0;
   for (std::size_t first = 0; first < events.size(); first += window) {
     pipeline.run(
-        static_cast<uint32_t>(first), events.subspan(first, std::min(window, events.size() - first)),
-        [&] { rounds.replay(); }, [&](uint32_t more) { progress(started += more); });
+        static_cast<uint32_t>(first),
+        events.subspan(first, std::min(window, events.size() - first)), [&] { rounds.replay(); },
+        [&](uint32_t more) { progress(started += more); });
   }
   Tallies tallies;
   pipeline.add_to(tallies);

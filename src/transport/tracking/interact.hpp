@@ -41,7 +41,8 @@ TERCET_INLINE void interact(const World& world, Action action, Track track, Trac
       sample(world.tables, world.tables.couples[volume.couple], action, track.energy, track.random);
   if (action == Action::photoelectric) {
     const float depth = world.scorer.depth_of(world.source, track.position);
-    world.scorer.deposit(track.event, volume.label, track.energy, collision.first.energy, depth, depth);
+    world.scorer.deposit(track.event, volume.label, track.energy, collision.first.energy, depth,
+                         depth);
   }
 
   // Secondaries start in their parent's place, so they need no search of the geometry.

@@ -56,8 +56,10 @@ Pipeline::Pipeline(Memory& memory, const Model& model, const Settings& settings,
     : memory_(&memory) {
   const std::size_t size = settings.queue_size;
   work_ = {
-      .world = {model.geometry.navigator(memory), model.physics.tables(memory), make_field(settings),
-                static_cast<float>(norm(model.geometry.world_bounds().size())), make_source(settings),
+      .world = {model.geometry.navigator(memory), model.physics.tables(memory),
+                make_field(settings),
+                static_cast<float>(norm(model.geometry.world_bounds().size())),
+                make_source(settings),
                 make_scorer(memory, model, settings, std::bit_ceil(event_window))},
       .schedule = memory.allocate<Schedule>(1),
       .buffers = memory.allocate<Track>(4 * size),
@@ -67,7 +69,8 @@ Pipeline::Pipeline(Memory& memory, const Model& model, const Settings& settings,
       .steps_per_visit = settings.steps_per_visit,
   };
   schedule_.queue_size = settings.queue_size;
-  schedule_.feed_rate = static_cast<float>(static_cast<double>(size) / 4 / visits_per_event(settings.gun));
+  schedule_.feed_rate =
+      static_cast<float>(static_cast<double>(size) / 4 / visits_per_event(settings.gun));
 }
 
 void Pipeline::run(uint32_t first, std::span<EventTally> events,
@@ -86,7 +89,8 @@ void Pipeline::run(uint32_t first, std::span<EventTally> events,
     advance();
     memory_->copy(&schedule_, work_.schedule, 1);
     launched(schedule_.next_event - started);
-    if (schedule_.paused() || (has_parked() && schedule_.tracks() <= work_.queue_size / 4)) rebalance();
+    if (schedule_.paused() || (has_parked() && schedule_.tracks() <= work_.queue_size / 4))
+      rebalance();
   }
 
   const std::size_t start = first & scorer.event_mask;
@@ -133,7 +137,8 @@ void Pipeline::add_to(Tallies& tallies) {
   const Scorer& scorer = work_.world.scorer;
   tallies.add({
       .by_label = download(*memory_, scorer.by_label, std::size_t{batch_count} * scorer.labels),
-      .by_depth = download(*memory_, scorer.by_depth, std::size_t{batch_count} * scorer.depth.slots()),
+      .by_depth =
+          download(*memory_, scorer.by_depth, std::size_t{batch_count} * scorer.depth.slots()),
       .kills = download(*memory_, scorer.kills, std::size_t{fault_count} * scorer.labels),
       .effort = {schedule_.charged_steps, schedule_.photon_steps, schedule_.rounds, parked_total_},
   });

@@ -86,7 +86,8 @@ TERCET_INLINE void plan(Schedule& s, Particle primary) {
   uint32_t live = 0;
   for (uint32_t a = 0; a < list_count; ++a) {
     jobs[a] = s.listed[a];
-    live += yield_of(static_cast<Action>(a), primary).second == Particle::none ? jobs[a] : 2 * jobs[a];
+    live +=
+        yield_of(static_cast<Action>(a), primary).second == Particle::none ? jobs[a] : 2 * jobs[a];
   }
   jobs[list_count] = feed(s, live);
   s.first_launched = s.next_event;
@@ -120,7 +121,8 @@ TERCET_INLINE void do_job(const Workspace& work, uint32_t job) {
   const uint32_t i = kind == 0 ? job : job - s.job_end[kind - 1];
   Track* products = work.buffer(s.side) + i;
   if (kind == list_count) {
-    products[s.first_slot[kind][0]] = work.world.source.primary(work.world.navigator, s.first_launched + i);
+    products[s.first_slot[kind][0]] =
+        work.world.source.primary(work.world.navigator, s.first_launched + i);
   } else {
     interact(work.world, static_cast<Action>(kind), work.buffer(s.side ^ 1U)[work.list(kind)[i]],
              products + s.first_slot[kind][0], products + s.first_slot[kind][1]);

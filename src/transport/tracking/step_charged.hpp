@@ -13,7 +13,8 @@ namespace tercet::transport {
 inline constexpr uint32_t max_idle_steps = 5000;
 inline constexpr float idle_loss = 1e-5F;
 
-/// One step of an electron or a positron, in the order of its stages. `Curved` says whether there is a field.
+/// One step of an electron or a positron, in the order of its stages. `Curved` says whether there
+/// is a field.
 template <bool Curved>
 class ChargedStep {
  public:
@@ -91,7 +92,8 @@ class ChargedStep {
   }
 
   TERCET_INLINE void scatter(const UrbanPath& path, float loss) {
-    const UrbanStep step = urban_step(table_, here_, track_.particle, energy_, length_, loss, track_.urban);
+    const UrbanStep step =
+        urban_step(table_, here_, track_.particle, energy_, length_, loss, track_.urban);
     if (length_ < 5e-8F || step.end_energy < 1e-6F) return;
     const float versine = urban_versine(couple_, step, track_.random);
     if (versine <= 0) return;
@@ -138,7 +140,8 @@ class ChargedStep {
     const ChargedRates rates =
         world_.tables.rates(volume_.couple, track_.particle, static_cast<float>(track_.energy));
     float pick = here_.trial_rate * track_.random.uniform() - rates.bremsstrahlung;
-    if (pick < 0) return positron ? Action::positron_bremsstrahlung : Action::electron_bremsstrahlung;
+    if (pick < 0)
+      return positron ? Action::positron_bremsstrahlung : Action::electron_bremsstrahlung;
     pick -= rates.ionisation;
     if (pick < 0) return positron ? Action::bhabha : Action::moller;
     return pick < rates.annihilation ? Action::annihilation : Action::step;

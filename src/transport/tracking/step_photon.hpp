@@ -29,7 +29,8 @@ TERCET_INLINE Action step_photon(const World& world, Track& track) {
   const float pick = total * track.random.uniform();
   if (pick < rates.pair) return Action::pair_production;
   if (pick < rates.pair + rates.rayleigh) return Action::rayleigh;
-  return pick < rates.pair + rates.rayleigh + rates.compton ? Action::compton : Action::photoelectric;
+  return pick < rates.pair + rates.rayleigh + rates.compton ? Action::compton
+                                                            : Action::photoelectric;
 }
 
 }  // namespace tercet::transport
