@@ -26,7 +26,7 @@ bundle: all
 	"$(ENV)/bin/python" scripts/bundle.py "$(BUILD)" "$(ENV)"
 
 lint: configure .env-dev/.ready
-	PATH="$(DEV_ENV)/bin:$$PATH" sh scripts/lint.sh check "$(BUILD)"
+	PATH="$(DEV_ENV)/bin:$$PATH" sh scripts/lint.sh check "$(BUILD)" "$(ENV)"
 
 format: .env-dev/.ready
 	PATH="$(DEV_ENV)/bin:$$PATH" sh scripts/lint.sh format

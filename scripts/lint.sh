@@ -1,5 +1,5 @@
 #!/bin/sh
-# Usage: lint.sh check BUILD | lint.sh format
+# Usage: lint.sh check BUILD ENVIRONMENT | lint.sh format
 set -eu
 sources=$(find src tests benchmarks -name '*.[ch]pp' -o -name '*.cu' -o -name '*.cuh')
 
@@ -16,4 +16,5 @@ ruff format --check --quiet .
 ruff check --quiet .
 mypy
 # Clang cannot take nvcc's options. The .cu files are held to nvcc's warnings, with WERROR=ON.
-run-clang-tidy -quiet -hide-progress -p "$2" "^$PWD/(src|tests|benchmarks)/.*\.cpp$"
+run-clang-tidy -quiet -hide-progress -p "$2" -extra-arg="-isystem$3/include" \
+  "^$PWD/(src|tests|benchmarks)/.*\.cpp$"

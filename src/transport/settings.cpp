@@ -120,8 +120,7 @@ Source make_source(const Settings& settings) {
 
 double quanta_per_mev(const Settings& settings) {
   // Up to 2^24 events the scale depends on the energy alone, so a longer run repeats a shorter one.
-  const int batch_bits =
-      std::max(16, static_cast<int>(std::bit_width((settings.events - 1) / batch_count)));
+  const int batch_bits = std::max(16, std::bit_width((settings.events - 1) / batch_count));
   const int energy_bits = std::ilogb(settings.gun.energy + 2 * electron_mass) + 1;
   return std::ldexp(1.0, 62 - batch_bits - energy_bits);
 }

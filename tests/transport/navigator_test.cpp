@@ -300,23 +300,23 @@ TEST(Scenes, IndexATrillionPlacements) {
 // Geant4 11.4 misplaces these copies, so they are checked against the definition.
 TEST(Divisions, InAzimuthAreEqualSectorsInOrder) {
   const Scratch scratch;
-  const std::string angles = R"(aunit="deg" startphi="30" deltaphi="270")";
-  const std::string planes = R"(><zplane z="-9" rmax="40"/><zplane z="9" rmax="30"/>)";
-  for (const std::string& shape :
-       {R"(<tube name="NAME" rmax="40" z="18" )" + angles + "/>",
-        R"(<cone name="NAME" rmax1="40" rmax2="30" z="18" )" + angles + "/>",
-        R"(<polycone name="NAME" )" + angles + planes + "</polycone>",
-        R"(<polyhedra name="NAME" numsides="5" )" + angles + planes + "</polyhedra>"}) {
-    SCOPED_TRACE(shape);
-    const auto named = [&](const char* name) {
-      return std::string(shape).replace(shape.find("NAME"), 4, name);
-    };
-    const Model model = load_gdml(scratch.write(
-        "divided.gdml", "<gdml><solids>" + named("whole") + named("part") + R"(</solids><structure>
+  constexpr const char* planes = R"(<zplane z="-9" rmax="40"/><zplane z="9" rmax="30"/>)";
+  for (const auto& [tag, sizes, content] : {std::tuple{"tube", R"(rmax="40" z="18")", ""},
+                                            {"cone", R"(rmax1="40" rmax2="30" z="18")", ""},
+                                            {"polycone", "", planes},
+                                            {"polyhedra", R"(numsides="5")", planes}}) {
+    SCOPED_TRACE(tag);
+    const std::string gdml = fmt::format(R"(<gdml><solids>
+      <{0} name="whole" aunit="deg" startphi="30" deltaphi="270" {1}>{2}</{0}>
+      <{0} name="part" aunit="deg" startphi="30" deltaphi="270" {1}>{2}</{0}>
+      </solids><structure>
       <volume name="sector"><materialref ref="G4_Pb"/><solidref ref="part"/></volume>
       <volume name="world"><materialref ref="G4_AIR"/><solidref ref="whole"/>
-        <divisionvol axis="kPhi" number="5" width="0" offset="0" unit="deg"><volumeref ref="sector"/></divisionvol>
-      </volume></structure><setup name="Default" version="1"><world ref="world"/></setup></gdml>)"));
+        <divisionvol axis="kPhi" number="5" width="0" offset="0" unit="deg">
+          <volumeref ref="sector"/></divisionvol></volume>
+      </structure><setup name="Default" version="1"><world ref="world"/></setup></gdml>)",
+                                         tag, sizes, content);
+    const Model model = load_gdml(scratch.write("divided.gdml", gdml));
     HostMemory memory;
     const Navigator navigator = model.geometry.navigator(memory);
     for (uint32_t degree = 0; degree < 270; ++degree) {

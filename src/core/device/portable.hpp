@@ -1,6 +1,7 @@
 // What a function needs in order to compile for both the CPU and the GPU.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 
 // TERCET_OUTLINE keeps rarely taken code out of a kernel's register budget.
@@ -30,7 +31,7 @@ TERCET_INLINE void tally_max(uint64_t& largest, uint64_t value) {
 #ifdef __CUDA_ARCH__
   atomicMax(reinterpret_cast<unsigned long long*>(&largest), value);
 #else
-  if (value > largest) largest = value;
+  largest = std::max(largest, value);
 #endif
 }
 

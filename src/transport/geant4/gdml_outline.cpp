@@ -7,6 +7,7 @@
 #include <cerrno>
 #include <fstream>
 #include <memory>
+#include <ranges>
 #include <set>
 #include <vector>
 #include <xercesc/framework/LocalFileInputSource.hpp>
@@ -69,9 +70,9 @@ class Outliner final : public xercesc::DefaultHandler {
       remember(element.tag, key, value);
     }
     // A loop's body belongs to the element around the loop.
-    for (auto parent = open_.rbegin(); parent != open_.rend(); ++parent) {
-      parent->children.insert(element.tag);
-      if (parent->tag != "loop") break;
+    for (Element& parent : std::views::reverse(open_)) {
+      parent.children.insert(element.tag);
+      if (parent.tag != "loop") break;
     }
     open_.push_back(std::move(element));
   }

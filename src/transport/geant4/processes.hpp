@@ -6,6 +6,7 @@
 #include <G4Positron.hh>
 #include <G4ProcessManager.hh>
 #include <stdexcept>
+#include <utility>
 
 #include "transport/physics/particle.hpp"
 
@@ -21,7 +22,7 @@ inline G4ParticleDefinition* definition_of(Particle particle) {
 template <class Process>
 Process& find_process(Particle particle, const std::string& name) {
   const G4ProcessVector& all = *definition_of(particle)->GetProcessManager()->GetProcessList();
-  for (int i = 0; i < static_cast<int>(all.size()); ++i) {
+  for (int i = 0; std::cmp_less(i, all.size()); ++i) {
     G4VProcess* process = all[i];
     if (auto* combined = dynamic_cast<G4GammaGeneralProcess*>(process)) {
       process = combined->GetEmProcess(name);

@@ -139,7 +139,7 @@ TERCET_INLINE Collision bremsstrahlung(const Tables& tables, const Couple& coupl
           ? bremsstrahlung_energy(couple, e, TabulatedShape(tables, couple, atom, particle, e),
                                   random)
           : bremsstrahlung_energy(couple, e, RelativisticShape(tables, couple, atom, e), random);
-  const double photon = lesser<double>(k, energy);
+  const double photon = lesser(double{k}, energy);
   const SinCos angle = tsai_angle(e, random);
   // p - k cos theta, summed from terms that cannot cancel.
   const float versine = angle.cos > 0 ? angle.sin * angle.sin / (1 + angle.cos) : 1 - angle.cos;
