@@ -37,11 +37,20 @@ def fetch_rattler(scratch: Path) -> None:
     importlib.invalidate_caches()
 
 
+def match_spec(package: str) -> str:
+    """From conda's name=version=build, where a version stands for all that start with it."""
+    name, *rest = package.split("=")
+    if rest and rest[0] != "*":
+        rest[0] += ".*"
+    return " ".join([name, *rest])
+
+
 async def create(prefix: str, packages: list[str]) -> None:
     import rattler  # noqa: PLC0415 (fetched a moment ago)
 
+    specs = [match_spec(package) for package in packages]
     machine = rattler.VirtualPackage.detect()
-    records = await rattler.solve(["conda-forge"], packages, virtual_packages=machine)
+    records = await rattler.solve(["conda-forge"], specs, virtual_packages=machine)
     await rattler.install(records, prefix, show_progress=sys.stderr.isatty())
 
 

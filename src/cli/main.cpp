@@ -1,5 +1,6 @@
 #include <CLI/CLI.hpp>
 #include <cstdio>
+#include <cstdlib>
 #include <new>
 
 #include "cli/commands.hpp"
@@ -31,15 +32,18 @@ int run(int argc, char** argv) {
 // NOLINTNEXTLINE(bugprone-exception-escape): only a failure to print the error can escape.
 int main(int argc, char** argv) {
   using namespace tercet;
+  int status = cli::exit_failed;
   try {
     return cli::run(argc, argv);
   } catch (const InputError& error) {
     cli::tell("error", error.what());
-    return cli::exit_bad_input;
+    status = cli::exit_bad_input;
   } catch (const std::bad_alloc&) {
     cli::tell("error", "out of memory");
   } catch (const std::exception& error) {
     cli::tell("error", error.what());
   }
-  return cli::exit_failed;
+  // After an error, Geant4 and HDF5 can hold half-made objects that crash their own clean-up.
+  std::fflush(stdout);
+  std::_Exit(status);
 }

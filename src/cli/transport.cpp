@@ -116,7 +116,7 @@ void run_transport(const Options& options) {
       run(model, settings, record.device, [&](uint64_t done) { bar.update(done); });
   bar.finish();
   for (const auto& warning : kill_warnings(results)) tell("warning", warning);
-  fmt::print("{}", report(results));
+  std::fputs(report(results).c_str(), stdout);
 
   write_arrays(folder.draft("transport.h5"), results);
   record.total_seconds = clock.seconds();

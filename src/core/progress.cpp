@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <cstdio>
 #include <utility>
 
 namespace tercet {
@@ -19,7 +20,7 @@ void ProgressBar::update(std::uint64_t done) {
 
 void ProgressBar::finish() {
   draw(total_);
-  if (terminal_) fmt::print(stderr, "\n");
+  if (terminal_) std::fputs("\n", stderr);
 }
 
 void ProgressBar::draw(std::uint64_t done) {
@@ -30,8 +31,10 @@ void ProgressBar::draw(std::uint64_t done) {
   std::string time = fmt::format("{:.1f} s", drawn_at_);
   if (done > 0 && done < total_)
     time += fmt::format(", {:.0f} s left", drawn_at_ * (1 / share - 1));
-  fmt::print(stderr, "{}[{:.<{}}] {:3.0f}% {}/{} {}, {}{}", terminal_ ? "\r" : "", bar, width,
-             100 * share, done, total_, unit_, time, terminal_ ? "\x1b[K" : "\n");
+  const std::string line =
+      fmt::format("{}[{:.<{}}] {:3.0f}% {}/{} {}, {}{}", terminal_ ? "\r" : "", bar, width,
+                  100 * share, done, total_, unit_, time, terminal_ ? "\x1b[K" : "\n");
+  std::fputs(line.c_str(), stderr);
 }
 
 }  // namespace tercet

@@ -40,6 +40,9 @@ class CommandTest(unittest.TestCase):
     def summary_of(self, line):
         done = self.run_line(line)
         self.assertEqual(done.returncode, 0, done.stderr)
+        return self.summary()
+
+    def summary(self):
         return json.loads((self.folder / "tercet-out/summary.json").read_text(encoding="utf-8"))
 
     def edited(self, *changes, encoding="utf-8"):

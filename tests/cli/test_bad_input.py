@@ -90,6 +90,47 @@ class BadInput(CommandTest):
             with self.subTest(new=new, old=old):
                 self.assert_refused(command_line(self.edited((old, new))), "edited.gdml", *words)
 
+    def test_materials(self):
+        atom = '<atom value="27"/>'
+        element = (
+            f'<isotope name="i" Z="13" N="27">{atom}</isotope>'
+            '<element name="e"><fraction n="0" ref="i"/></element>'
+        )
+        for text, word in [
+            (f'<material name="m" Z="13">{atom}</material>', "no density"),
+            (f'<material name="m" Z="13"><D value="-1"/>{atom}</material>', "'-1'"),
+            (f'<material name="m"><D value="1"/>{atom}</material>', "edited.gdml"),
+            (
+                f'{element}<material name="m"><D value="1"/><fraction n="1" ref="e"/></material>',
+                "'m'",
+            ),
+            ('<loop for="i" from="1" to="1"/>', "never ends"),
+        ]:
+            with self.subTest(text):
+                file = self.edited(
+                    ("<materials/>", f"<materials>{text}</materials>"), ("G4_WATER", "m")
+                )
+                self.assert_refused(command_line(file), word)
+
+    def test_modules(self):
+        (self.folder / "broken.gdml").write_text("<gdml>\n<solids></gdml>")
+        for name, word in [
+            ("broken.gdml", "broken.gdml:2: not well-formed"),
+            ("absent.gdml", "current folder"),
+            ("edited.gdml", "includes itself"),
+        ]:
+            with self.subTest(name):
+                file = self.edited(('<volumeref ref="water"/>', f'<file name="{name}"/>'))
+                self.assert_refused(command_line(file), word)
+
+    def test_a_full_disk_keeps_the_earlier_results(self):
+        before = self.summary_of(command_line())
+        limited = ["/bin/sh", "-c", 'trap "" XFSZ; ulimit -f 8; exec "$@"', "sh"]
+        done = self.run_line(limited + command_line(seed=2))
+        self.assertEqual(done.returncode, 1)
+        self.assertRegex(done.stderr, r"\] 100% .*\nerror: cannot write .*transport.h5.*\n\Z")
+        self.assertEqual(self.summary(), before)
+
     def test_missing_data_is_a_failure_that_names_the_variable(self):
         done = self.run_line(command_line(), env={"G4LEDATA": "/nowhere"})
         self.assertEqual(done.returncode, 1)

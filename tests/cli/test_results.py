@@ -70,6 +70,10 @@ class Results(CommandTest):
         self.assertIn("G4_lAr", done.stdout)
         self.assertRegex(done.stderr, r"\Adevice: .*\n(\[.*\n)+\Z")
 
+    def test_a_log_that_cannot_be_written_loses_nothing(self):
+        line = ["/bin/sh", "-c", 'exec "$@" 2>/dev/full', "sh", *command_line()]
+        self.assertEqual(self.summary_of(line)["events"], 200)
+
     def test_memory_grows_only_by_the_results_of_each_event(self):
         def peak_bytes(events):
             line = command_line(energy="0.05", particle="gamma", events=events)

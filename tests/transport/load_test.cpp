@@ -51,6 +51,52 @@ TEST(Load, OneFileLeavesNoTraceInTheNext) {
   EXPECT_TRUE(irradiate(load_gdml(scratch.path() / "a.gdml")).volumes == first.volumes);
 }
 
+/// What 10 MeV photons along the z axis leave in the lead daughters of an empty mother.
+double deposit_in_cell(const std::string& solid, const std::string& daughters) {
+  const Scratch scratch;
+  const Model model = load_gdml(scratch.write("a.gdml", fmt::format(R"(<gdml>
+<solids><box name="box" x="900" y="900" z="900"/><{0} name="mother"/><{0} name="cell"/></solids>
+<structure>
+<volume name="cell"><materialref ref="G4_Pb"/><solidref ref="cell"/></volume>
+<volume name="air"><materialref ref="G4_AIR"/><solidref ref="cell"/></volume>
+<volume name="mother"><materialref ref="G4_Galactic"/><solidref ref="mother"/>{1}</volume>
+<volume name="world"><materialref ref="G4_Galactic"/><solidref ref="box"/>
+<physvol><volumeref ref="mother"/></physvol></volume>
+</structure>
+<setup name="Default" version="1.0"><world ref="world"/></setup></gdml>)",
+                                                                    solid, daughters)));
+  const Settings settings{.gun = {Particle::photon, 10, {0, 0, -200}, Vec3d{0, 0, 1}},
+                          .events = 200};
+  return run(model, settings, choose_device(DeviceRequest::cpu)).volumes[0].value.mean;
+}
+
+constexpr const char* cube = R"(box x="200" y="200" z="200")";
+
+TEST(Load, ABeamAlongASeamOrAnAxisMeetsTheCells) {
+  const std::string drum = R"(tube rmax="100" z="200" deltaphi="360" aunit="deg")";
+  const auto replica = [](const char* axis, const char* width) {
+    return fmt::format(R"(<replicavol number="4"><volumeref ref="cell"/><replicate_along_axis>
+      <direction {}="1"/><width {}/></replicate_along_axis></replicavol>)",
+                       axis, width);
+  };
+  const auto division = [](const char* axis, const char* unit) {
+    return fmt::format(
+        R"(<divisionvol axis="{}" number="4" unit="{}"><volumeref ref="cell"/></divisionvol>)",
+        axis, unit);
+  };
+  EXPECT_GT(deposit_in_cell(cube, replica("x", R"(value="50" unit="mm")")), 9.5);
+  EXPECT_GT(deposit_in_cell(drum, replica("phi", R"(value="90" unit="deg")")), 9.5);
+  EXPECT_GT(deposit_in_cell(cube, division("kYAxis", "mm")), 9.5);
+  EXPECT_GT(deposit_in_cell(drum, division("kPhi", "deg")), 9.5);
+}
+
+TEST(Load, TheLastOfOverlappingDaughtersWins) {
+  const std::string lead = R"(<physvol><volumeref ref="cell"/></physvol>)";
+  const std::string air = R"(<physvol><volumeref ref="air"/></physvol>)";
+  EXPECT_GT(deposit_in_cell(cube, air + lead), 9.5);
+  EXPECT_EQ(deposit_in_cell(cube, lead + air), 0);
+}
+
 TEST(Load, RegionsKeepTheirOwnCuts) {
   // Geant4's thresholds for 0.7 mm of lead are 94.7 keV and 1.007 MeV; its floor is 990 eV.
   const Model model = load_gdml(data_file("materials.gdml"));

@@ -3,10 +3,12 @@
 #include <fmt/format.h>
 
 #include <G4UnitsTable.hh>
+#include <algorithm>
 #include <array>
 #include <cerrno>
 #include <fstream>
 #include <memory>
+#include <optional>
 #include <ranges>
 #include <set>
 #include <vector>
@@ -30,7 +32,7 @@ std::string utf8(const XMLCh* text) {
   return {bytes.str(), bytes.str() + bytes.length()};
 }
 
-/// A child without which Geant4 crashes, or silently drops the parent.
+/// A child without which Geant4 crashes, or silently makes the wrong thing.
 struct Need {
   std::string_view parent, child, alternative, what;
 };
@@ -39,6 +41,7 @@ constexpr std::array needs{
     Need{"gdml", "structure", "", "<structure>"},
     Need{"gdml", "setup", "", "<setup> to name the world"},
     Need{"setup", "world", "", "<world>"},
+    Need{"material", "D", "Dref", "density: expected a <D>"},
     Need{"volume", "solidref", "", "solid: expected a <solidref>"},
     Need{"volume", "materialref", "", "material: expected a <materialref>"},
     Need{"physvol", "volumeref", "file", "<volumeref>"},
@@ -48,9 +51,21 @@ constexpr std::array needs{
     Need{"paramvol", "volumeref", "", "<volumeref>"},
 };
 
+using AttributeMap = std::map<std::string, std::string>;
+
+/// The value of an attribute that is a plain number, and not an expression.
+std::optional<double> literal(const std::string& text) {
+  char* end = nullptr;
+  const double value = std::strtod(text.c_str(), &end);
+  return !text.empty() && *end == 0 ? std::optional(value) : std::nullopt;
+}
+
+void read_file(const std::filesystem::path& file, GdmlOutline::Findings& findings);
+
 class Outliner final : public xercesc::DefaultHandler {
  public:
-  Outliner(std::string file, GdmlOutline::Lines& lines) : file_(std::move(file)), lines_(&lines) {}
+  Outliner(std::string file, GdmlOutline::Findings& findings)
+      : file_(std::move(file)), findings_(&findings) {}
 
   void setDocumentLocator(const xercesc::Locator* const locator) override { locator_ = locator; }
 
@@ -61,14 +76,18 @@ class Outliner final : public xercesc::DefaultHandler {
     if (open_.empty() && element.tag != "gdml") {
       throw InputError(fmt::format("{}: found <{}>, expected <gdml>", here(), element.tag));
     }
+    AttributeMap values;
     for (XMLSize_t i = 0; i < attributes.getLength(); ++i) {
       const std::string key = utf8(attributes.getQName(i));
-      const std::string value = utf8(attributes.getValue(i));
-      if (key == "name") element.name = value;
+      const std::string& value = values[key] = utf8(attributes.getValue(i));
       if (key == "lunit") check_unit(key, value, "Length", "mm, cm or m");
       if (key == "aunit") check_unit(key, value, "Angle", "deg or rad");
-      remember(element.tag, key, value);
+      if (element.tag != "gdml") remember(key, value);
     }
+    element.name = values["name"];
+    if (element.tag == "loop") check_loop(values);
+    if (element.tag == "D") check_density(values["value"]);
+    if (element.tag == "file") read_module(element.name);
     // A loop's body belongs to the element around the loop.
     for (Element& parent : std::views::reverse(open_)) {
       parent.children.insert(element.tag);
@@ -80,7 +99,9 @@ class Outliner final : public xercesc::DefaultHandler {
   void endElement(const XMLCh* const /*uri*/, const XMLCh* const /*local*/,
                   const XMLCh* const /*tag*/) override {
     const auto& [tag, name, where, children] = open_.back();
+    const bool in_module = findings_->being_read.size() > 1;
     for (const Need& need : needs) {
+      if (in_module && need.child == "setup") continue;
       if (tag != need.parent || children.contains(need.child) ||
           children.contains(need.alternative))
         continue;
@@ -113,12 +134,41 @@ class Outliner final : public xercesc::DefaultHandler {
     return where(locator_->getSystemId(), locator_->getLineNumber());
   }
 
-  void remember(const std::string& tag, const std::string& key, const std::string& value) {
-    const bool plain_number = value.find_first_not_of("0123456789.eE+-") == std::string::npos;
-    if (plain_number || tag == "gdml" || !in_main_file(locator_->getSystemId())) return;
-    lines_->try_emplace(value, locator_->getLineNumber());
-    if (key == "name")
-      lines_->try_emplace(value.substr(0, value.find("0x")), locator_->getLineNumber());
+  void remember(const std::string& key, const std::string& value) {
+    if (value.empty() || literal(value)) return;
+    findings_->places.try_emplace(value, here());
+    if (key == "name") findings_->places.try_emplace(value.substr(0, value.find("0x")), here());
+  }
+
+  /// Geant4 catches the other loops that never end.
+  void check_loop(AttributeMap& values) const {
+    const double step = values["step"].empty() ? 0 : literal(values["step"]).value_or(1);
+    if (step >= 1 || (step < 0 && values["from"] != values["to"])) return;
+    throw InputError(
+        fmt::format("{}: this <loop> never ends; expected a step of 1 or more", here()));
+  }
+
+  void check_density(const std::string& value) const {
+    const double density = value.empty() ? -1 : literal(value).value_or(1);
+    if (density < 0)
+      throw InputError(fmt::format("{}: found '{}', expected a density", here(), value));
+    if (density == 0) findings_->warnings.push_back(here() + ": a density of 0 is taken as vacuum");
+  }
+
+  void read_module(const std::string& name) const {
+    std::error_code ignored;
+    if (!std::filesystem::exists(name, ignored)) {
+      throw InputError(fmt::format(
+          "{}: cannot find the module '{}', which Geant4 looks for from the current folder", here(),
+          name));
+    }
+    const auto is_it = [&](const auto& file) {
+      return std::filesystem::equivalent(file, name, ignored);
+    };
+    if (std::ranges::any_of(findings_->being_read, is_it)) {
+      throw InputError(fmt::format("{}: the module '{}' includes itself", here(), name));
+    }
+    read_file(name, *findings_);
   }
 
   void check_unit(const std::string& key, const std::string& unit, const char* category,
@@ -131,7 +181,7 @@ class Outliner final : public xercesc::DefaultHandler {
 
   std::string file_;
   std::string main_entity_;
-  GdmlOutline::Lines* lines_;
+  GdmlOutline::Findings* findings_;
   const xercesc::Locator* locator_ = nullptr;
   std::vector<Element> open_;
 };
@@ -147,9 +197,7 @@ void check_readable(const std::filesystem::path& file) {
   }
 }
 
-}  // namespace
-
-GdmlOutline::GdmlOutline(const std::filesystem::path& file) : file_(file.string()) {
+void read_file(const std::filesystem::path& file, GdmlOutline::Findings& findings) {
   check_readable(file);
   xercesc::XMLPlatformUtils::Initialize();
   const std::unique_ptr<xercesc::SAX2XMLReader> reader(
@@ -159,14 +207,22 @@ GdmlOutline::GdmlOutline(const std::filesystem::path& file) : file_(file.string(
   xercesc::SecurityManager entity_limit;
   entity_limit.setEntityExpansionLimit(1'000'000);
   reader->setProperty(xercesc::XMLUni::fgXercesSecurityManager, &entity_limit);
-  Outliner outliner(file_, lines_);
+  Outliner outliner(file.string(), findings);
   reader->setContentHandler(&outliner);
   reader->setErrorHandler(&outliner);
+  findings.being_read.push_back(file);
   try {
-    reader->parse(file_.c_str());
+    reader->parse(file.c_str());
   } catch (const xercesc::XMLException& error) {
-    throw InputError(fmt::format("{}: {}", file_, utf8(error.getMessage())));
+    throw InputError(fmt::format("{}: {}", file.string(), utf8(error.getMessage())));
   }
+  findings.being_read.pop_back();
+}
+
+}  // namespace
+
+GdmlOutline::GdmlOutline(const std::filesystem::path& file) : file_(file.string()) {
+  read_file(file, findings_);
 }
 
 std::string GdmlOutline::locate(const std::string& message) const {
@@ -179,9 +235,8 @@ std::string GdmlOutline::locate(const std::string& message) const {
     const std::size_t at = message.find(opening);
     if (at == std::string::npos) continue;
     const std::string_view rest = std::string_view(message).substr(at + std::strlen(opening));
-    if (const auto line = lines_.find(rest.substr(0, rest.find(closing))); line != lines_.end()) {
-      return fmt::format("{}:{}: {}", file_, line->second, message);
-    }
+    const auto place = findings_.places.find(rest.substr(0, rest.find(closing)));
+    if (place != findings_.places.end()) return fmt::format("{}: {}", place->second, message);
   }
   return fmt::format("{}: {}", file_, message);
 }

@@ -1,14 +1,15 @@
 #pragma once
 
-#include <cstdint>
 #include <filesystem>
 #include <map>
 #include <string>
+#include <vector>
 
 namespace tercet::transport {
 
-/// A first pass over a GDML file. Geant4's reader passes over XML errors, crashes on some missing
-/// elements, and reports no line numbers; this catches the first two and supplies the third.
+/// A first pass over a GDML file and its modules. Geant4's reader passes over XML errors, crashes
+/// on some missing elements, and reports no line numbers; this catches the first two and supplies
+/// the third.
 class GdmlOutline {
  public:
   /// Throws an InputError if the file cannot be read, is not well-formed or lacks a needed element.
@@ -17,12 +18,18 @@ class GdmlOutline {
   /// `message` led by the file's name, and by the line of what it names, if that can be told.
   [[nodiscard]] std::string locate(const std::string& message) const;
 
-  /// The first line on which each name is defined or else used, and each expression is written.
-  using Lines = std::map<std::string, std::uint64_t, std::less<>>;
+  [[nodiscard]] const std::vector<std::string>& warnings() const { return findings_.warnings; }
+
+  struct Findings {
+    /// "file:line" of where each name is first defined or used, and each expression is written.
+    std::map<std::string, std::string, std::less<>> places;
+    std::vector<std::string> warnings;
+    std::vector<std::filesystem::path> being_read;  ///< the file, and the modules inside it
+  };
 
  private:
   std::string file_;
-  Lines lines_;
+  Findings findings_;
 };
 
 }  // namespace tercet::transport

@@ -17,6 +17,10 @@
 namespace tercet::transport {
 namespace {
 
+/// A ray that lies in a face is in neither neighbour, and users aim along the seams and the axis of
+/// replicas and divisions. So those are all moved together, by a tenth of Geant4's tolerance.
+constexpr Vec3d off_the_seam{0.48e-10, 0.6e-10, 0.64e-10};
+
 std::string_view name_of(const G4LogicalVolume& volume) { return volume.GetName(); }
 
 Transform frame_of(const G4VPhysicalVolume& placement) {
@@ -108,7 +112,8 @@ class Importer {
                                    name_of(logical), max_placements));
     }
     for (int copy = 0; copy < copies; ++copy) {
-      const auto [solid, frame] = shape_of_copy(placement, mother, copy);
+      auto [solid, frame] = shape_of_copy(placement, mother, copy);
+      if (placement.IsReplicated()) frame.shift = frame.shift + off_the_seam;
       daughters.push_back({volume(logical, solid), frame});
     }
   }

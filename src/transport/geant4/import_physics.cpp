@@ -9,6 +9,7 @@
 #include <algorithm>
 #include <map>
 
+#include "core/errors.hpp"
 #include "transport/geant4/import_elements.hpp"
 #include "transport/geant4/processes.hpp"
 
@@ -90,7 +91,13 @@ ModelAtom model_atom(const G4IonisParamMat& p) {
 class Importer {
  public:
   Physics import(std::span<const G4MaterialCutsCouple* const> couples) && {
-    for (const G4MaterialCutsCouple* couple : couples) add(*couple);
+    for (const G4MaterialCutsCouple* couple : couples) {
+      try {
+        add(*couple);
+      } catch (const InputError& error) {
+        throw InputError("material '" + couple->GetMaterial()->GetName() + "': " + error.what());
+      }
+    }
     for (int i = 0; i < migdal_points; ++i) {
       double g = 0;
       double phi = 0;

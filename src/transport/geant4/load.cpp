@@ -91,6 +91,7 @@ Model load_gdml(const std::filesystem::path& file, double cut) {
   try {
     ImportedGeometry imported = import_geometry(session.read(file));
     model.geometry = std::move(imported.geometry);
+    for (const std::string& warning : outline.warnings()) session.warn(warning);
     warn_of_missing_cuts(session);
     session.build_tables(cut);
     model.physics = import_physics(label_volumes(imported, model));

@@ -156,24 +156,24 @@ struct Navigator {
   }
 
   /// Moves `place` and its local point `p` into the daughter that holds the point, if one does.
+  /// Of several that overlap there it takes the last, as Geant4 does.
   TERCET_INLINE bool enter_daughter(Place& place, Vec3d& p) const {
     const Volume& volume = volume_at(place);
     if (volume.tree.count == 0) return false;
+    const Placement* daughters = placements + volume.daughters.first;
     const BlurredPoint blurred(p);
-    bool found = false;
+    uint32_t past_found = 0;
     walk(
         branches, volume.tree, [&](const Branch& box) { return blurred.gap_to(box) <= 0; },
-        [&](uint32_t daughter) {
-          const Placement& placed = placements[volume.daughters.first + daughter];
-          const Vec3d inner = placed.frame(p);
-          found = solids.contains(placed.solid, inner);
-          if (found) {
-            descend(place, daughter);
-            p = inner;
-          }
-          return found;
+        [&](uint32_t i) {
+          if (i >= past_found && solids.contains(daughters[i].solid, daughters[i].frame(p)))
+            past_found = i + 1;
+          return false;
         });
-    return found;
+    if (past_found == 0) return false;
+    descend(place, past_found - 1);
+    p = daughters[past_found - 1].frame(p);
+    return true;
   }
 };
 

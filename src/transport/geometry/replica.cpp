@@ -5,9 +5,6 @@
 namespace tercet::transport {
 namespace {
 
-// Neighbours overlap by this much (mm, radians), so that rounding leaves no crack between them.
-constexpr double lap = 1e-11;
-constexpr double angular_lap = 1e-13;
 /// A slice that sticks out of its mother by less than this needs no trimming.
 constexpr double fit = 1e-7;
 
@@ -43,7 +40,7 @@ ReplicaCell slab(SolidStore& store, const Solid& mother, const Replication& r, i
     return Vec3d{axis == 0 ? value : v.x, axis == 1 ? value : v.y, axis == 2 ? value : v.z};
   };
   const double centre = r.width * (copy - (r.count - 1) / 2.0);
-  const double half = r.width / 2 + lap;
+  const double half = r.width / 2;
   const Transform frame{with({}, centre)};
   if (abs(centre) + half <= mother.bounds.high[axis] + fit) {
     if (mother.id.shape == Shape::box) return {store.box(with(mother.bounds.high, half)), frame};
@@ -61,7 +58,7 @@ ReplicaCell sector(SolidStore& store, const Solid& mother, const Replication& r,
   const double c = std::cos(centre);
   const double s = std::sin(centre);
   const Transform frame{.rotates = 1, .row_x{c, s, 0}, .row_y{-s, c, 0}};
-  const Wedge wedge = Wedge::from_angles(-r.width / 2 - angular_lap, r.width + 2 * angular_lap);
+  const Wedge wedge = Wedge::from_angles(-r.width / 2, r.width);
   if (const auto cone = as_cone(store, mother)) {
     const double off_middle =
         abs(std::remainder(centre - cone->wedge.start - cone->wedge.opening / 2, 2 * pi));
@@ -73,8 +70,8 @@ ReplicaCell sector(SolidStore& store, const Solid& mother, const Replication& r,
 }
 
 ReplicaCell ring(SolidStore& store, const Solid& mother, const Replication& r, int copy) {
-  const double inner = greater(r.offset + r.width * copy - lap, 0.0);
-  const double outer = r.offset + r.width * (copy + 1) + lap;
+  const double inner = greater(r.offset + r.width * copy, 0.0);
+  const double outer = r.offset + r.width * (copy + 1);
   if (const auto t = as_tube(store, mother);
       t && inner >= t->section.inner.radius - fit && outer <= t->section.outer.radius + fit) {
     return {store.cone(tube(inner, outer, t->section.z_high, t->wedge)), {}};

@@ -1,15 +1,20 @@
 #include "transport/physics/physics.hpp"
 
 #include <algorithm>
-#include <limits>
 #include <numeric>
 #include <span>
+
+#include "core/errors.hpp"
 
 namespace tercet::transport {
 namespace {
 
 /// Interstellar vacuum would take lengths past FP32's range, and rates under it.
-float narrow(double value) { return static_cast<float>(std::clamp(value, 0.0, 1e37)); }
+float narrow(double value) {
+  if (std::isnan(value))
+    throw InputError("its cross sections are not numbers; check its composition");
+  return static_cast<float>(std::clamp(value, 0.0, 1e37));
+}
 constexpr float least_rate = 1e-30F;
 
 /// A curve's value for a table. Geant4's curves go flat at the highest energy, inside a cell of

@@ -85,13 +85,19 @@ void write_exit_angles(HighFive::Group group, const Results& results) {
 
 void write_arrays(const std::filesystem::path& file, const Results& results) {
   const HighFive::SilenceHDF5 errors_are_thrown;
-  HighFive::File out(file.string(), HighFive::File::Truncate);
-  out.createAttribute("schema", schema);
-  out.createAttribute("version", std::string(TERCET_VERSION));
-  write_events(out.createGroup("events"), results);
-  write_depth(out.createGroup("depth"), results);
-  write_exit_angles(out.createGroup("exit_angle"), results);
-  out.flush();
+  HighFive::register_logging_callback([](auto&&...) {});
+  try {
+    HighFive::File out(file.string(), HighFive::File::Truncate);
+    out.createAttribute("schema", schema);
+    out.createAttribute("version", std::string(TERCET_VERSION));
+    write_events(out.createGroup("events"), results);
+    write_depth(out.createGroup("depth"), results);
+    write_exit_angles(out.createGroup("exit_angle"), results);
+    out.flush();
+  } catch (const HighFive::Exception& error) {
+    throw std::runtime_error("cannot write " + file.string() + "; is the disk full? " +
+                             error.what());
+  }
 }
 
 }  // namespace tercet::transport
