@@ -62,7 +62,35 @@ TEST(Helix, LeavesASurfaceBeforeItComesBack) {
   EXPECT_NEAR(flight.direction.y, std::sin(a), 0.02);
 }
 
+TEST(Helix, FindsAWallThatATightCoilOnlyDipsInto) {
+  Geometry geometry;
+  const double r = radius_of(1, 4);
+  geometry.add_volume(geometry.solids().box({1000, 1.98 * r, 1000}), 0, {});
+  geometry.close();
+  HostMemory memory;
+  const Helix helix({.tesla = 4}, Particle::electron, 1);
+  for (int degrees = 0; degrees < 120; ++degrees) {
+    const double phase = degrees * pi / 180;
+    const Departure start{{r * std::sin(phase), r * (1 - std::cos(phase)), 0},
+                          Vec3d{std::cos(phase), std::sin(phase), 0}.as<float>(),
+                          0};
+    const Flight flight =
+        HelixFlight(helix, start, 1e4F).fly(geometry.navigator(memory), Place::world(), 100);
+    ASSERT_NEAR(flight.length, r * (std::acos(-0.98) - phase), 0.01) << degrees;
+  }
+}
+
 using Field = OnEachDevice;
+
+TEST_P(Field, ASlowSpiralGetsOut) {
+  const Model model = load_gdml(data_file("materials.gdml"));
+  const Results results = run(model,
+                              {.gun = {Particle::electron, 0.1, {497, 0, 0}, Vec3d{1, 0, 2e-3}},
+                               .field = {0, 0, 2},
+                               .events = 1},
+                              device());
+  EXPECT_NEAR(results.escaped.mean, 0.1, 1e-9);
+}
 
 TEST_P(Field, BendsABeamByTheRightAngle) {
   const Model model = load_gdml(data_file("materials.gdml"));

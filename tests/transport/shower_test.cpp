@@ -124,6 +124,19 @@ TEST_P(Showers, DepthProfileInWater) {
   }
 }
 
+// Steps here are cut short by scattering, and a 2 % error in the interaction rate shows.
+TEST_P(Showers, ElectronsThroughLeadPlates) {
+  const Histogram geant4("first_layers");
+  const Results results = run(
+      load_gdml(data_file("testem3.gdml")),
+      {.gun = {Particle::electron, 10, {-220, 0, 0}, Vec3d{1, 0.5, 0}}, .events = geant4.events},
+      device());
+  for (std::size_t i = 0; i < geant4.mean.size(); ++i) {
+    const auto& [name, ours] = results.volumes[i];
+    EXPECT_NEAR(ours.mean, geant4.mean[i], 4.5 * std::hypot(ours.error, geant4.error[i])) << name;
+  }
+}
+
 TEST_P(Showers, AgreeWithGeant4InEveryKindOfVolume) {
   for (const auto& [file, tesla] : {std::pair{"solids.gdml", 0.0}, {"hierarchy.gdml", 2.0}}) {
     const Model model = load_gdml(data_file(file));

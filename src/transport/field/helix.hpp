@@ -41,11 +41,22 @@ class Helix {
             normalized(direction - versine * across + sine * inward)};
   }
 
+  /// From the track to the nearest point on the axis of its coil.
+  [[nodiscard]] TERCET_INLINE Vec3f to_axis(Vec3f direction) const {
+    return (1 / bend_) * cross(direction, axis_);
+  }
+
   /// The longest arc that stays within `sagitta` of its chord.
   [[nodiscard]] TERCET_INLINE float longest_arc(Vec3f direction, float sagitta) const {
-    const float pitch_sine = norm(cross(direction, axis_));
-    const bool thin_coil = 2 * pitch_sine <= sagitta * abs(bend_);
-    return thin_coil ? 1e30F : sqrt(8 * sagitta / greater(pitch_sine * abs(bend_), 1e-30F));
+    const bool thin_coil = 2 * norm(to_axis(direction)) <= sagitta;
+    return thin_coil ? 1e30F : longest_tangent(direction, 4 * sagitta);
+  }
+
+  /// An arc that stays within `reach` of that point on the axis.
+  [[nodiscard]] TERCET_INLINE float arc_within(Vec3f direction, float reach) const {
+    const float along_axis =
+        sqrt(greater(square(reach) - square(1.001F * norm(to_axis(direction))), 0.F));
+    return along_axis / greater(abs(dot(direction, axis_)), 1e-3F);
   }
 
   /// The longest arc that stays within `gap` of its starting tangent.

@@ -6,10 +6,14 @@
 
 namespace tercet::transport {
 
-/// A chord may miss its arc by this much (mm), so a volume that is only clipped can be missed.
-inline constexpr float chord_tolerance = 0.25F;
-/// A point on a boundary is at most this far from the helix. Both are Geant4's defaults.
+/// A point on a boundary is at most this far from the helix, in mm.
 inline constexpr float crossing_tolerance = 1e-3F;
+
+/// How far a chord may miss its arc, and so how deeply a volume can be clipped unseen. A fixed
+/// distance would let a tight coil, which dips into a wall on every turn, pass it by.
+TERCET_INLINE float chord_tolerance(float coil_radius) {
+  return clamped(coil_radius / 128, crossing_tolerance, 0.25F);
+}
 
 struct Flight {
   float length;     ///< travelled
@@ -25,7 +29,7 @@ struct Flight {
 struct Departure {
   Vec3d position;
   Vec3f direction;
-  float safety;  ///< a distance known to be free all around
+  float safety;  ///< a length of path that is known to be free
 };
 
 TERCET_INLINE Flight fly_straight(const Navigator& navigator, const Place& place,
@@ -45,7 +49,8 @@ class HelixFlight {
  public:
   TERCET_INLINE HelixFlight(const Helix& helix, const Departure& start, float distance)
       : helix_(helix),
-        longest_(helix.longest_arc(start.direction, chord_tolerance)),
+        longest_(helix.longest_arc(start.direction,
+                                   chord_tolerance(norm(helix.to_axis(start.direction))))),
         position_(start.position),
         direction_(start.direction),
         clear_(0.999F * start.safety),

@@ -61,6 +61,7 @@ TERCET_INLINE void interact(const World& world, Action action, Track track, Trac
   }
   track.direction = deflected(track.direction, side, collision.first.angle);
   track.energy = collision.first.energy;
+  track.free_paths = 0;
   track.idle_steps = 0;
   track.stalls = 0;
   if (yield.first != track.particle) {

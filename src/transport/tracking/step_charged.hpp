@@ -10,7 +10,7 @@ namespace tercet::transport {
 
 /// A track is a looper after this many steps in a row on a circle that fits in the world, each
 /// losing under `idle_loss` of its energy.
-inline constexpr uint32_t max_idle_steps = 5000;
+inline constexpr uint16_t max_idle_steps = 5000;
 inline constexpr float idle_loss = 1e-5F;
 
 /// One step of an electron or a positron, in the order of its stages. `Curved` says whether there
@@ -49,7 +49,10 @@ class ChargedStep {
  private:
   /// The true path: to a trial interaction, unless the range or scattering limits it.
   TERCET_INLINE void choose_length() {
-    free_path_ = track_.random.exponential() / here_.trial_rate;
+    // The distance is kept from step to step. Drawing it afresh would add interactions, because
+    // whether scattering cuts a step short depends on it.
+    if (track_.free_paths == 0) track_.free_paths = track_.random.exponential();
+    free_path_ = track_.free_paths / here_.trial_rate;
     length_ = lesser(lesser(free_path_, step_allowed_by_range(here_.range)), 1e10F);
     if (!track_.on_boundary) {
       safety_ = world_.navigator.safety(track_.place, track_.position, here_.range);
@@ -65,10 +68,11 @@ class ChargedStep {
 
   TERCET_INLINE void fly(const UrbanPath& path) {
     advance_ = path.advance(length_);
-    const Departure start{track_.position, track_.direction, safety_};
+    Departure start{track_.position, track_.direction, safety_};
     Flight flight;
     if constexpr (Curved) {
       const Helix helix(world_.field, track_.particle, energy_);
+      if (track_.idle_steps > 0) start.safety = greater(safety_, arc_around_axis(helix));
       flight = HelixFlight(helix, start, advance_)
                    .fly(world_.navigator, track_.place, world_.field.max_substeps);
       may_circle_ = helix.radius() < world_.size;
@@ -88,7 +92,13 @@ class ChargedStep {
       track_.stalls = 0;
     }
     const bool idle = may_circle_ && length_ * here_.stopping_power < idle_loss * energy_;
-    track_.idle_steps = idle ? track_.idle_steps + 1 : 0;
+    track_.idle_steps = idle ? static_cast<uint16_t>(track_.idle_steps + 1) : 0;
+  }
+
+  /// The length of helix that fits in the free space around its axis: many turns, in a vacuum.
+  [[nodiscard]] TERCET_INLINE float arc_around_axis(const Helix& helix) const {
+    const Vec3d axis = track_.position + helix.to_axis(track_.direction).as<double>();
+    return helix.arc_within(track_.direction, world_.navigator.safety(track_.place, axis, 1e10F));
   }
 
   TERCET_INLINE void scatter(const UrbanPath& path, float loss) {
@@ -134,7 +144,11 @@ class ChargedStep {
       world_.scorer.kill(track_, volume_.label, stuck_ ? Fault::stuck : Fault::looping);
       return Action::end;
     }
-    if (length_ < free_path_) return Action::step;
+    if (length_ < free_path_) {
+      track_.free_paths = greater((free_path_ - length_) * here_.trial_rate, 1e-12F);
+      return Action::step;
+    }
+    track_.free_paths = 0;
 
     // The trial is a real interaction with the chance that the rates here bear to their bound.
     const ChargedRates rates =

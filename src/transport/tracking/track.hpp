@@ -16,11 +16,12 @@ struct alignas(16) Track {
   uint32_t event;
   Place place;
   UrbanLimits urban;
-  Particle particle;
-  bool primary;
-  bool on_boundary;     ///< the last step ended by entering this volume
-  uint8_t stalls;       ///< see cross_boundary
-  uint32_t idle_steps;  ///< steps in a row spent circling with next to no loss
+  float free_paths;  ///< to a charged track's next trial interaction; zero until it is drawn
+  Particle particle : 2;
+  bool primary : 1;
+  bool on_boundary : 1;  ///< the last step ended by entering this volume
+  uint8_t stalls;        ///< see cross_boundary
+  uint16_t idle_steps;   ///< steps in a row spent circling with next to no loss
 };
 
 static_assert(sizeof(Track) == 96);
