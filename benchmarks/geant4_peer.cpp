@@ -16,11 +16,10 @@
 #include "core/stopwatch.hpp"
 #include "transport/geant4/processes.hpp"
 #include "transport/geant4/session.hpp"
+#include "transport/geant4/vectors.hpp"
 
 namespace tercet::transport {
 namespace {
-
-G4ThreeVector vector_of(Vec3d v) { return {v.x, v.y, v.z}; }
 
 /// The gun, and the deposit in each logical volume.
 class Application final : public G4VUserPrimaryGeneratorAction,
@@ -36,8 +35,8 @@ class Application final : public G4VUserPrimaryGeneratorAction,
   void GeneratePrimaries(G4Event* event) override {
     G4ParticleGun gun(definition_of(gun_.particle));
     gun.SetParticleEnergy(gun_.energy);
-    gun.SetParticlePosition(vector_of(gun_.position));
-    gun.SetParticleMomentumDirection(gun_.direction ? vector_of(*gun_.direction)
+    gun.SetParticlePosition(to_geant4(gun_.position));
+    gun.SetParticleMomentumDirection(gun_.direction ? to_geant4(*gun_.direction)
                                                     : G4RandomDirection());
     gun.GeneratePrimaryVertex(event);
   }
@@ -87,7 +86,7 @@ Application& install(G4RunManager& manager) {
 
 void set_field(Vec3d tesla) {
   G4FieldManager& manager = *G4TransportationManager::GetTransportationManager()->GetFieldManager();
-  auto* field = norm(tesla) > 0 ? new G4UniformMagField(vector_of(tesla) * CLHEP::tesla) : nullptr;
+  auto* field = norm(tesla) > 0 ? new G4UniformMagField(to_geant4(tesla) * CLHEP::tesla) : nullptr;
   if (field != nullptr) manager.CreateChordFinder(field);
   manager.SetDetectorField(field);
 }

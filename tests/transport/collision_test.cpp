@@ -3,7 +3,6 @@
 
 #include <G4ParticleChangeForGamma.hh>
 #include <G4ParticleChangeForLoss.hh>
-#include <G4ProductionCutsTable.hh>
 #include <G4VEnergyLossProcess.hh>
 
 #include "transport/geant4/processes.hpp"
@@ -12,8 +11,6 @@
 
 namespace tercet::transport {
 namespace {
-
-constexpr std::size_t samples = 200'000;
 
 struct Setting {
   const char* volume;
@@ -30,7 +27,7 @@ struct Channel {
 template <class Process, class Change>
 std::vector<Draw> draw_from_geant4(const Channel& channel, const Medium& medium, double energy,
                                    double cut) {
-  auto index = static_cast<std::size_t>(medium.theirs->GetIndex());
+  std::size_t index = index_of(*medium.theirs);
   G4VEmModel& model = *find_process<Process>(channel.particle, channel.process)
                            .SelectModelForMaterial(energy, index);
   model.SetCurrentCouple(medium.theirs);
@@ -62,10 +59,9 @@ std::vector<Draw> draw_from_geant4(const Channel& channel, const Medium& medium,
   if (process != "eIoni" && process != "eBrem") {
     return draw_from_geant4<G4VEmProcess, G4ParticleChangeForGamma>(channel, medium, energy, 0);
   }
-  const auto& cuts = *G4ProductionCutsTable::GetProductionCutsTable()->GetEnergyCutsVector(
-      process == "eBrem" ? idxG4GammaCut : idxG4ElectronCut);
-  return draw_from_geant4<G4VEnergyLossProcess, G4ParticleChangeForLoss>(
-      channel, medium, energy, cuts[static_cast<std::size_t>(medium.theirs->GetIndex())]);
+  const double cut = cut_in(*medium.theirs, process == "eBrem" ? idxG4GammaCut : idxG4ElectronCut);
+  return draw_from_geant4<G4VEnergyLossProcess, G4ParticleChangeForLoss>(channel, medium, energy,
+                                                                         cut);
 }
 
 /// Geant4 holds the angles of secondaries as cosines, which lumps the smallest ones together. It

@@ -2,7 +2,6 @@
 #include <fmt/format.h>
 
 #include <G4ParticleChangeForMSC.hh>
-#include <G4ProductionCutsTable.hh>
 #include <G4Step.hh>
 #include <G4VEnergyLossProcess.hh>
 #include <G4VMscModel.hh>
@@ -14,8 +13,6 @@
 
 namespace tercet::transport {
 namespace {
-
-constexpr std::size_t samples = 200'000;
 
 struct Setting {
   const char* volume;
@@ -104,9 +101,7 @@ TEST_P(Condensed, LossFluctuations) {
     const G4DynamicParticle particle(definition_of(request.particle), {0, 0, 1}, request.energy);
     G4VEmModel& model = *find_process<G4VEnergyLossProcess>(request.particle, "eIoni").EmModel(0);
     const double most = model.MaxSecondaryKinEnergy(&particle);
-    const double cut = G4ProductionCutsTable::GetProductionCutsTable()
-                           ->GetEnergyCutsVector(idxG4ElectronCut)
-                           ->at(static_cast<std::size_t>(medium.theirs->GetIndex()));
+    const double cut = cut_in(*medium.theirs, idxG4ElectronCut);
     std::vector<double> theirs(samples);
     for (double& loss : theirs) {
       loss = model.GetModelOfFluctuations()->SampleFluctuations(

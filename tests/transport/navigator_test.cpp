@@ -10,13 +10,11 @@
 
 #include "scratch.hpp"
 #include "transport/geant4/session.hpp"
+#include "transport/geant4/vectors.hpp"
 #include "transport/support.hpp"
 
 namespace tercet::transport {
 namespace {
-
-G4ThreeVector to_geant4(Vec3d v) { return {v.x, v.y, v.z}; }
-Vec3d from_geant4(const G4ThreeVector& v) { return {v.x(), v.y(), v.z()}; }
 
 std::string text_of(const Ray& ray) {
   const auto [p, d] = ray;
@@ -206,7 +204,7 @@ class Navigation : public testing::TestWithParam<const char*> {
 };
 
 TEST_P(Navigation, RandomRays) {
-  constexpr std::size_t rays = 100'000;
+  constexpr std::size_t rays = 200'000;
   for (std::size_t i = 0; i < rays; ++i) ASSERT_TRUE(agree(random_ray()));
   EXPECT_GT(crossings_, 3 * rays / 2);
 }
@@ -245,7 +243,7 @@ TEST_P(Navigation, RaysInASurfaceGetOut) {
 }
 
 TEST_P(Navigation, SafetyIsALowerBoundAndCloseToGeant4s) {
-  constexpr int points = 50'000;
+  constexpr int points = 100'000;
   double our_sum = 0;
   double their_sum = 0;
   for (int i = 0; i < points; ++i) {

@@ -113,8 +113,8 @@ TEST(Rounds, GiveWhatAPlainStackGives) {
   const Model model = load_gdml(data_file("barrel.gdml"));
   const Results results = run(model, barrel_showers(64), choose_device(DeviceRequest::cpu));
   HostMemory memory;
-  const Pipeline unused(memory, model, results.settings, 64);
-  const World& world = unused.workspace().world;
+  const Pipeline pipeline(memory, model, results.settings, 64);
+  const World& world = pipeline.workspace().world;
   memory.zero(world.scorer.events, 64);
   for (uint32_t event = 0; event < 64; ++event) follow_event(world, event);
   EXPECT_TRUE(

@@ -14,6 +14,9 @@ class G4MaterialCutsCouple;
 
 namespace tercet::transport {
 
+/// Draws from a sampler in each setting.
+inline constexpr std::size_t samples = 200'000;
+
 std::filesystem::path data_file(const std::string& name);
 
 /// Tests of this kind run once on the CPU, and once on the GPU if there is one.

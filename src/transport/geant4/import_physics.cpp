@@ -2,7 +2,6 @@
 
 #include <G4LPMFunction.hh>
 #include <G4PhysicalConstants.hh>
-#include <G4ProductionCutsTable.hh>
 #include <G4VEnergyLossProcess.hh>
 #include <G4VMscModel.hh>
 #include <G4VMultipleScattering.hh>
@@ -17,15 +16,6 @@ namespace tercet::transport {
 namespace {
 
 float single(double value) { return static_cast<float>(value); }
-
-std::size_t index_of(const G4MaterialCutsCouple& couple) {
-  return static_cast<std::size_t>(couple.GetIndex());
-}
-
-double cut_in(const G4MaterialCutsCouple& couple, G4ProductionCutsIndex secondary) {
-  const auto* table = G4ProductionCutsTable::GetProductionCutsTable();
-  return (*table->GetEnergyCutsVector(secondary))[index_of(couple)];
-}
 
 Curve rate_of(Particle particle, const char* name, const G4MaterialCutsCouple& couple) {
   return [process = &find_process<G4VEmProcess>(particle, name), couple = &couple](double energy) {

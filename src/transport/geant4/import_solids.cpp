@@ -18,11 +18,10 @@
 #include <string_view>
 
 #include "core/errors.hpp"
+#include "transport/geant4/vectors.hpp"
 
 namespace tercet::transport {
 namespace {
-
-Vec3d vector_of(const G4ThreeVector& v) { return {v.x(), v.y(), v.z()}; }
 
 /// The transform whose inner axes lie along x, y and z of the outer frame, from `origin`.
 Transform frame_of(Vec3d origin, Vec3d x, Vec3d y, Vec3d z) {
@@ -192,9 +191,9 @@ Solid import_solid(const G4VSolid& solid, SolidStore& store) {
 
 Transform import_transform(const G4AffineTransform& inner_to_outer) {
   const auto axis = [&](double x, double y, double z) {
-    return vector_of(inner_to_outer.TransformAxis({x, y, z}));
+    return from_geant4(inner_to_outer.TransformAxis({x, y, z}));
   };
-  return frame_of(vector_of(inner_to_outer.NetTranslation()), axis(1, 0, 0), axis(0, 1, 0),
+  return frame_of(from_geant4(inner_to_outer.NetTranslation()), axis(1, 0, 0), axis(0, 1, 0),
                   axis(0, 0, 1));
 }
 

@@ -5,6 +5,7 @@
 #include <G4GammaGeneralProcess.hh>
 #include <G4Positron.hh>
 #include <G4ProcessManager.hh>
+#include <G4ProductionCutsTable.hh>
 #include <stdexcept>
 #include <utility>
 
@@ -16,6 +17,16 @@ inline G4ParticleDefinition* definition_of(Particle particle) {
   if (particle == Particle::photon) return G4Gamma::Definition();
   if (particle == Particle::electron) return G4Electron::Definition();
   return G4Positron::Definition();
+}
+
+inline std::size_t index_of(const G4MaterialCutsCouple& couple) {
+  return static_cast<std::size_t>(couple.GetIndex());
+}
+
+/// The energy below which a secondary is not made.
+inline double cut_in(const G4MaterialCutsCouple& couple, G4ProductionCutsIndex secondary) {
+  const auto* table = G4ProductionCutsTable::GetProductionCutsTable();
+  return (*table->GetEnergyCutsVector(secondary))[index_of(couple)];
 }
 
 /// A process of the live physics list. Those of photons may be inside a combined one.
