@@ -124,27 +124,29 @@ class Navigation : public testing::TestWithParam<const char*> {
     return Ray{point, normalized(normal)};
   }
 
-  /// Whether Geant4 locates points along a ray where `claim` puts them: next to its every boundary,
-  /// and between those of both traces. This settles a dispute without following any ray, for
-  /// G4Sphere's distances now and then miss a surface that its own test for a point sees.
+  /// Whether Geant4 locates points along a ray where `claim` puts them: `tolerance` inside each end
+  /// of its stretches, and between the boundaries of both traces. This settles a dispute without
+  /// following any ray, for G4Sphere's distances now and then miss a surface or misplace it.
   bool located_as(const Ray& ray, const Trace& claim, const Trace& rival, double tolerance) {
+    std::vector<double> probes;
     std::vector<double> ends{0};
-    for (const Trace* one : {&claim, &rival}) {
-      for (const Stretch& stretch : *one) ends.push_back(stretch.end);
+    for (const auto& stretch : claim) {
+      if (stretch.end - ends.back() > 2 * tolerance) {
+        probes.insert(probes.end(), {ends.back() + tolerance, stretch.end - tolerance});
+      }
+      ends.push_back(stretch.end);
     }
+    for (const auto& stretch : rival) ends.push_back(stretch.end);
     std::ranges::sort(ends);
     for (std::size_t i = 1; i < ends.size(); ++i) {
-      if (ends[i] - ends[i - 1] < tolerance) continue;
-      for (const double t :
-           {ends[i - 1] + tolerance / 3, (ends[i - 1] + ends[i]) / 2, ends[i] - tolerance / 3}) {
-        const auto stretch = std::ranges::upper_bound(claim, t, {}, &Stretch::end);
-        const auto* found = theirs_.LocateGlobalPointAndSetup(to_geant4(ray.at(t)), nullptr, false);
-        if (stretch == claim.end() || found == nullptr ||
-            labels_.at(found->GetLogicalVolume()) != stretch->label)
-          return false;
-      }
+      if (ends[i] - ends[i - 1] > tolerance) probes.push_back((ends[i - 1] + ends[i]) / 2);
     }
-    return true;
+    return std::ranges::all_of(probes, [&](double t) {
+      const auto stretch = std::ranges::upper_bound(claim, t, {}, &Stretch::end);
+      const auto* found = theirs_.LocateGlobalPointAndSetup(to_geant4(ray.at(t)), nullptr, false);
+      return stretch != claim.end() && found != nullptr &&
+             labels_.at(found->GetLogicalVolume()) == stretch->label;
+    });
   }
 
   void TearDown() override {
@@ -176,10 +178,8 @@ class Navigation : public testing::TestWithParam<const char*> {
         std::ranges::equal(tidied(ours, 2 * tolerance), tidied(theirs, 2 * tolerance), close)) {
       return testing::AssertionSuccess();
     }
-    const auto vindicated = [&](double margin) {
-      return located_as(ray, ours, theirs, margin) && !located_as(ray, theirs, ours, margin);
-    };
-    if (sphere && (vindicated(tolerance) || vindicated(3 * tolerance))) {
+    if (sphere && located_as(ray, ours, theirs, tolerance) &&
+        !located_as(ray, theirs, ours, tolerance)) {
       ++geant4_contradicts_itself_;
       return testing::AssertionSuccess();
     }
