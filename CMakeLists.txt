@@ -5,6 +5,7 @@ project(
   LANGUAGES C CXX)
 
 option(TERCET_TRANSPORT "Build the particle transport engine, which needs Geant4" ON)
+option(TERCET_MD "Build the molecular dynamics engine" ON)
 option(TERCET_TESTS "Build the tests and benchmarks" ON)
 option(TERCET_WERROR "Treat compiler warnings as errors" OFF)
 
@@ -36,6 +37,12 @@ add_subdirectory(src/core)
 if(TERCET_TRANSPORT)
   find_package(Geant4 11.4 REQUIRED COMPONENTS gdml)
   add_subdirectory(src/transport)
+endif()
+if(TERCET_MD)
+  find_package(Eigen3 REQUIRED NO_MODULE)
+  find_package(hwy REQUIRED)
+  include(cmake/Fftw.cmake)
+  add_subdirectory(src/md)
 endif()
 add_subdirectory(src/cli)
 

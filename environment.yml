@@ -14,6 +14,9 @@ dependencies:
   - freetype
   - hdf5=*=nompi*
   - highfive
+  - fftw=*=nompi*
+  - eigen
+  - libhwy
   - fmt
   - cli11
   - tomlplusplus

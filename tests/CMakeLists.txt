@@ -38,4 +38,8 @@ if(TERCET_TRANSPORT)
   endif()
 endif()
 
+if(TERCET_MD)
+  add_subdirectory(md)
+endif()
+
 gtest_discover_tests(tercet-tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES)

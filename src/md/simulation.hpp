@@ -1,0 +1,56 @@
+#pragma once
+
+#include <memory>
+#include <string>
+
+#include "core/device/device.hpp"
+#include "md/results.hpp"
+#include "md/system.hpp"
+
+namespace tercet::md {
+
+class Backend;
+struct Model;
+
+/// A system in motion on one device. The same input, device and thread count, and the same calls,
+/// give the same trajectory bit for bit.
+class Simulation {
+ public:
+  /// Sets the velocities and evaluates the forces of the first step. `system` and `settings` are
+  /// not kept. Throws InputError for what cannot be run, overlapping atoms included.
+  Simulation(const System& system, const Settings& settings, const Device& device);
+  Simulation(const Simulation&) = delete;
+  Simulation& operator=(const Simulation&) = delete;
+  ~Simulation();
+
+  /// Takes steps up to `step`. Energies are evaluated only for that last one, and only if
+  /// `measure` is set. After a BlowUp, the simulation stands at its last good step, measured.
+  void advance_to(uint64_t step, bool measure = true);
+
+  [[nodiscard]] uint64_t step() const;
+  /// Needs the present step to have been measured, as the first one is.
+  [[nodiscard]] Sample sample();
+  [[nodiscard]] PendingFrame frame();
+
+  /// Measures displacements from the present positions.
+  void reset_displacements();
+  /// Adds the present step to the pair histogram. Needs `settings.rdf.bins`.
+  void count_pairs();
+  [[nodiscard]] PairHistogram pair_histogram();
+
+  [[nodiscard]] DegreesOfFreedom degrees_of_freedom() const;
+  [[nodiscard]] const std::vector<std::string>& warnings() const;
+  [[nodiscard]] double skin() const;
+  [[nodiscard]] uint64_t list_builds() const;
+  /// The bytes of state held on the device, which may be the CPU.
+  [[nodiscard]] std::size_t device_bytes() const;
+
+  /// The pairs of atoms (i < j) that the pair list now offers to the forces, sorted.
+  [[nodiscard]] std::vector<std::array<uint32_t, 2>> listed_pairs();
+
+ private:
+  std::unique_ptr<const Model> model_;
+  std::unique_ptr<Backend> backend_;
+};
+
+}  // namespace tercet::md

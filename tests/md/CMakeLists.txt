@@ -1,0 +1,2 @@
+add_subdirectory(dlpoly)
+add_subdirectory(output)
