@@ -1,0 +1,2 @@
+add_library(tercet_md_input STATIC config_writer.cpp fortran_format.cpp)
+target_link_libraries(tercet_md_input PUBLIC tercet_core)

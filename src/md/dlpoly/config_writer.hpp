@@ -1,0 +1,38 @@
+// The layout of CONFIG and REVCON, in which every line has 72 characters and a newline.
+#pragma once
+
+#include <filesystem>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "md/system.hpp"
+
+namespace tercet::md::dlpoly {
+
+/// Pads the last line of `out` to 72 characters and ends it.
+void end_record(std::string& out);
+
+/// A whole line in 3G20.10.
+void append_vector(std::string& out, Vec3d vector);
+
+/// Three whole lines in 3F20.10.
+void append_cell(std::string& out, const Mat3d& cell);
+
+struct ConfigFrame {
+  std::string_view title;
+  Boundary boundary = Boundary::cubic;
+  Mat3d cell{};  ///< left out if there is no boundary
+  std::span<const Vec3d> positions{};
+  std::span<const Vec3d> velocities{};  ///< may be empty
+  std::span<const Vec3d> forces{};      ///< may be empty; written only with velocities
+  uint64_t step = 0;
+  double timestep = 0;
+  double time = 0;
+};
+
+/// Writes the atoms of `field` in order. Throws std::runtime_error if the file cannot be written.
+void write_config(const std::filesystem::path& path, const ForceField& field,
+                  const ConfigFrame& frame);
+
+}  // namespace tercet::md::dlpoly
