@@ -15,8 +15,9 @@ all: configure
 
 demo: all
 	"$(BUILD)/bin/tercet" transport examples/calorimeter.toml --out "$(BUILD)/demo"
+	"$(BUILD)/bin/tercet" md examples/md/water --out "$(BUILD)/demo-md"
 
-test: all
+test: all .env-dev/.ready
 	"$(ENV)/bin/ctest" --test-dir "$(BUILD)" --output-on-failure --parallel 2
 
 benchmark: all
@@ -36,7 +37,8 @@ configure: .env/.ready
 	  -DCMAKE_PREFIX_PATH="$(ENV)" -DCMAKE_IGNORE_PREFIX_PATH="$(DEV_ENV)" \
 	  -DCMAKE_C_COMPILER="$(ENV)/bin/gcc" -DCMAKE_CXX_COMPILER="$(ENV)/bin/g++" \
 	  -DCMAKE_CXX_COMPILER_LAUNCHER="$(ENV)/bin/ccache" -DCMAKE_CUDA_COMPILER_LAUNCHER="$(ENV)/bin/ccache" \
-	  -DTERCET_CUDA="$(CUDA)" -DTERCET_CUDA_ARCH="$(CUDA_ARCH)" -DTERCET_WERROR="$(WERROR)"
+	  -DTERCET_CUDA="$(CUDA)" -DTERCET_CUDA_ARCH="$(CUDA_ARCH)" -DTERCET_WERROR="$(WERROR)" \
+	  -DTERCET_READERS_PYTHON="$(DEV_ENV)/bin/python"
 
 .env/.ready: environment.yml
 	sh scripts/setup.sh environment.yml "$(ENV)" $(if $(filter OFF,$(CUDA)),,--cuda)
@@ -44,6 +46,7 @@ configure: .env/.ready
 
 .env-dev/.ready: environment-dev.yml
 	sh scripts/setup.sh environment-dev.yml "$(DEV_ENV)"
+	"$(DEV_ENV)/bin/python" -m pip install --quiet --no-deps dlpoly-py==0.4.1
 	touch $@
 
 clean:

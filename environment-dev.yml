@@ -1,4 +1,5 @@
-# The linters, for `make lint`. Their major versions are pinned because each judges differently.
+# The linters, for `make lint`, and other projects' readers of our files, for `make test`.
+# The linters' major versions are pinned because each judges differently.
 name: tercet-dev
 channels:
   - conda-forge
@@ -11,3 +12,9 @@ dependencies:
   - py-rattler
   - ruff
   - mypy
+  - ase
+  - mdanalysis
+  # For dlpoly-py, which the Makefile adds with pip.
+  - pip
+  - ruamel.yaml
+  - setuptools

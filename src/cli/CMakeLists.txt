@@ -1,10 +1,22 @@
 add_executable(tercet crash_guard.cpp main.cpp options.cpp)
 target_link_libraries(tercet PRIVATE tercet_core CLI11::CLI11 tomlplusplus::tomlplusplus)
-target_compile_definitions(tercet PRIVATE TERCET_WITH_TRANSPORT=$<BOOL:${TERCET_TRANSPORT}>)
+target_compile_definitions(tercet PRIVATE TERCET_WITH_TRANSPORT=$<BOOL:${TERCET_TRANSPORT}>
+                                          TERCET_WITH_MD=$<BOOL:${TERCET_MD}>)
 
 if(TERCET_TRANSPORT)
   target_sources(tercet PRIVATE transport.cpp)
   target_link_libraries(tercet PRIVATE tercet_geant4)
+endif()
+
+if(TERCET_MD)
+  target_sources(tercet PRIVATE md.cpp)
+  target_link_libraries(tercet PRIVATE tercet_md_output)
+
+  add_executable(DLPOLY.Z dlpoly_z.cpp)
+  target_include_directories(DLPOLY.Z PRIVATE ${PROJECT_SOURCE_DIR}/src)
+  target_link_libraries(DLPOLY.Z PRIVATE tercet_options)
+  add_dependencies(tercet DLPOLY.Z)
+  install(TARGETS DLPOLY.Z)
 endif()
 
 install(TARGETS tercet)

@@ -5,5 +5,6 @@
 namespace tercet::cli {
 
 void add_transport_command(CLI::App& program);
+void add_md_command(CLI::App& program);
 
 }  // namespace tercet::cli

@@ -5,16 +5,20 @@
 #include <cstdio>
 #include <string_view>
 
+#include "cli/exit_status.hpp"
+#include "core/device/device.hpp"
 #include "core/io/text.hpp"
 
 namespace tercet::cli {
 
-inline constexpr int exit_failed = 1;
-inline constexpr int exit_bad_input = 2;
-
 /// One line on standard error. If that cannot be written, the run still goes on.
 inline void tell(std::string_view kind, std::string_view message) {
   std::fputs(fmt::format("{}: {}\n", kind, printable(message)).c_str(), stderr);
+}
+
+inline void tell_device(const Device& device) {
+  const std::string& why = device.why_no_gpu;
+  tell("device", device.name() + (why.empty() ? "" : " (" + why + ")"));
 }
 
 }  // namespace tercet::cli

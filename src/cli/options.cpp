@@ -55,7 +55,7 @@ Options::Options(CLI::App& command, std::span<const OptionSpec> specs) {
   for (const auto& group : {specs, std::span<const OptionSpec>(common_specs)}) {
     for (const OptionSpec& spec : group) {
       const std::string name(spec.name);
-      forms_.emplace(name, spec.form);
+      if (!forms_.emplace(name, spec.form).second) continue;
       command
           .add_option_function<std::string>(
               "--" + name, [this, name](const std::string& text) { set(name, text, "--" + name); },

@@ -28,6 +28,7 @@ struct OptionSpec {
 class Options {
  public:
   /// Adds the options to `command`, with --out, --device and --threads, which every engine takes.
+  /// One of those in `specs` replaces the usual one.
   Options(CLI::App& command, std::span<const OptionSpec> specs);
   Options(const Options&) = delete;
   Options& operator=(const Options&) = delete;

@@ -109,8 +109,7 @@ void run_transport(const Options& options) {
   record.setup_seconds = clock.seconds();
 
   for (const auto& warning : model.warnings) tell("warning", warning);
-  const std::string& why = record.device.why_no_gpu;
-  tell("device", record.device.name() + (why.empty() ? "" : " (" + why + ")"));
+  tell_device(record.device);
   ProgressBar bar(settings.events, "events");
   const Results results =
       run(model, settings, record.device, [&](uint64_t done) { bar.update(done); });

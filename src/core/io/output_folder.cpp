@@ -13,18 +13,29 @@ namespace tercet {
 
 namespace fs = std::filesystem;
 
-OutputFolder::OutputFolder(fs::path folder) : folder_(std::move(folder)) {
+std::error_code prepare_folder(const fs::path& folder) {
   std::error_code error;
-  fs::create_directories(folder_, error);
-  if (!error) {
-    const fs::path trial = draft_path("trial");
-    if (std::ofstream(trial)) {
-      fs::remove(trial, error);
-    } else {
-      error.assign(errno, std::generic_category());
-    }
+  fs::create_directories(folder, error);
+  if (error) return error;
+  const fs::path trial = draft_of(folder / "trial");
+  if (!std::ofstream(trial)) return {errno, std::generic_category()};
+  fs::remove(trial, error);
+  return error;
+}
+
+fs::path create_backup_folder(const fs::path& folder) {
+  for (int number = 1;; ++number) {
+    fs::path candidate = folder / fmt::format("backup-{}", number);
+    if (!fs::exists(candidate) && fs::create_directory(candidate)) return candidate;
   }
-  if (error) {
+}
+
+fs::path draft_of(const fs::path& file) {
+  return file.parent_path() / fmt::format(".{}.{}.draft", file.filename().string(), getpid());
+}
+
+OutputFolder::OutputFolder(fs::path folder) : folder_(std::move(folder)) {
+  if (const std::error_code error = prepare_folder(folder_)) {
     throw InputError(fmt::format("--out: cannot write to the folder '{}': {}", folder_.string(),
                                  error.message()));
   }
@@ -36,7 +47,7 @@ OutputFolder::~OutputFolder() {
 }
 
 fs::path OutputFolder::draft_path(const std::string& name) const {
-  return folder_ / fmt::format(".{}.{}.draft", name, getpid());
+  return draft_of(folder_ / name);
 }
 
 fs::path OutputFolder::draft(const std::string& name) {
@@ -48,10 +59,7 @@ std::optional<fs::path> OutputFolder::publish() {
   std::optional<fs::path> backup;
   for (const auto& name : names_) {
     if (!fs::exists(fs::symlink_status(folder_ / name))) continue;
-    for (int number = 1; !backup; ++number) {
-      const fs::path candidate = folder_ / fmt::format("backup-{}", number);
-      if (!fs::exists(candidate) && fs::create_directory(candidate)) backup = candidate;
-    }
+    if (!backup) backup = create_backup_folder(folder_);
     fs::rename(folder_ / name, *backup / name);
   }
   for (const auto& name : names_) fs::rename(draft_path(name), folder_ / name);

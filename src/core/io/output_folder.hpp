@@ -3,9 +3,19 @@
 #include <filesystem>
 #include <optional>
 #include <string>
+#include <system_error>
 #include <vector>
 
 namespace tercet {
+
+/// Creates `folder` if need be. Returns why files cannot be written there, if they cannot.
+std::error_code prepare_folder(const std::filesystem::path& folder);
+
+/// Creates the first `backup-N` that `folder` does not have yet.
+std::filesystem::path create_backup_folder(const std::filesystem::path& folder);
+
+/// A hidden name beside `file`, for writing it whole before it takes its own.
+std::filesystem::path draft_of(const std::filesystem::path& file);
 
 /// The folder for a run's results. New files appear together, once all are whole, and those of an
 /// earlier run then move to `backup-N/`. A run that fails leaves the earlier results in place.

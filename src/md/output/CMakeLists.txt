@@ -1,0 +1,30 @@
+add_library(
+  tercet_md_output STATIC
+  averages.cpp
+  columns.cpp
+  description.cpp
+  earlier_outputs.cpp
+  history.cpp
+  log_closing.cpp
+  log_opening.cpp
+  log_table.cpp
+  loop.cpp
+  paths.cpp
+  rdf.cpp
+  recorder.cpp
+  revcon.cpp
+  revive.cpp
+  run.cpp
+  statis.cpp
+  stop_signals.cpp
+  summary.cpp
+  text_file.cpp
+  timetable.cpp
+  worker.cpp
+  yaml.cpp
+  z_density.cpp)
+find_package(Threads REQUIRED)
+target_link_libraries(
+  tercet_md_output
+  PUBLIC tercet_md tercet_md_input
+  PRIVATE nlohmann_json::nlohmann_json Threads::Threads)

@@ -1,0 +1,76 @@
+#include <CLI/CLI.hpp>
+#include <array>
+#include <memory>
+
+#include "cli/commands.hpp"
+#include "cli/console.hpp"
+#include "md/output/run.hpp"
+
+namespace tercet::cli {
+namespace {
+
+using namespace md;
+
+constexpr uint64_t max_steps = 1'000'000'000'000'000;
+
+constexpr std::array specs{
+    OptionSpec{"steps", "N", "The last step, in place of CONTROL's"},
+    OptionSpec{"precision", "mixed|double", "Default: mixed on a GPU, double on the CPU"},
+    OptionSpec{"dialect", "modern|classic",
+               "Read the files as DL_POLY 4 and 5 do (default), or as Classic does"},
+    OptionSpec{"skin", "Å", "Of the pair list; changes only speed (default: automatic)"},
+    OptionSpec{"control", "FILE", "In place of CONTROL, relative to FOLDER"},
+    OptionSpec{"output", "FILE|SCREEN", "In place of OUTPUT, relative to FOLDER"},
+    OptionSpec{"out", "DIR", "Folder for the results (default: FOLDER)"},
+};
+
+Precision parse_precision(std::string_view text) {
+  if (text == "mixed") return Precision::mixed;
+  if (text == "double") return Precision::full;
+  throw InputError(fmt::format("found '{}', expected mixed or double", text));
+}
+
+dlpoly::Dialect parse_dialect(std::string_view text) {
+  if (text == "modern") return dlpoly::Dialect::modern;
+  if (text == "classic") return dlpoly::Dialect::classic;
+  throw InputError(fmt::format("found '{}', expected modern or classic", text));
+}
+
+double parse_skin(std::string_view text) {
+  const double skin = parse_quantity(text, {});
+  if (skin > 0 && skin <= 100) return skin;
+  throw InputError(fmt::format("found '{}', expected more than 0 and at most 100 Å", text));
+}
+
+uint64_t parse_steps(std::string_view text) { return parse_count(text, 0, max_steps); }
+
+output::RunRequest request_from(const std::string& folder, const Options& options) {
+  output::RunRequest request;
+  request.job.folder = folder;
+  if (options.has("control")) request.job.control = options.path("control");
+  if (options.has("dialect")) request.job.dialect = options.get("dialect", parse_dialect);
+  if (options.has("steps")) request.job.steps = options.get("steps", parse_steps);
+  if (options.has("skin")) request.skin = options.get("skin", parse_skin);
+  if (options.has("output")) request.output = options.path("output");
+  if (options.has("out")) request.out = options.path("out");
+  request.device = options.device();
+  request.precision = options.get("precision", parse_precision,
+                                  request.device.gpu ? Precision::mixed : Precision::full);
+  return request;
+}
+
+}  // namespace
+
+void add_md_command(CLI::App& program) {
+  CLI::App& command = *program.add_subcommand("md", "Molecular dynamics from DL_POLY's files");
+  command.footer("For example:\ntercet md examples/md/water --out water-out");
+  const auto folder = std::make_shared<std::string>(".");
+  command.add_option("FOLDER", *folder, "Holds CONTROL, FIELD and CONFIG (default: this one)")
+      ->type_name("");
+  const auto options = std::make_shared<Options>(command, specs);
+  command.callback([=] {
+    std::fputs(run_job(request_from(*folder, *options), {tell, tell_device}).c_str(), stdout);
+  });
+}
+
+}  // namespace tercet::cli

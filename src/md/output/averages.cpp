@@ -1,0 +1,63 @@
+#include "md/output/averages.hpp"
+
+namespace tercet::md::output {
+
+Averages::Averages(const Record& origin)
+    : first_step_(origin.step),
+      last_step_(origin.step),
+      first_time_(origin.time),
+      last_time_(origin.time),
+      means_(origin.values.size()),
+      squares_(means_),
+      time_products_(means_) {}
+
+// West's update, Commun. ACM 22 (1979) 532, which keeps small fluctuations of large values.
+void Averages::add(const Record& record) {
+  const auto weight = static_cast<double>(record.step - last_step_);
+  last_step_ = record.step;
+  last_time_ = record.time;
+  ++samples_;
+  const double share = weight / static_cast<double>(steps());
+  const double spread = weight * (1 - share);
+  const double time_deviation = record.time - mean_time_;
+  mean_time_ += share * time_deviation;
+  time_squares_ += spread * square(time_deviation);
+  for (std::size_t i = 0; i < means_.size(); ++i) {
+    const double deviation = record.values[i] - means_[i];
+    means_[i] += share * deviation;
+    squares_[i] += spread * square(deviation);
+    time_products_[i] += spread * deviation * time_deviation;
+  }
+}
+
+std::vector<double> Averages::fluctuations() const {
+  std::vector<double> fluctuations = squares_;
+  for (double& value : fluctuations) value = sqrt(value / static_cast<double>(steps()));
+  return fluctuations;
+}
+
+double Averages::diffusion_coefficient(std::size_t type) const {
+  const std::size_t i = column::displacements + type;
+  const double slope = samples_ > 1 ? time_products_[i] / time_squares_ : means_[i] / duration();
+  // MSD = 6 D t, and 1 Å²/ps = 10e-9 m²/s.
+  return greater(0.0, 10 * slope / 6);
+}
+
+void RollingAverages::add(const Record& record) {
+  records_.push_back(record);
+  while (records_.size() > 1 && record.step - records_[1].step >= window_) records_.pop_front();
+}
+
+std::vector<double> RollingAverages::means() const {
+  const uint64_t end = records_.back().step;
+  const uint64_t span = lesser(window_, end - records_.front().step);
+  std::vector<double> means(records_.back().values.size());
+  for (std::size_t n = 1; n < records_.size(); ++n) {
+    const uint64_t steps = records_[n].step - greater(records_[n - 1].step, end - span);
+    const double share = static_cast<double>(steps) / static_cast<double>(span);
+    for (std::size_t i = 0; i < means.size(); ++i) means[i] += share * records_[n].values[i];
+  }
+  return means;
+}
+
+}  // namespace tercet::md::output

@@ -1,0 +1,19 @@
+#pragma once
+
+#include "core/stopwatch.hpp"
+#include "md/output/recorder.hpp"
+#include "md/simulation.hpp"
+
+namespace tercet::md::output {
+
+struct JobClock {
+  Stopwatch watch;
+  double seconds_allowed = infinity;
+};
+
+/// Steps a simulation through its timetable, handing what is due to the recorder. However it ends,
+/// which it tells `outcome`, the last step has been sampled.
+void run_loop(Simulation& simulation, const Timetable& timetable, Recorder& recorder,
+              const JobClock& clock, Outcome& outcome);
+
+}  // namespace tercet::md::output

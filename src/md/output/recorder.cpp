@@ -1,0 +1,99 @@
+#include "md/output/recorder.hpp"
+
+#include <utility>
+
+#include "md/output/log.hpp"
+#include "md/output/rdf.hpp"
+#include "md/output/revcon.hpp"
+#include "md/output/revive.hpp"
+#include "md/output/summary.hpp"
+
+namespace tercet::md::output {
+
+Recorder::Recorder(const dlpoly::Job& job, const Timetable& timetable, const Paths& paths,
+                   const EarlierOutputs& earlier, const Setup& setup)
+    : job_(job),
+      timetable_(timetable),
+      paths_(paths),
+      columns_(job),
+      log_(job.schedule.output_to_screen ? TextFile::standard_output() : TextFile(paths.output)),
+      rolling_(job.schedule.stack_size) {
+  log_.write(log_opening(job, setup));
+  if (!timetable.statis.empty()) statis_.emplace(paths.statis, job, earlier.statis);
+  if (!timetable.trajectory.empty()) history_.emplace(paths.history, job, earlier.history);
+  if (!timetable.zdensity.empty()) zdensity_.emplace(job);
+}
+
+void Recorder::add(Sample sample, double seconds) {
+  tables_.submit([this, sample = std::move(sample), seconds] { tabulate(sample, seconds); });
+}
+
+void Recorder::tabulate(const Sample& sample, double seconds) {
+  last_ = columns_.record_of(sample);
+  timestep_ = sample.timestep;
+  if (averages_) averages_->add(last_);
+  if (sample.step == timetable_.averages_from) averages_.emplace(last_);
+  if (timetable_.statis.has(sample.step)) statis_->write(last_);
+  if (!timetable_.print.empty()) rolling_.add(last_);
+  if (timetable_.prints(sample.step)) {
+    // As in DL_POLY: a heading for the first block, and then one for every eight.
+    const bool heading = blocks_ == 0 || blocks_ % 8 == 1;
+    log_.write((heading ? table_heading() : "") + table_block(last_, rolling_.means(), seconds));
+    ++blocks_;
+  }
+  if (sample.step > timetable_.first && sample.step == job_.settings.equilibration.steps) {
+    log_.write("switching off equilibration at step " + std::to_string(sample.step) + '\n' +
+               table_rule());
+  }
+}
+
+bool Recorder::wants_frame(uint64_t step) const {
+  return timetable_.trajectory.has(step) || timetable_.zdensity.has(step) || timetable_.dumps(step);
+}
+
+void Recorder::add(PendingFrame frame) {
+  frames_.submit([this, pending = std::move(frame)] {
+    const Frame now = pending();
+    if (timetable_.trajectory.has(now.step)) history_->write(now);
+    if (timetable_.zdensity.has(now.step)) zdensity_->add(now);
+    if (timetable_.dumps(now.step)) write_restart(now);
+  });
+}
+
+void Recorder::save(PendingFrame frame) {
+  frames_.submit([this, pending = std::move(frame)] { write_restart(pending()); });
+}
+
+void Recorder::write_restart(const Frame& frame) const {
+  write_revcon(paths_.revcon, job_, frame);
+  write_revive(paths_.revive, job_.settings.ensemble, frame);
+}
+
+void Recorder::check() {
+  tables_.check();
+  frames_.check();
+}
+
+void Recorder::finish(const PairHistogram& pairs, Outcome& outcome) {
+  frames_.drain();
+  tables_.drain();
+  if (statis_) statis_->close();
+  if (history_) history_->close();
+  outcome.rdf_frames = pairs.frames;
+  outcome.zdensity_frames = zdensity_ ? zdensity_->frames() : 0;
+  if (outcome.rdf_frames > 0) replace_text(paths_.rdf, rdf_text(job_, pairs));
+  if (outcome.zdensity_frames > 0) replace_text(paths_.zdensity, zdensity_->text());
+  outcome.last = last_;
+  outcome.timestep = timestep_;
+  outcome.steps = last_.step - timetable_.first;
+  outcome.duration = last_.time - job_.settings.start.time;
+  if (averages_ && averages_->samples() > 0) outcome.averages = averages_;
+}
+
+void Recorder::close(const Setup& setup, const Outcome& outcome) {
+  log_.write(log_closing(job_, outcome));
+  log_.close();
+  replace_text(paths_.summary, summary_text(job_, setup, outcome));
+}
+
+}  // namespace tercet::md::output

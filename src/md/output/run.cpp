@@ -1,0 +1,102 @@
+#include "md/output/run.hpp"
+
+#include <fmt/format.h>
+
+#include "core/io/text.hpp"
+#include "md/output/loop.hpp"
+#include "md/output/revive.hpp"
+#include "md/output/stop_signals.hpp"
+#include "md/output/summary.hpp"
+
+namespace tercet::md::output {
+namespace {
+
+/// The job as CONTROL has it, with the request's changes and the state that a restart continues.
+dlpoly::Job job_for(const RunRequest& request) {
+  dlpoly::Job job = dlpoly::read_job(request.job);
+  Settings& settings = job.settings;
+  settings.precision = request.precision;
+  settings.skin = request.skin.value_or(settings.skin);
+  if (request.output) {
+    job.schedule.output_to_screen = *request.output == "SCREEN";
+    if (!job.schedule.output_to_screen) job.files.output = *request.output;
+  }
+  if (job.continues) read_revold(job);
+  if (settings.start.step > 0 && settings.last_step <= settings.start.step) {
+    job.warnings.push_back(fmt::format(
+        "no steps are taken: the restart is at step {}, and the run's length of {} counts from 0",
+        settings.start.step, settings.last_step));
+    settings.last_step = settings.start.step;
+  }
+  return job;
+}
+
+std::vector<std::string> notes_on(const dlpoly::Job& job, const Timetable& timetable) {
+  std::vector<std::string> notes;
+  if (job.continues) {
+    notes.push_back(fmt::format(
+        "continuing from step {}; averages, RDFs and displacements start afresh", timetable.first));
+  }
+  for (const auto& [name, series] :
+       {std::pair{"RDFDAT", timetable.rdf}, std::pair{"ZDNDAT", timetable.zdensity}}) {
+    if (!series.empty() && series.first_from(timetable.first) > timetable.last) {
+      notes.push_back(fmt::format("no {}: the run ends before its first sample", name));
+    }
+  }
+  return notes;
+}
+
+std::string closing_words(const dlpoly::Job& job, const Paths& paths, const Outcome& outcome) {
+  const std::string folder = printable(paths.folder.lexically_normal().string());
+  return fmt::format("{}\nWrote the results in {}\n", report(job, outcome),
+                     folder.empty() ? "." : folder);
+}
+
+}  // namespace
+
+std::string run_job(const RunRequest& request, const Console& console) {
+  const Stopwatch clock;
+  dlpoly::Job job = job_for(request);
+  const Timetable timetable(job, request.device);
+  Simulation simulation(job.system, job.settings, request.device);
+  job.system.configuration.positions = std::vector<Vec3d>();
+  job.system.configuration.velocities = std::vector<Vec3d>();
+  job.warnings.insert(job.warnings.end(), simulation.warnings().begin(),
+                      simulation.warnings().end());
+
+  const Paths paths(job, request.out);
+  prepare_paths(paths, job, timetable);
+  const StopSignals signals;
+  const EarlierOutputs earlier = set_aside_earlier_outputs(paths, job, timetable);
+  Setup setup{request.device, simulation.degrees_of_freedom(), simulation.skin(),
+              notes_on(job, timetable)};
+  setup.notes.insert(setup.notes.end(), earlier.notes.begin(), earlier.notes.end());
+  for (const std::string& warning : job.warnings) console.tell("warning", warning);
+  for (const std::string& note : setup.notes) console.tell("note", note);
+  console.tell_device(request.device);
+
+  Recorder recorder(job, timetable, paths, earlier, setup);
+  Outcome outcome;
+  outcome.setup_seconds = clock.seconds();
+  run_loop(simulation, timetable, recorder, {clock, job.schedule.seconds_allowed}, outcome);
+  outcome.step_seconds = clock.seconds() - outcome.setup_seconds;
+
+  recorder.save(simulation.frame());
+  recorder.finish(timetable.rdf.empty() ? PairHistogram{} : simulation.pair_histogram(), outcome);
+  outcome.list_builds = simulation.list_builds();
+  outcome.device_bytes = simulation.device_bytes();
+  outcome.total_seconds = clock.seconds();
+  recorder.close(setup, outcome);
+
+  if (outcome.ending == Ending::blow_up) {
+    throw BlowUp(fmt::format("{}. The last good configuration, of step {}, is in {}",
+                             outcome.message, outcome.last.step,
+                             paths.revcon.lexically_normal().string()));
+  }
+  if (outcome.ending != Ending::completed) {
+    console.tell("warning", outcome.message + "; 'restart' continues from REVCON and REVIVE");
+  }
+  return closing_words(job, paths, outcome);
+}
+
+}  // namespace tercet::md::output

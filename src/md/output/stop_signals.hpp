@@ -1,0 +1,22 @@
+#pragma once
+
+#include <csignal>
+
+namespace tercet::md::output {
+
+/// While one of these lives, SIGINT and SIGTERM only ask for a stop. A second Ctrl-C, a few
+/// seconds after the first, ends the program at once.
+class StopSignals {
+ public:
+  StopSignals();
+  StopSignals(const StopSignals&) = delete;
+  StopSignals& operator=(const StopSignals&) = delete;
+  ~StopSignals();
+
+  [[nodiscard]] static bool received();
+
+ private:
+  struct sigaction earlier_interrupt_{}, earlier_terminate_{};
+};
+
+}  // namespace tercet::md::output

@@ -1,0 +1,100 @@
+#include "md/output/text_file.hpp"
+
+#include <fcntl.h>
+#include <fmt/format.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <stdexcept>
+#include <utility>
+
+#include "core/io/output_folder.hpp"
+
+namespace tercet::md::output {
+
+namespace fs = std::filesystem;
+
+TextFile::TextFile(fs::path path, uint64_t kept_bytes)
+    : path_(std::move(path)), descriptor_(open(path_.c_str(), O_WRONLY | O_CREAT, 0666)) {
+  if (descriptor_ < 0) fail();
+  if (is_special(path_)) {
+    lseek(descriptor_, 0, SEEK_END);
+  } else {
+    cut(kept_bytes);
+  }
+}
+
+TextFile::TextFile(int descriptor, fs::path name)
+    : path_(std::move(name)), descriptor_(descriptor) {
+  if (descriptor_ < 0) fail();
+}
+
+TextFile TextFile::standard_output() { return {dup(STDOUT_FILENO), "standard output"}; }
+
+TextFile::TextFile(TextFile&& other) noexcept
+    : path_(std::move(other.path_)), descriptor_(std::exchange(other.descriptor_, -1)) {}
+
+TextFile::~TextFile() {
+  if (descriptor_ >= 0) ::close(descriptor_);
+}
+
+void TextFile::write(std::string_view text) {
+  while (!text.empty()) {
+    const auto written = ::write(descriptor_, text.data(), text.size());
+    if (written < 0 && errno != EINTR) fail();
+    if (written > 0) text.remove_prefix(static_cast<std::size_t>(written));
+  }
+}
+
+void TextFile::overwrite(uint64_t offset, std::string_view text) {
+  const auto written = pwrite(descriptor_, text.data(), text.size(), static_cast<off_t>(offset));
+  if (written != std::ssize(text) && errno != ESPIPE) fail();
+}
+
+void TextFile::cut(uint64_t bytes) const noexcept {
+  const auto size = static_cast<off_t>(bytes);
+  if (ftruncate(descriptor_, size) == 0) lseek(descriptor_, size, SEEK_SET);
+}
+
+void TextFile::close() {
+  if (::close(std::exchange(descriptor_, -1)) != 0) fail();
+}
+
+void TextFile::fail() const {
+  throw std::runtime_error(
+      fmt::format("cannot write {}: {}", path_.string(), std::generic_category().message(errno)));
+}
+
+bool is_special(const fs::path& path) {
+  // /dev/stdout is a link, which leads to an ordinary file if the shell redirects it.
+  const fs::path folder = fs::absolute(path).lexically_normal().parent_path();
+  std::error_code ignored;
+  return folder == "/dev" || folder == "/dev/fd" || folder == "/proc/self/fd" ||
+         fs::is_other(path, ignored);
+}
+
+void replace_file(const fs::path& path, const std::function<void(const fs::path&)>& write) {
+  if (is_special(path)) {
+    write(path);
+    return;
+  }
+  const fs::path draft = draft_of(path);
+  try {
+    write(draft);
+    fs::rename(draft, path);
+  } catch (...) {
+    std::error_code ignored;
+    fs::remove(draft, ignored);
+    throw;
+  }
+}
+
+void replace_text(const fs::path& path, std::string_view text) {
+  replace_file(path, [&](const fs::path& draft) {
+    TextFile file(draft);
+    file.write(text);
+    file.close();
+  });
+}
+
+}  // namespace tercet::md::output
