@@ -66,6 +66,9 @@ struct Job {
   /// A bare `restart`. `settings.start` then has the step and time of CONFIG's second line, if any.
   bool continues = false;
   std::array<uint32_t, 3> nfold{1, 1, 1};
+  /// `nfold` with no steps, in a cell too small for the cutoff: only the replica can be written.
+  bool replicates_only = false;
+  std::vector<std::size_t> nummols_lines;  ///< in FIELD, one for each molecule
   std::vector<std::string> warnings;
 };
 

@@ -1,0 +1,146 @@
+#include "md/dlpoly/control_styles.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "core/random.hpp"
+#include "md/dlpoly/numbers.hpp"
+
+namespace tercet::md::dlpoly {
+namespace {
+
+constexpr auto ensemble_kinds = std::to_array<Keyword<EnsembleKind>>({
+    {"nve|", EnsembleKind::nve},
+    {"pmf|", EnsembleKind::nve},
+    {"nvt|", EnsembleKind::nvt},
+    {"npt|", EnsembleKind::npt},
+    {"nst|", EnsembleKind::nst},
+});
+
+constexpr auto thermostats = std::to_array<Keyword<Coupling>>({
+    {"evans|", Coupling::evans},
+    {"ber|endsen", Coupling::berendsen},
+    {"hoover|", Coupling::hoover},
+    {"nose|-hoover", Coupling::hoover},
+    {"lang|evin", Coupling::langevin},
+    {"ander|sen", Coupling::andersen},
+});
+
+constexpr auto barostats = std::to_array<Keyword<Coupling>>({
+    {"ber|endsen", Coupling::berendsen},
+    {"hoover|", Coupling::hoover},
+    {"nose|-hoover", Coupling::hoover},
+    {"mtk|", Coupling::mtk},
+    {"lang|evin", Coupling::langevin},
+});
+
+constexpr auto refused_thermostats = std::to_array<Feature>({
+    {"gst|", "the gentle stochastic thermostat"},
+    {"gentle|", "the gentle stochastic thermostat"},
+    {"dpd|", "the DPD thermostat"},
+    {"ttm|", "the two-temperature model"},
+    {"inhomo|", "the inhomogeneous Langevin thermostat"},
+});
+
+constexpr auto mixing_rules = std::to_array<Keyword<MixingRule>>({
+    {"off", MixingRule::none},
+    {"lore|ntz-berthelot", MixingRule::lorentz_berthelot},
+    {"fend|er-halsey", MixingRule::fender_halsey},
+    {"hoge|rvorst", MixingRule::hogervorst},
+    {"halg|ren", MixingRule::halgren},
+    {"wald|man-hagler", MixingRule::waldman_hagler},
+    {"tang|-toennies", MixingRule::tang_toennies},
+    {"func|tional", MixingRule::functional},
+});
+
+constexpr auto used_files = std::to_array<Keyword<std::filesystem::path FileNames::*>>({
+    {"field", &FileNames::field},
+    {"config", &FileNames::config},
+    {"tabvdw", &FileNames::table},
+    {"revold", &FileNames::revold},
+    {"output", &FileNames::output},
+    {"statis", &FileNames::statis},
+    {"history", &FileNames::history},
+    {"revcon", &FileNames::revcon},
+    {"revive", &FileNames::revive},
+    {"rdf", &FileNames::rdf},
+});
+
+constexpr auto unused_files = std::to_array<Word>({
+    {"control"},  {"historf"},  {"msd"},     {"cor"},     {"currents"}, {"tabbnd"},
+    {"tabang"},   {"tabdih"},   {"tabinv"},  {"tabeam"},  {"setevb"},   {"popevb"},
+    {"field_2"},  {"field_3"},  {"config_2"}, {"config_3"}, {"revcon_2"}, {"revcon_3"},
+});
+
+}  // namespace
+
+void warn_of_missing_output(Control& control, const Record& record, std::string_view output) {
+  control.warnings.push_back(
+      record.remark(fmt::format("Tercet does not write {}; the run goes on", output)));
+}
+
+EnsembleKind take_ensemble_kind(Record& record) { return record.choose(ensemble_kinds).meaning; }
+
+Coupling take_coupling(Record& record, EnsembleKind kind) {
+  if (kind == EnsembleKind::nve) return Coupling::none;
+  if (const Feature* const refused = find_keyword(refused_thermostats, record.peek())) {
+    record.unsupported(refused->meaning);
+  }
+  return (kind == EnsembleKind::nvt ? record.choose(thermostats) : record.choose(barostats)).meaning;
+}
+
+MixingRule take_mixing_rule(Record& record) { return record.choose(mixing_rules).meaning; }
+
+int take_spline_order(Record& record) {
+  const int order = static_cast<int>(record.count("a spline order", 0, max_spline_order));
+  return order == 0 ? Electrostatics{}.spline_order : std::max(4, order + order % 2);
+}
+
+double take_precision(Record& record) {
+  const double precision = to_number(record.peek()).value_or(0);
+  if (precision < 1e-20 || precision > 0.5) record.expected("a precision from 1e-20 to 0.5");
+  record.take();
+  return precision;
+}
+
+uint64_t take_seed(Record& record) {
+  std::array<int64_t, 3> numbers{};
+  for (std::size_t i = 0; i < numbers.size() && (i == 0 || looks_like_number(record.peek())); ++i) {
+    if (std::abs(to_number(record.peek()).value_or(infinity)) > 0x1p53) {
+      record.expected("an integer of at most 15 digits");
+    }
+    numbers[i] = std::llround(record.number("an integer"));
+  }
+  return mixed_seed(numbers);
+}
+
+uint64_t mixed_seed(const std::array<int64_t, 3>& numbers) {
+  uint64_t seed = 0;
+  for (const int64_t number : numbers) {
+    Random random(seed, static_cast<uint64_t>(number));
+    seed = random.bits();
+    seed = seed << 32U | random.bits();
+  }
+  return seed;
+}
+
+Mat3d symmetric_matrix(const std::array<double, 6>& entries) {
+  const auto [xx, yy, zz, xy, xz, yz] = entries;
+  return {{xx, xy, xz}, {xy, yy, yz}, {xz, yz, zz}};
+}
+
+bool set_file_name(Control& control, std::string_view file, std::string_view name) {
+  const auto* const used = find_keyword(used_files, file);
+  if (used == nullptr) return find_keyword(unused_files, file) != nullptr;
+  const bool is_output = used->meaning == &FileNames::output;
+  if (is_output && matches(name, "screen")) {
+    control.schedule.output_to_screen = true;
+  } else if (!name.empty() && !(is_output && matches(name, "none"))) {
+    control.files.*used->meaning = name;
+  }
+  return true;
+}
+
+}  // namespace tercet::md::dlpoly

@@ -1,0 +1,171 @@
+#include "md/dlpoly/field.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "md/dlpoly/field_reader.hpp"
+#include "md/dlpoly/numbers.hpp"
+
+namespace tercet::md::dlpoly {
+namespace {
+
+void read_units(FieldReader& reader, Record& header) {
+  constexpr auto units = std::to_array<Keyword<EnergyUnit>>({
+      {"ev|", EnergyUnit::ev},
+      {"kev|", EnergyUnit::kev},
+      {"kcal|", EnergyUnit::kcal},
+      {"kj|", EnergyUnit::kj},
+      {"kelvin|", EnergyUnit::kelvin},
+      {"k", EnergyUnit::kelvin},
+      {"internal|", EnergyUnit::internal},
+  });
+  if (!reader.field.force_field.molecules.empty()) {
+    header.fail("found the units after the molecules, expected them before");
+  }
+  reader.field.energy_unit = header.empty() ? EnergyUnit::internal : header.choose(units).meaning;
+}
+
+void read_molecules(FieldReader& reader, Record& header) {
+  if (!reader.field.force_field.molecules.empty()) {
+    header.fail("found a second list of molecules, expected one");
+  }
+  std::size_t atoms = 0;
+  for (std::size_t left = reader.take_count(header); left > 0; --left) {
+    read_molecule(reader);
+    const Molecule& molecule = reader.field.force_field.molecules.back();
+    atoms += molecule.copies * molecule.sites.size();
+    if (atoms > max_atoms) {
+      reader.file.fail(fmt::format("found {} atoms, expected at most {}", atoms, max_atoms));
+    }
+  }
+  if (atoms == 0) header.fail("found no atoms in these molecules, expected at least one");
+}
+
+/// In increasing order.
+std::array<uint32_t, 2> take_type_pair(const FieldReader& reader, Record& record) {
+  std::array<uint32_t, 2> pair{};
+  for (uint32_t& type : pair) {
+    const auto entry = reader.types.find(record.peek().substr(0, max_name_length));
+    if (entry == reader.types.end()) {
+      const std::vector<std::string>& names = reader.field.force_field.types;
+      record.expected(suggestion(record.peek(), std::vector<std::string_view>(names.begin(), names.end())));
+    }
+    record.take();
+    type = entry->second;
+  }
+  std::ranges::sort(pair);
+  return pair;
+}
+
+void settle_parameters(const Record& record, Vdw& pair) {
+  const auto require = [&](bool holds, std::string_view expected) {
+    if (holds) return;
+    record.fail(fmt::format("found parameters for which this form is singular, expected {}", expected));
+  };
+  Parameters& p = pair.parameters;
+  switch (pair.form) {
+    case VdwForm::n_m: require(p[1] != p[2], "n and m with different integer parts"); break;
+    case VdwForm::shifted_n_m: require(p[1] > p[2] && p[4] > p[3], "n > m and rc > r0"); break;
+    case VdwForm::frenkel: require(std::abs(p[2]) > std::abs(p[1]), "rc > sigma"); break;
+    case VdwForm::wca:
+      p[1] = std::abs(p[1]);
+      p[2] = std::min(p[2], p[1] / 2);
+      break;
+    default: break;
+  }
+}
+
+void read_vdw(FieldReader& reader, Record& header) {
+  std::vector<Vdw>& vdw = reader.field.force_field.vdw;
+  if (!vdw.empty()) header.fail("found a second vdw block, expected one");
+  std::map<std::array<uint32_t, 2>, std::size_t> lines;
+  for (std::size_t left = reader.take_count(header); left > 0; --left) {
+    Record record = reader.entry(header);
+    Vdw& pair = vdw.emplace_back();
+    pair.types = take_type_pair(reader, record);
+    const auto [first, is_new] = lines.emplace(pair.types, record.line_number());
+    if (!is_new) {
+      record.fail(fmt::format("found the pair of line {} again, expected each once", first->second));
+    }
+    const PotentialKey<VdwForm>& key = record.choose(keys::vdw);
+    const std::size_t count = parameter_count(key.kinds);
+    pair.form = key.form;
+    pair.parameters = reader.converted(record, take_numbers(record, count, count), key.kinds);
+    settle_parameters(record, pair);
+  }
+}
+
+void read_rdf_pairs(FieldReader& reader, Record& header) {
+  auto& pairs = reader.field.rdf_pairs;
+  for (std::size_t left = reader.take_count(header); left > 0; --left) {
+    Record record = reader.entry(header);
+    pairs.push_back(take_type_pair(reader, record));
+  }
+  std::ranges::sort(pairs);
+  pairs.erase(std::ranges::unique(pairs).begin(), pairs.end());
+}
+
+/// Coordination numbers are not computed. The header counts the lines of three lists.
+void skip_coordination_pairs(FieldReader& reader, Record& header) {
+  for (int list = 0; list < 3; ++list) {
+    for (std::size_t left = reader.take_count(header); left > 0; --left) reader.entry(header);
+  }
+}
+
+using Block = Keyword<void (*)(FieldReader&, Record&)>;
+
+constexpr auto blocks = std::to_array<Block>({
+    {"units|", read_units},
+    {"molecul|es", read_molecules},
+    {"vdw|", read_vdw},
+    {"rdf|", read_rdf_pairs},
+    {"crd|", skip_coordination_pairs},
+    {"close|", nullptr},
+});
+
+constexpr auto refused_blocks = std::to_array<Keyword<std::string_view>>({
+    {"met|al", "metal potentials"},
+    {"tersoff|", "Tersoff potentials"},
+    {"tbp|", "three-body potentials"},
+    {"fbp|", "four-body potentials"},
+    {"extern|al", "external fields"},
+    {"multi|polar", "multipoles"},
+    {"kim|", "OpenKIM models"},
+    {"neut|ral", "neutral groups"},
+});
+
+bool begins_block(std::string_view word) {
+  return word.starts_with('#') || find_keyword(blocks, word) != nullptr;
+}
+
+}  // namespace
+
+Field read_field(const std::filesystem::path& path, std::optional<Dialect> dialect,
+                 std::size_t most_sites) {
+  FieldReader reader{TextFile(path), dialect, most_sites};
+  reader.field.title = reader.file.read_title(begins_block);
+  bool has_units = false;
+  for (;;) {
+    Record header = Record::require(reader.file, "'close'");
+    if (const auto* const refused = find_keyword(refused_blocks, header.peek())) {
+      header.take();
+      FieldReader::refuse_block(header, refused->meaning);
+      continue;
+    }
+    if (find_keyword(blocks, header.peek()) == nullptr) {
+      header.expected(suggestion(header.peek(), keywords_of(blocks, refused_blocks)));
+    }
+    const auto read = header.choose(blocks).meaning;
+    has_units = has_units || read == read_units;
+    if (!has_units) header.fail("found no units yet, expected a line such as 'units eV' first");
+    if (reader.types.empty() && read != read_units && read != read_molecules) {
+      header.fail("found no molecules yet, expected them first");
+    }
+    if (read == nullptr) return std::move(reader.field);
+    read(reader, header);
+  }
+}
+
+}  // namespace tercet::md::dlpoly
