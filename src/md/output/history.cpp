@@ -73,7 +73,7 @@ void append_atom(std::string& text, int key, const Frame& frame, uint32_t atom,
   append_a(text, name, 8);
   append_i(text, atom + 1, 10);
   for (const double value : {site.mass, site.charge, frame.displacements[atom]}) {
-    append_f(text, value, 12, 6);
+    append_f(text, value, 14, 6);
   }
   end_record(text);
   append_vector(text, frame.positions[atom]);

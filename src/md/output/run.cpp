@@ -1,8 +1,11 @@
 #include "md/output/run.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
+#include "core/io/output_folder.hpp"
 #include "core/io/text.hpp"
+#include "md/dlpoly/nfold.hpp"
 #include "md/output/loop.hpp"
 #include "md/output/revive.hpp"
 #include "md/output/stop_signals.hpp"
@@ -46,6 +49,22 @@ std::vector<std::string> notes_on(const dlpoly::Job& job, const Timetable& timet
   return notes;
 }
 
+/// Writes what `nfold` asks for, and returns a line that says so.
+std::string replicate(const dlpoly::Job& job, const RunRequest& request, const Console& console) {
+  if (job.nfold == std::array<uint32_t, 3>{1, 1, 1}) return "";
+  const std::filesystem::path place = request.out.value_or(job.folder);
+  OutputFolder folder(place);
+  std::vector<std::string> names;
+  write_replicated(job, [&](const std::string& name) {
+    names.push_back(name);
+    return folder.draft(name);
+  });
+  if (const auto backup = folder.publish()) {
+    console.tell("note", "earlier replicas moved to " + backup->string());
+  }
+  return fmt::format("Wrote {} in {}\n", fmt::join(names, " and "), printable(place.string()));
+}
+
 std::string closing_words(const dlpoly::Job& job, const Paths& paths, const Outcome& outcome) {
   const std::string folder = printable(paths.folder.lexically_normal().string());
   return fmt::format("{}\nWrote the results in {}\n", report(job, outcome),
@@ -57,15 +76,22 @@ std::string closing_words(const dlpoly::Job& job, const Paths& paths, const Outc
 std::string run_job(const RunRequest& request, const Console& console) {
   const Stopwatch clock;
   dlpoly::Job job = job_for(request);
+  if (job.replicates_only) {
+    for (const std::string& warning : job.warnings) console.tell("warning", warning);
+    return replicate(job, request, console);
+  }
   const Timetable timetable(job, request.device);
   Simulation simulation(job.system, job.settings, request.device);
-  job.system.configuration.positions = std::vector<Vec3d>();
-  job.system.configuration.velocities = std::vector<Vec3d>();
   job.warnings.insert(job.warnings.end(), simulation.warnings().begin(),
                       simulation.warnings().end());
 
   const Paths paths(job, request.out);
   prepare_paths(paths, job, timetable);
+  const std::string replicas = replicate(job, request, console);
+  // The simulation has its own copy, and these can be large.
+  job.system.configuration.positions = std::vector<Vec3d>();
+  job.system.configuration.velocities = std::vector<Vec3d>();
+
   const StopSignals signals;
   const EarlierOutputs earlier = set_aside_earlier_outputs(paths, job, timetable);
   Setup setup{request.device, simulation.degrees_of_freedom(), simulation.skin(),
@@ -96,7 +122,7 @@ std::string run_job(const RunRequest& request, const Console& console) {
   if (outcome.ending != Ending::completed) {
     console.tell("warning", outcome.message + "; 'restart' continues from REVCON and REVIVE");
   }
-  return closing_words(job, paths, outcome);
+  return closing_words(job, paths, outcome) + replicas;
 }
 
 }  // namespace tercet::md::output
