@@ -114,9 +114,10 @@ void read_dihedrals(FieldReader& reader, Record& header, Molecule& molecule) {
         take_numbers(record, std::min<std::size_t>(3, parameter_count(kinds)), opls ? 7 : 5);
     if (numbers.size() >= 3) numbers.resize(7);
     if (opls && !reader.dialect) {
-      reader.warn_once(record,
-                       "opls dihedrals are read as in DL_POLY 4 and 5, with the 1-4 factors as "
-                       "fourth and fifth numbers; for Classic's A3 and angle, use --dialect classic");
+      reader.warn_once(
+          record,
+          "opls dihedrals are read as in DL_POLY 4 and 5, with the 1-4 factors as "
+          "fourth and fifth numbers; for Classic's A3 and angle, use --dialect classic");
     }
     if (numbers.size() == 7 && !(opls && reader.dialect == Dialect::classic)) {
       dihedral.coulomb_scale = numbers[3];

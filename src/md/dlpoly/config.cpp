@@ -91,7 +91,8 @@ uint64_t read_header(TextFile& file, Config& config) {
   config.position = take_run_position(header);
   config.has_velocities = level > 0;
   if (boundary != Boundary::none || cell_follows(file)) {
-    for (Vec3d* const edge : {&cell.x, &cell.y, &cell.z}) *edge = read_vector(file, "a cell vector");
+    for (Vec3d* const edge : {&cell.x, &cell.y, &cell.z})
+      *edge = read_vector(file, "a cell vector");
   }
   check_cell(file, cell, boundary);
   return level;
@@ -116,17 +117,16 @@ class Roster {
     const std::size_t index = by_index_ ? index_in(take_word(rest)) : 0;
     const std::size_t atom = index > 0 ? index - 1 : record;
     if (atom >= types_.size() || seen_[atom]) {
-      throw IndexError(file, fmt::format("found the index {}{}, expected each of 1 to {} once; "
-                                         "'no index' in CONTROL takes the atoms as they come",
-                                         atom + 1, atom < types_.size() ? " again" : "",
-                                         types_.size()));
+      throw IndexError(file,
+                       fmt::format("found the index {}{}, expected each of 1 to {} once; "
+                                   "'no index' in CONTROL takes the atoms as they come",
+                                   atom + 1, atom < types_.size() ? " again" : "", types_.size()));
     }
     const std::string& wanted = names_[types_[atom]];
     if (name.substr(0, max_name_length) != wanted) {
-      const std::string message =
-          fmt::format("found {}, expected {}, the name of atom {} in FIELD{}", describe(name),
-                      describe(wanted), atom + 1,
-                      looks_like_number(name) ? "; levcfg or imcon may be wrong" : "");
+      const std::string message = fmt::format(
+          "found {}, expected {}, the name of atom {} in FIELD{}", describe(name), describe(wanted),
+          atom + 1, looks_like_number(name) ? "; levcfg or imcon may be wrong" : "");
       if (atom != record) throw IndexError(file, message);
       file.fail(message);
     }
@@ -176,8 +176,8 @@ Config read(const std::filesystem::path& path, const ForceField& field, bool by_
     if (level > 1) read_vector(file, "a force");
   }
   if (const std::optional<Record> surplus = Record::next(file)) {
-    surplus->fail(fmt::format("found more than the {} atoms of FIELD, expected the end of the file",
-                              atoms));
+    surplus->fail(
+        fmt::format("found more than the {} atoms of FIELD, expected the end of the file", atoms));
   }
   return config;
 }

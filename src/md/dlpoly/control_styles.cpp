@@ -69,9 +69,24 @@ constexpr auto used_files = std::to_array<Keyword<std::filesystem::path FileName
 });
 
 constexpr auto unused_files = std::to_array<Word>({
-    {"control"},  {"historf"},  {"msd"},     {"cor"},     {"currents"}, {"tabbnd"},
-    {"tabang"},   {"tabdih"},   {"tabinv"},  {"tabeam"},  {"setevb"},   {"popevb"},
-    {"field_2"},  {"field_3"},  {"config_2"}, {"config_3"}, {"revcon_2"}, {"revcon_3"},
+    {"control"},
+    {"historf"},
+    {"msd"},
+    {"cor"},
+    {"currents"},
+    {"tabbnd"},
+    {"tabang"},
+    {"tabdih"},
+    {"tabinv"},
+    {"tabeam"},
+    {"setevb"},
+    {"popevb"},
+    {"field_2"},
+    {"field_3"},
+    {"config_2"},
+    {"config_3"},
+    {"revcon_2"},
+    {"revcon_3"},
 });
 
 }  // namespace
@@ -88,7 +103,8 @@ Coupling take_coupling(Record& record, EnsembleKind kind) {
   if (const Feature* const refused = find_keyword(refused_thermostats, record.peek())) {
     record.unsupported(refused->meaning);
   }
-  return (kind == EnsembleKind::nvt ? record.choose(thermostats) : record.choose(barostats)).meaning;
+  return (kind == EnsembleKind::nvt ? record.choose(thermostats) : record.choose(barostats))
+      .meaning;
 }
 
 MixingRule take_mixing_rule(Record& record) { return record.choose(mixing_rules).meaning; }
@@ -134,10 +150,9 @@ Mat3d symmetric_matrix(const std::array<double, 6>& entries) {
 bool set_file_name(Control& control, std::string_view file, std::string_view name) {
   const auto* const used = find_keyword(used_files, file);
   if (used == nullptr) return find_keyword(unused_files, file) != nullptr;
-  const bool is_output = used->meaning == &FileNames::output;
-  if (is_output && matches(name, "screen")) {
+  if (used->meaning == &FileNames::output && matches(name, "screen")) {
     control.schedule.output_to_screen = true;
-  } else if (!name.empty() && !(is_output && matches(name, "none"))) {
+  } else if (!name.empty() && name != "NONE") {
     control.files.*used->meaning = name;
   }
   return true;

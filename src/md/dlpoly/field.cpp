@@ -50,7 +50,8 @@ std::array<uint32_t, 2> take_type_pair(const FieldReader& reader, Record& record
     const auto entry = reader.types.find(record.peek().substr(0, max_name_length));
     if (entry == reader.types.end()) {
       const std::vector<std::string>& names = reader.field.force_field.types;
-      record.expected(suggestion(record.peek(), std::vector<std::string_view>(names.begin(), names.end())));
+      record.expected(
+          suggestion(record.peek(), std::vector<std::string_view>(names.begin(), names.end())));
     }
     record.take();
     type = entry->second;
@@ -62,13 +63,21 @@ std::array<uint32_t, 2> take_type_pair(const FieldReader& reader, Record& record
 void settle_parameters(const Record& record, Vdw& pair) {
   const auto require = [&](bool holds, std::string_view expected) {
     if (holds) return;
-    record.fail(fmt::format("found parameters for which this form is singular, expected {}", expected));
+    record.fail(
+        fmt::format("found parameters for which this form is singular, expected {}", expected));
   };
   Parameters& p = pair.parameters;
   switch (pair.form) {
     case VdwForm::n_m: require(p[1] != p[2], "n and m with different integer parts"); break;
     case VdwForm::shifted_n_m: require(p[1] > p[2] && p[4] > p[3], "n > m and rc > r0"); break;
     case VdwForm::frenkel: require(std::abs(p[2]) > std::abs(p[1]), "rc > sigma"); break;
+    // With no range there is no interaction, which is said here without a zero to divide by.
+    case VdwForm::dpd:
+      if (p[1] <= 0) p = {0, 1};
+      break;
+    case VdwForm::n_dpd:
+      if (p[3] <= 0) p = {0, 0, 1, 1};
+      break;
     case VdwForm::wca:
       p[1] = std::abs(p[1]);
       p[2] = std::min(p[2], p[1] / 2);
@@ -87,7 +96,8 @@ void read_vdw(FieldReader& reader, Record& header) {
     pair.types = take_type_pair(reader, record);
     const auto [first, is_new] = lines.emplace(pair.types, record.line_number());
     if (!is_new) {
-      record.fail(fmt::format("found the pair of line {} again, expected each once", first->second));
+      record.fail(
+          fmt::format("found the pair of line {} again, expected each once", first->second));
     }
     const PotentialKey<VdwForm>& key = record.choose(keys::vdw);
     const std::size_t count = parameter_count(key.kinds);

@@ -11,7 +11,8 @@ namespace tercet::md::dlpoly {
 namespace {
 
 void skip_fillers(Record& header) {
-  constexpr auto fillers = std::to_array<std::string_view>({"unit|s", "bod|ies", "type|s", "tab|le"});
+  constexpr auto fillers =
+      std::to_array<std::string_view>({"unit|s", "bod|ies", "type|s", "tab|le"});
   for (const std::string_view filler : fillers) header.accept(filler);
 }
 
@@ -19,7 +20,8 @@ void skip_fillers(Record& header) {
 
 Record FieldReader::entry(const Record& header) {
   std::optional<Record> record = Record::next(file);
-  if (!record) file.fail_at_end(fmt::format("the rest of the block at line {}", header.line_number()));
+  if (!record)
+    file.fail_at_end(fmt::format("the rest of the block at line {}", header.line_number()));
   return std::move(*record);
 }
 

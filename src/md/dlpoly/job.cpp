@@ -171,9 +171,10 @@ void check_cutoff_fits(Job& job, const Control& control) {
   if (cutoff < half_width) return;
   job.replicates_only = job.settings.last_step == 0 && job.nfold != Job{}.nfold;
   if (job.replicates_only) return;
-  refuse("{}: found a cutoff of {:g} Å, expected less than {:g} Å, half the smallest width of the "
-         "cell in {}",
-         control.cutoff_place, cutoff, half_width, name_of(job, job.files.config));
+  refuse(
+      "{}: found a cutoff of {:g} Å, expected less than {:g} Å, half the smallest width of the "
+      "cell in {}",
+      control.cutoff_place, cutoff, half_width, name_of(job, job.files.config));
 }
 
 bool has_charges(const ForceField& field) {
@@ -200,9 +201,10 @@ void settle_mesh(Job& job, const Control& control) {
     }
     total *= wanted;
     if (wanted > max_grid_points || total > INT32_MAX) {
-      refuse("{}: found a mesh too large to hold, expected at most {} points on a side and {} in "
-             "all",
-             control.coulomb_place, max_grid_points, INT32_MAX);
+      refuse(
+          "{}: found a mesh too large to hold, expected at most {} points on a side and {} in "
+          "all",
+          control.coulomb_place, max_grid_points, INT32_MAX);
     }
     points = next_smooth(static_cast<uint32_t>(std::max<double>(wanted, ewald.spline_order)));
   }

@@ -75,8 +75,8 @@ struct Job {
 struct JobRequest {
   std::filesystem::path folder = ".";         ///< the base of relative input paths
   std::filesystem::path control = "CONTROL";  ///< relative to `folder`
-  std::optional<Dialect> dialect;             ///< if not given: modern, with warnings where it matters
-  std::optional<uint64_t> steps;              ///< in place of CONTROL's
+  std::optional<Dialect> dialect;  ///< if not given: modern, with warnings where it matters
+  std::optional<uint64_t> steps;   ///< in place of CONTROL's
 };
 
 /// Reads and checks CONTROL, FIELD, CONFIG and TABLE. Throws InputError.

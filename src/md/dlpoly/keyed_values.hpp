@@ -35,7 +35,8 @@ class KeyedValues {
   double required_quantity(std::string_view key, const Quantity& kind, Range range);
 
   /// Fills `values`, and returns false if the key is not there.
-  bool quantities(std::string_view key, const Quantity& kind, Range range, std::span<double> values);
+  bool quantities(std::string_view key, const Quantity& kind, Range range,
+                  std::span<double> values);
 
   /// A time as a whole number of steps. A negative one is 0 where `range` allows it.
   std::optional<uint64_t> steps(std::string_view key, Range range = Range::not_negative);

@@ -38,7 +38,9 @@ Well functional(Well a, Well b) {
 
 Well mix(Well a, Well b, MixingRule rule) {
   const double product = a.epsilon * b.epsilon;
-  const auto mean_sigma = [&](int power) { return (pow(a.sigma, power) + pow(b.sigma, power)) / 2; };
+  const auto mean_sigma = [&](int power) {
+    return (pow(a.sigma, power) + pow(b.sigma, power)) / 2;
+  };
   switch (rule) {
     case MixingRule::none: break;
     case MixingRule::lorentz_berthelot: return {sqrt(product), mean_sigma(1)};

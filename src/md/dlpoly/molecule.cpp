@@ -40,9 +40,9 @@ void read_sites(FieldReader& reader, Record& header, Molecule& molecule) {
     Record record = reader.entry(header);
     const std::size_t left = count - molecule.sites.size();
     Site site{take_type(reader, record)};
-    site.mass = record.number(
-        fmt::format("the mass of site {} of {}", molecule.sites.size() + 1, count),
-        Range::not_negative);
+    site.mass =
+        record.number(fmt::format("the mass of site {} of {}", molecule.sites.size() + 1, count),
+                      Range::not_negative);
     site.charge = record.empty() ? 0 : record.number("a charge");
     std::size_t repeats = 1;
     if (looks_like_number(record.peek())) {
@@ -60,7 +60,8 @@ void read_constraints(FieldReader& reader, Record& header, Molecule& molecule) {
     auto& [sites, length] = molecule.constraints.emplace_back();
     take_sites(record, molecule, sites);
     length = record.number("a length", Range::positive);
-    const auto [first, is_new] = lines.emplace(std::minmax(sites[0], sites[1]), record.line_number());
+    const auto [first, is_new] =
+        lines.emplace(std::minmax(sites[0], sites[1]), record.line_number());
     if (is_new) continue;
     record.fail(fmt::format("found the sites of line {} again, expected each constraint once",
                             first->second));
@@ -77,8 +78,8 @@ void read_rigid_bodies(FieldReader& reader, Record& header, Molecule& molecule) 
       if (!looks_like_number(record.peek())) record = reader.entry(header);
       take_sites(record, molecule, {&site, 1});
       if (taken[site]) {
-        record.fail(fmt::format(
-            "found site {} again, expected rigid bodies that share no sites", site + 1));
+        record.fail(fmt::format("found site {} again, expected rigid bodies that share no sites",
+                                site + 1));
       }
       taken[site] = true;
       movable = movable || molecule.sites[site].mass > least_mass || molecule.sites[site].frozen;

@@ -47,13 +47,15 @@ void classify(Control& control, KeyedValues& values, Record record) {
   if (!is_file && feature == nullptr && output == nullptr &&
       find_keyword(supported, key) == nullptr && find_keyword(ignored, key) == nullptr) {
     auto known = keywords_of(supported, refused, missing_outputs, ignored);
-    known.insert(known.end(), {"io_file_config", "io_file_field", "io_file_output", "io_file_statis",
-                               "io_file_history", "io_file_revcon", "io_file_tabvdw"});
+    known.insert(known.end(),
+                 {"io_file_config", "io_file_field", "io_file_output", "io_file_statis",
+                  "io_file_history", "io_file_revcon", "io_file_tabvdw"});
     record.expected(suggestion(key, known));
   }
   record.take();
   if (feature != nullptr && !is_off(record)) record.unsupported(feature->meaning);
-  if (output != nullptr && !is_off(record)) warn_of_missing_output(control, record, output->meaning);
+  if (output != nullptr && !is_off(record))
+    warn_of_missing_output(control, record, output->meaning);
   values.add(key, std::move(record));
 }
 
@@ -220,7 +222,8 @@ void read_spme(KeyedValues& values, Control& control) {
   control.coulomb_precision = precision != nullptr ? take_precision(*precision) : 1e-6;
   for (const std::string_view key : {"spme_kvec", "coul_precision"}) {
     if (const Record* const unused = values.find(key)) {
-      control.warnings.push_back(unused->remark("this has no effect: spme_precision sets the mesh"));
+      control.warnings.push_back(
+          unused->remark("this has no effect: spme_precision sets the mesh"));
     }
   }
 }
@@ -273,7 +276,8 @@ std::optional<TrajectorySchedule> read_trajectory(KeyedValues& values) {
                             key != nullptr ? key->choose(keys).meaning : 0};
 }
 
-std::optional<DistributionSchedule> read_distribution(KeyedValues& values, const std::string& name) {
+std::optional<DistributionSchedule> read_distribution(KeyedValues& values,
+                                                      const std::string& name) {
   if (!values.flag(name + "_calculate")) return std::nullopt;
   return DistributionSchedule{values.steps(name + "_frequency").value_or(1),
                               values.flag(name + "_print", true),
@@ -281,14 +285,14 @@ std::optional<DistributionSchedule> read_distribution(KeyedValues& values, const
                                   .value_or(DistributionSchedule{}.bin_size)};
 }
 
-/// A negative time stands for the default: no limit, and a hundredth of the limit to close in.
+/// dlpoly-py writes a limit of 0 for none. The default time to close is a hundredth of the limit.
 double read_seconds_allowed(KeyedValues& values) {
   const auto seconds = [&](std::string_view key) {
     return values.quantity(key, {"a time", "s"}, any).value_or(-1) / 1e12;
   };
   const double job = seconds("time_job");
   const double close = seconds("time_close");
-  if (job < 0) return infinity;
+  if (job <= 0) return infinity;
   return job - (close < 0 ? job / 100 : close);
 }
 

@@ -54,7 +54,9 @@ std::optional<double> take_real(std::string_view& text) {
 /// Reads a word that from_chars could not, and returns how many of `values` it filled.
 std::size_t read_unusual_word(const TextFile& file, std::string_view word,
                               std::span<double> values) {
-  const auto refuse = [&] { file.fail(fmt::format("found {}, expected a number", describe(word))); };
+  const auto refuse = [&] {
+    file.fail(fmt::format("found {}, expected a number", describe(word)));
+  };
   if (has_decimal_comma(word)) refuse();
   std::size_t count = 0;
   std::string_view rest = word.substr(0, word.find_first_of("#!"));
@@ -106,12 +108,18 @@ bool has_decimal_comma(std::string_view word) {
   return word.empty() || word == ",";
 }
 
+std::string quotation(std::string_view word) {
+  std::size_t shown = std::min<std::size_t>(word.size(), 60);
+  while (shown < word.size() && shown > 0 && (word[shown] & 0xc0) == 0x80) --shown;  // UTF-8
+  return fmt::format("'{}{}'", printable(word.substr(0, shown)), shown < word.size() ? "..." : "");
+}
+
 std::string describe(std::string_view word) {
   if (word.empty()) return "nothing";
-  constexpr std::size_t longest = 60;
-  return fmt::format("'{}{}'{}", printable(word.substr(0, longest)),
-                     word.size() > longest ? "..." : "",
-                     has_decimal_comma(word) ? " with a decimal comma in place of a point" : "");
+  std::string text = quotation(word);
+  if (has_decimal_comma(word)) text += " with a decimal comma in place of a point";
+  if (word.find("\xc2\xa0") != nowhere) text += " with a no-break space in place of a blank";
+  return text;
 }
 
 std::size_t read_numbers(const TextFile& file, std::span<double> values) {
@@ -120,7 +128,8 @@ std::size_t read_numbers(const TextFile& file, std::span<double> values) {
   std::size_t count = 0;
   while (count < values.size() && !(rest = trimmed(rest)).empty()) {
     const auto [after, error] = std::from_chars(std::to_address(rest.begin()), end, values[count]);
-    if (error == std::errc{} && (after == end || is_blank(*after)) && std::isfinite(values[count])) {
+    if (error == std::errc{} && (after == end || is_blank(*after)) &&
+        std::isfinite(values[count])) {
       rest = {after, end};
       ++count;
       continue;

@@ -19,7 +19,10 @@ bool looks_like_number(std::string_view word);
 /// Such as "3,405", which may be one number or two.
 bool has_decimal_comma(std::string_view word);
 
-/// The word in quotes, made safe to print, with the reason why it is no number if there is one.
+/// In quotes, shortened and made safe to print.
+std::string quotation(std::string_view word);
+
+/// The same, with the likely reason why the word cannot be read.
 std::string describe(std::string_view word);
 
 /// Reads numbers from the front of the current line until `values` is full or the line or its

@@ -12,9 +12,9 @@ namespace {
 
 /// Directives come in any order, so those that depend on others wait here for `finish`.
 struct Draft : Control {
-  std::optional<double> temperature, pressure, job_time;
+  std::optional<double> temperature, pressure;
   std::optional<Mat3d> pressure_tensor;
-  double close_time = 0;
+  double job_time = 0, close_time = 0;
   double force_cap = 0;  ///< in kT/Å
   bool strict = true;
   bool variable = false;
@@ -43,7 +43,8 @@ uint64_t steps_or(Record& record, uint64_t absent) {
   return at_number(record).empty() ? absent : record.count("a number of steps", 0, max_steps);
 }
 
-void read_cell_freedom(Ensemble& ensemble, Record& record) {
+void read_cell_freedom(Draft& draft, Record& record) {
+  Ensemble& ensemble = draft.settings.ensemble;
   if (record.accept("area|")) {
     ensemble.freedom = CellFreedom::height;
     return;
@@ -51,7 +52,10 @@ void read_cell_freedom(Ensemble& ensemble, Record& record) {
   if (record.accept("tens|ion")) {
     ensemble.surface_tension = not_negative(record, "a tension in dyn/cm") * dyn_per_cm;
   } else if (!record.accept("orth|orhombic")) {
-    if (!record.empty()) record.expected("area, tension, orth or nothing");
+    if (!record.empty()) {
+      draft.warnings.push_back(
+          record.remark("the end is not area, tension or orth, so the whole cell is free"));
+    }
     return;
   }
   ensemble.freedom = record.accept("semi|") ? CellFreedom::lengths_tied_xy : CellFreedom::lengths;
@@ -78,7 +82,7 @@ void read_ensemble(Draft& draft, Record& record) {
     const double softness = not_negative(record, "a softness");
     ensemble.softness = softness > 1 ? 1 / softness : softness;
   }
-  if (ensemble.kind == EnsembleKind::nst) read_cell_freedom(ensemble, record);
+  if (ensemble.kind == EnsembleKind::nst) read_cell_freedom(draft, record);
 }
 
 void read_pressure(Draft& draft, Record& record) {
@@ -106,8 +110,9 @@ void read_restart(Draft& draft, Record& record) {
   } else if (record.accept("scale|")) {
     draft.restart = Restart::rescale_velocities;
   } else if (!record.empty()) {
-    draft.warnings.push_back(record.remark("this is neither scale nor noscale, so the run is "
-                                           "continued as by restart alone"));
+    draft.warnings.push_back(
+        record.remark("this is neither scale nor noscale, so the run is "
+                      "continued as by restart alone"));
   }
 }
 
@@ -156,7 +161,7 @@ void read_ewald(Draft& draft, Record& record) {
 }
 
 void read_cutoff(Draft& draft, Record& record) {
-  draft.settings.interactions.cutoff = positive(record, "a cutoff in Å");
+  draft.settings.interactions.cutoff = not_negative(record, "a cutoff in Å");
   draft.cutoff_place = record.place();
 }
 
@@ -170,7 +175,8 @@ void read_print(Draft& draft, Record& record) {
     draft.rdf.print = true;
   } else if (record.accept("zden|sity")) {
     draft.zdensity.print = true;
-  } else if (const Feature* const output = find_keyword(old_style::missing_outputs, record.peek())) {
+  } else if (const Feature* const output =
+                 find_keyword(old_style::missing_outputs, record.peek())) {
     warn_of_missing_output(draft, record, output->meaning);
   } else {
     draft.schedule.print_interval = steps_or(record, 1);
@@ -329,8 +335,8 @@ void check_required(const Draft& draft, std::string_view file) {
     if (!present) throw InputError(fmt::format("{}: found {}, expected {}", file, found, expected));
   };
   const Settings& settings = draft.settings;
-  require(settings.interactions.cutoff > 0 || settings.interactions.vdw_cutoff > 0, "no cutoff",
-          "a line such as 'cutoff 10.0'");
+  require(settings.interactions.cutoff > 0 || settings.interactions.vdw_cutoff > 0,
+          "no cutoff above 0", "a line such as 'cutoff 10.0'");
   if (settings.last_step == 0 || !draft.strict) return;
   require(settings.timestep > 0, "no timestep above 0", "a line such as 'timestep 0.001'");
   require(draft.temperature.has_value(), "no temperature", "a line such as 'temperature 300'");
@@ -349,7 +355,7 @@ Control completed(Draft draft) {
   settings.equilibration.force_cap = draft.force_cap * boltzmann * settings.ensemble.temperature;
   draft.schedule.rdf = draft.rdf;
   draft.schedule.zdensity = draft.zdensity;
-  draft.schedule.seconds_allowed = draft.job_time.value_or(infinity) - draft.close_time;
+  if (draft.job_time > 0) draft.schedule.seconds_allowed = draft.job_time - draft.close_time;
   return std::move(static_cast<Control&>(draft));
 }
 

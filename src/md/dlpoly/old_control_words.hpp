@@ -55,15 +55,43 @@ inline constexpr auto missing_outputs = std::to_array<Feature>({
 
 /// These tune DL_POLY's own algorithms, or features that are refused where FIELD asks for them.
 inline constexpr auto ignored = std::to_array<Word>({
-    {"densvar|"},  {"pad|ding"},  {"rpad|"},    {"delr|"},      {"subcell|"},   {"slab|"},
-    {"mult|iple"}, {"prim|ary"},  {"all|"},     {"integrat|or"}, {"quater|nion"}, {"mxquat|"},
-    {"metal|"},    {"rlxtol|"},   {"exclu|de"}, {"time_depth"}, {"time_per_mpi"}, {"app_test"},
-    {"l_fast"},    {"l_print"},   {"l_rin"},    {"l_tim"},      {"l_tor"},      {"l_dis"},
+    {"densvar|"},
+    {"pad|ding"},
+    {"rpad|"},
+    {"delr|"},
+    {"subcell|"},
+    {"slab|"},
+    {"mult|iple"},
+    {"prim|ary"},
+    {"all|"},
+    {"integrat|or"},
+    {"quater|nion"},
+    {"mxquat|"},
+    {"metal|"},
+    {"rlxtol|"},
+    {"exclu|de"},
+    {"time_depth"},
+    {"time_per_mpi"},
+    {"app_test"},
+    {"l_fast"},
+    {"l_print"},
+    {"l_rin"},
+    {"l_tim"},
+    {"l_tor"},
+    {"l_dis"},
+    {"<dlpoly.control.|"},  // a stray line in every old-style file from dlpoly-py 0.4
 });
 
 /// Words that may stand between a directive and its number, or in place of an optional number.
 inline constexpr auto fillers = std::to_array<Word>({
-    {"every|"}, {"temp|"}, {"sampl|"}, {"collect|"}, {"step|"}, {"force|"}, {"size|"}, {"data|"},
+    {"every|"},
+    {"temp|"},
+    {"sampl|"},
+    {"collect|"},
+    {"step|"},
+    {"force|"},
+    {"size|"},
+    {"data|"},
 });
 
 }  // namespace tercet::md::dlpoly::old_style

@@ -11,7 +11,7 @@ namespace tercet::md::dlpoly {
 enum class ParameterKind : uint8_t {
   absent,
   plain,
-  energy,   ///< in FIELD's unit, times any powers of Å and radians
+  energy,  ///< in FIELD's unit, times any powers of Å and radians
   degrees,
   divisor,  ///< may be 0 only if the energy before it is
   power     ///< truncated to an integer
@@ -92,8 +92,8 @@ inline constexpr auto vdw = std::to_array<PotentialKey<VdwForm>>({
     {"mstw|", {}, VdwForm::morse_twelve, {energy, plain, plain, energy}},
     {"snm", {}, VdwForm::shifted_n_m, {energy, plain, plain, divisor, plain}},
     {"wca", {}, VdwForm::wca, {energy, plain, plain}},
-    {"dpd", {}, VdwForm::dpd, {energy, divisor}},
-    {"ndpd|", {}, VdwForm::n_dpd, {energy, plain, plain, divisor}},
+    {"dpd", {}, VdwForm::dpd, {energy, plain}},
+    {"ndpd|", {}, VdwForm::n_dpd, {energy, plain, plain, plain}},
     {"14-7|", {}, VdwForm::buffered_14_7, {energy, divisor}},
     {"ryd", {}, VdwForm::rydberg, {energy, energy, divisor}},
     {"zbl", {}, VdwForm::zbl, {plain, plain}},

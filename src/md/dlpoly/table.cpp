@@ -19,7 +19,8 @@ std::vector<double> read_column(TextFile& file, std::size_t points, double unit,
     const auto wanted = [&] { return fmt::format("value {} of {} of {}", done + 1, points, what); };
     if (!file.next_filled_line()) file.fail_at_end(wanted());
     const std::size_t count = read_numbers(file, std::span(values).subspan(done));
-    if (count == 0) file.fail(fmt::format("found {}, expected {}", describe(file.line()), wanted()));
+    if (count == 0)
+      file.fail(fmt::format("found {}, expected {}", describe(file.line()), wanted()));
     for (double& value : std::span(values).subspan(done, count)) {
       value *= unit;
       if (!std::isfinite(value)) file.fail("found a value that overflows, expected a smaller one");

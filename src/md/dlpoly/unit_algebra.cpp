@@ -77,9 +77,23 @@ constexpr auto named_units = std::to_array<Keyword<Measure>>({
 /// A letter in the wrong case is read as meant where only one meaning is sane, so PS is a ps.
 double prefix_size(char letter) {
   constexpr auto prefixes = std::to_array<Keyword<double>>({
-      {"Y", 1e24},  {"Z", 1e21},   {"E", 1e18},   {"T", 1e12},   {"Gg", 1e9},  {"M", 1e6},
-      {"kK", 1e3},  {"d", 1e-1},   {"cC", 1e-2},  {"m", 1e-3},   {"uU", 1e-6}, {"nN", 1e-9},
-      {"pP", 1e-12}, {"fF", 1e-15}, {"a", 1e-18}, {"z", 1e-21},  {"y", 1e-24},
+      {"Y", 1e24},
+      {"Z", 1e21},
+      {"E", 1e18},
+      {"T", 1e12},
+      {"Gg", 1e9},
+      {"M", 1e6},
+      {"kK", 1e3},
+      {"d", 1e-1},
+      {"cC", 1e-2},
+      {"m", 1e-3},
+      {"uU", 1e-6},
+      {"nN", 1e-9},
+      {"pP", 1e-12},
+      {"fF", 1e-15},
+      {"a", 1e-18},
+      {"z", 1e-21},
+      {"y", 1e-24},
   });
   for (const auto& [letters, size] : prefixes) {
     if (letters.find(letter) != std::string_view::npos) return size;
@@ -95,7 +109,7 @@ std::optional<Measure> find_unprefixed(std::string_view name, const RunUnits& ru
 }
 
 Measure find_unit(std::string_view name, const RunUnits& run) {
-  if (const auto number = to_number(name); number && *number > 0) return {*number, {}};
+  if (name == "1") return {};
   if (const auto unit = find_unprefixed(name, run)) return *unit;
   if (const double prefix = name.empty() ? 0 : prefix_size(name.front()); prefix > 0) {
     if (const auto unit = find_unprefixed(name.substr(1), run)) {
@@ -110,7 +124,7 @@ Measure find_unit(std::string_view name, const RunUnits& run) {
 
 int parse_power(std::string_view text) {
   const double power = to_number(text).value_or(0.5);
-  if (power != std::round(power) || std::abs(power) > 12) {
+  if (power == 0 || power != std::round(power) || std::abs(power) > 12) {
     throw InputError(fmt::format("found the power {}, expected a small integer", describe(text)));
   }
   return static_cast<int>(power);
