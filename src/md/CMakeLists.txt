@@ -1,2 +1,38 @@
+add_library(
+  tercet_md STATIC
+  cpu_backend.cpp
+  diagnosis.cpp
+  ewald/mesh.cpp
+  ewald/transforms_cpu.cpp
+  forces/bonded_topology.cpp
+  forces/coulomb_fit.cpp
+  forces/pair_forces_cpu.cpp
+  forces/pair_tables.cpp
+  forces/vdw_forms.cpp
+  integrate/body_topology.cpp
+  integrate/constraint_topology.cpp
+  limits.cpp
+  model.cpp
+  neighbors/build_list_cpu.cpp
+  neighbors/layout.cpp
+  simulation.cpp
+  workspace.cpp)
+target_link_libraries(
+  tercet_md
+  PUBLIC tercet_core
+  PRIVATE Eigen3::Eigen hwy::hwy tercet_fftw)
+# Highway takes AVX2 only with AES, unless told that x86-64-v3 has none.
+target_compile_definitions(tercet_md PRIVATE HWY_COMPILE_ONLY_STATIC HWY_DISABLE_PCLMUL_AES
+                                             TERCET_HAS_CUDA=$<BOOL:${TERCET_HAS_CUDA}>)
+
+if(TERCET_HAS_CUDA)
+  find_package(CUDAToolkit REQUIRED)
+  target_sources(tercet_md PRIVATE ewald/cufft.cu ewald/transforms_gpu.cu forces/pair_forces_gpu.cu
+                                   gpu_backend.cu neighbors/build_list_gpu.cu)
+  target_link_libraries(tercet_md PRIVATE ${CMAKE_DL_LIBS})
+  set_source_files_properties(ewald/cufft.cu PROPERTIES COMPILE_DEFINITIONS
+                                                        TERCET_CUDA_LIBRARY_DIR="${CUDAToolkit_LIBRARY_DIR}")
+endif()
+
 add_subdirectory(dlpoly)
 add_subdirectory(output)

@@ -9,9 +9,6 @@
 
 namespace tercet::md {
 
-class Backend;
-struct Model;
-
 /// A system in motion on one device. The same input, device and thread count, and the same calls,
 /// give the same trajectory bit for bit.
 class Simulation {
@@ -49,8 +46,8 @@ class Simulation {
   [[nodiscard]] std::vector<std::array<uint32_t, 2>> listed_pairs();
 
  private:
-  std::unique_ptr<const Model> model_;
-  std::unique_ptr<Backend> backend_;
+  struct Parts;
+  std::unique_ptr<Parts> parts_;
 };
 
 }  // namespace tercet::md

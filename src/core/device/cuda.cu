@@ -45,8 +45,8 @@ std::optional<Gpu> find_gpu(std::string& why_not) {
   return gpu;
 }
 
-Stream::Stream() {
-  check(cudaStreamCreateWithFlags(&stream_, cudaStreamNonBlocking), "creating a stream");
+Stream::Stream(bool urgent) {
+  check(cudaStreamCreateWithPriority(&stream_, cudaStreamNonBlocking, urgent ? -1 : 0), "creating a stream");
   check(cudaEventCreateWithFlags(&mark_, cudaEventDisableTiming), "creating an event");
 }
 
@@ -81,6 +81,7 @@ const void* GpuMemory::share_bytes(const void* data, std::size_t size) {
 
 void GpuMemory::copy_bytes(void* to, const void* from, std::size_t size) {
   check(cudaMemcpyAsync(to, from, size, cudaMemcpyDefault, stream_), "copying");
+  check(cudaGetLastError(), "launching a kernel");
   check(cudaStreamSynchronize(stream_), "running");
 }
 
@@ -93,7 +94,7 @@ Graph::Graph(const Stream& stream, const std::function<void()>& launches) : stre
   launches();
   cudaGraph_t recording = nullptr;
   check(cudaStreamEndCapture(stream_, &recording), "recording a graph");
-  const cudaError_t status = cudaGraphInstantiate(&graph_, recording);
+  const cudaError_t status = cudaGraphInstantiate(&graph_, recording, cudaGraphInstantiateFlagUseNodePriority);
   cudaGraphDestroy(recording);
   check(status, "building a graph");
 }

@@ -15,7 +15,8 @@ void check(cudaError_t status, const char* doing);
 
 class Stream {
  public:
-  Stream();
+  /// The blocks of an urgent stream start ahead of those waiting in others.
+  explicit Stream(bool urgent = false);
   Stream(const Stream&) = delete;
   Stream& operator=(const Stream&) = delete;
   ~Stream();

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstring>
+#include <functional>
 #include <memory>
 #include <new>
 #include <vector>
@@ -19,12 +20,21 @@ class Memory {
   /// Uninitialised room for `count` objects.
   template <class T>
   T* allocate(std::size_t count) {
+    bytes_held_ += count * sizeof(T);
     return static_cast<T*>(allocate_bytes(count * sizeof(T)));
+  }
+
+  template <class T>
+  T* allocate_zeros(std::size_t count) {
+    T* objects = allocate<T>(count);
+    zero(objects, count);
+    return objects;
   }
 
   /// The contents of `array`, readable from this memory's processor. `array` must outlive them.
   template <class T>
   const T* share(const std::vector<T>& array) {
+    bytes_held_ += array.size() * sizeof(T);
     return static_cast<const T*>(share_bytes(array.data(), array.size() * sizeof(T)));
   }
 
@@ -39,12 +49,20 @@ class Memory {
     if (count > 0) zero_bytes(objects, count * sizeof(T));
   }
 
+  [[nodiscard]] std::size_t bytes_held() const { return bytes_held_; }
+
  protected:
   virtual void* allocate_bytes(std::size_t size) = 0;
   virtual const void* share_bytes(const void* data, std::size_t size) = 0;
   virtual void copy_bytes(void* to, const void* from, std::size_t size) = 0;
   virtual void zero_bytes(void* data, std::size_t size) = 0;
+
+ private:
+  std::size_t bytes_held_ = 0;
 };
+
+/// Copies `count` doubles of an exported array, from `first` on, to the host. Any thread may call it.
+using ExportReader = std::function<void(void* to, std::size_t first, std::size_t count)>;
 
 class HostMemory final : public Memory {
  protected:

@@ -13,9 +13,26 @@
 #define TERCET_OUTLINE inline
 #endif
 
+// Unrolls the next loop fully if its count is a constant, so that its arrays stay in registers.
+#ifdef __CUDA_ARCH__
+#define TERCET_UNROLL _Pragma("unroll")
+#elif defined(__CUDACC__) || defined(__clang__)
+#define TERCET_UNROLL
+#else
+#define TERCET_UNROLL _Pragma("GCC unroll 24")
+#endif
+
 namespace tercet {
 
 using std::int32_t, std::int64_t, std::uint16_t, std::uint32_t, std::uint64_t, std::uint8_t;
+
+TERCET_INLINE constexpr bool on_host() {
+#ifdef __CUDA_ARCH__
+  return false;
+#else
+  return true;
+#endif
+}
 
 /// Updates of a tally. GPU threads share tallies, so these are atomic there; each CPU thread
 /// owns the tallies that it writes.

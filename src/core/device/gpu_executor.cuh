@@ -1,0 +1,175 @@
+#pragma once
+
+#include <map>
+#include <memory>
+
+#include "core/device/cooperation.hpp"
+#include "core/device/cuda.cuh"
+#include "core/device/device.hpp"
+
+namespace tercet {
+
+inline constexpr unsigned warp_size = 32;
+inline constexpr unsigned all_lanes = 0xffffffff;
+
+template <class T>
+__device__ T warp_sum(T value) {
+  for (unsigned step = warp_size / 2; step > 0; step /= 2) {
+    value += __shfl_xor_sync(all_lanes, value, step);
+  }
+  return value;
+}
+
+/// A kernel does nothing if it has a guard and the guard is clear.
+struct Guard {
+  const uint32_t* flag = nullptr;
+  __device__ bool closed() const { return flag != nullptr && *flag == 0; }
+};
+
+namespace kernels {
+
+inline constexpr unsigned block = 128;
+inline constexpr unsigned team_size = 512;
+
+template <auto Stage, class... Args>
+__global__ void once(Guard guard, const __grid_constant__ Args... args) {
+  if (!guard.closed()) Stage(args...);
+}
+
+template <auto Stage, class... Args>
+__global__ __launch_bounds__(block) void for_each(Guard guard, uint32_t count,
+                                                  const __grid_constant__ Args... args) {
+  if (guard.closed()) return;
+  for (uint32_t i = blockIdx.x * block + threadIdx.x; i < count; i += gridDim.x * block) {
+    Stage(args..., i);
+  }
+}
+
+template <auto Stage, class... Args>
+__global__ __launch_bounds__(team_size) void for_each_team(Guard guard,
+                                                           const __grid_constant__ Args... args) {
+  if (!guard.closed()) Stage(args..., Team{threadIdx.x, team_size}, blockIdx.x);
+}
+
+/// Leaves the block's sum with its first thread.
+template <class Sum>
+__device__ void sum_over_block(Sum& sum) {
+  __shared__ double warps[block / warp_size][Sum::size];
+  for (int k = 0; k < Sum::size; ++k) {
+    const double part = warp_sum(sum.terms[k]);
+    if (threadIdx.x % warp_size == 0) warps[threadIdx.x / warp_size][k] = part;
+  }
+  __syncthreads();
+  for (int k = 0; k < Sum::size; ++k) {
+    sum.terms[k] = 0;
+    for (const auto& warp : warps) sum.terms[k] += warp[k];
+  }
+}
+
+/// Where the blocks of a sum leave their parts. The last to arrive adds them up, in order.
+struct SumScratch {
+  static constexpr int most_terms = 16;
+  double* parts;
+  unsigned* arrived;
+};
+
+template <auto Stage, auto Finish, class... Args>
+__global__ __launch_bounds__(block) void sum(Guard guard, SumScratch scratch, uint32_t count,
+                                             const __grid_constant__ Args... args) {
+  if (guard.closed()) return;
+  using Sum = Summand<decltype(Stage(args..., count))>;
+  static_assert(Sum::size <= SumScratch::most_terms);
+  Sum own;
+  for (uint32_t i = blockIdx.x * block + threadIdx.x; i < count; i += gridDim.x * block) {
+    own.add(Stage(args..., i));
+  }
+  sum_over_block(own);
+  bool last = false;
+  if (threadIdx.x == 0) {
+    for (int k = 0; k < Sum::size; ++k) scratch.parts[k * gridDim.x + blockIdx.x] = own.terms[k];
+    __threadfence();
+    last = atomicInc(scratch.arrived, gridDim.x - 1) == gridDim.x - 1;
+    __threadfence();
+  }
+  if (__syncthreads_or(last) == 0) return;
+  Sum all;
+  for (unsigned part = threadIdx.x; part < gridDim.x; part += block) {
+    for (int k = 0; k < Sum::size; ++k) all.terms[k] += __ldcg(scratch.parts + k * gridDim.x + part);
+  }
+  sum_over_block(all);
+  if (threadIdx.x == 0) Finish(args..., all.total());
+}
+
+}  // namespace kernels
+
+/// Runs stages as kernels. CpuExecutor describes the interface.
+class GpuExecutor {
+ public:
+  explicit GpuExecutor(const Device& device);
+
+  [[nodiscard]] std::unique_ptr<Memory> new_memory() const {
+    return std::make_unique<GpuMemory>(main_.stream);
+  }
+
+  /// For kernels that are not stages: where to launch them now, and the guard to give them.
+  [[nodiscard]] cudaStream_t stream() const { return lane_->stream.get(); }
+  [[nodiscard]] Guard guard() const { return guard_; }
+  /// Blocks of `kernels::block` threads for a loop that strides over `count` items.
+  [[nodiscard]] unsigned blocks_for(std::size_t count) const {
+    return static_cast<unsigned>(
+        std::clamp<std::size_t>((count + kernels::block - 1) / kernels::block, 1, most_blocks_));
+  }
+
+  template <auto Stage, class... Args>
+  void once(const Args&... args) {
+    kernels::once<Stage><<<1, 1, 0, stream()>>>(guard_, args...);
+  }
+
+  template <auto Stage, class... Args>
+  void for_each(uint32_t count, const Args&... args) {
+    if (count == 0) return;
+    kernels::for_each<Stage><<<blocks_for(count), kernels::block, 0, stream()>>>(guard_, count, args...);
+  }
+
+  template <auto Stage, class... Args>
+  void for_each_team(uint32_t count, const Args&... args) {
+    if (count == 0) return;
+    kernels::for_each_team<Stage><<<count, kernels::team_size, 0, stream()>>>(guard_, args...);
+  }
+
+  template <auto Stage, auto Finish, class... Args>
+  void sum(uint32_t count, const Args&... args) {
+    kernels::sum<Stage, Finish><<<std::min(blocks_for(count), most_blocks_ / 4), kernels::block, 0, stream()>>>(
+        guard_, lane_->scratch, count, args...);
+  }
+
+  void prefix_sum(const uint32_t* counts, uint32_t* starts, uint32_t count);
+  void when(const uint32_t* flag, const std::function<void()>& stages);
+  void side_by_side(const std::function<void()>& urgent, const std::function<void()>& other);
+  void repeat(uint32_t key, const std::function<void()>& stages);
+  void forget() { graphs_.clear(); }
+
+  template <class T>
+  static T peek(const T* /*value*/, T otherwise) {
+    return otherwise;
+  }
+
+  ExportReader export_array(std::size_t size, const std::function<void(double*)>& stages);
+
+ private:
+  struct Lane {
+    Stream stream;
+    kernels::SumScratch scratch{};
+  };
+
+  unsigned most_blocks_;
+  Lane main_{Stream(false)};
+  Lane side_{Stream(true)};
+  Lane* lane_ = &main_;
+  Guard guard_;
+  GpuMemory memory_{main_.stream};
+  uint32_t* tile_sums_;
+  std::map<uint32_t, Graph> graphs_;
+};
+
+}  // namespace tercet

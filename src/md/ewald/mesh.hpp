@@ -1,0 +1,192 @@
+// Smooth particle-mesh Ewald (Essmann et al., J. Chem. Phys. 103 (1995) 8577): the formulas, and
+// the stages that are the same on both devices.
+#pragma once
+
+#include "md/forces/force_sum.hpp"
+#include "md/neighbors/pair_list.hpp"
+
+namespace tercet::md {
+
+template <class Real>
+struct alignas(2 * sizeof(Real)) Complex {
+  Real real, imaginary;
+};
+
+template <class Real>
+struct Mesh {
+  Vec3<uint32_t> size;
+  int order;
+  double alpha;
+  double net_charge;
+  double charge_squares;
+  Real* values;             ///< charges, and then the potential; z runs fastest
+  Complex<Real>* spectrum;  ///< the half with z waves up to size.z / 2
+  /// For each wave number along x, then y, then z: what undoes the smoothing by the splines.
+  const Real* sharpening;
+
+  [[nodiscard]] TERCET_INLINE uint32_t points() const { return size.x * size.y * size.z; }
+  [[nodiscard]] TERCET_INLINE uint32_t waves() const { return size.x * size.y * (size.z / 2 + 1); }
+};
+
+/// The weights of an atom on the mesh planes along one axis. An `Order` of 0 takes it at run time.
+template <class Real, int Order>
+struct Stencil {
+  static constexpr int room = Order > 0 ? Order : max_spline_order;
+
+  uint32_t size;
+  uint32_t first = 0;
+  std::array<Real, room> weights, slopes;
+
+  TERCET_INLINE static int order_of(int given) { return Order > 0 ? Order : given; }
+
+  /// The first plane that an atom touches, and how far the atom is past the last.
+  TERCET_INLINE static uint32_t locate(Bits<Real> fraction, uint32_t planes, int order, Real& offset) {
+    constexpr unsigned point = sizeof(Real) == 4 ? 32 : 51;
+    const uint64_t scaled = uint64_t{fraction >> (8 * sizeof(Real) - point)} * planes;
+    offset = static_cast<Real>(static_cast<Bits<Real>>(scaled % (uint64_t{1} << point))) * (Real{1} / (uint64_t{1} << point));
+    const auto before = static_cast<uint32_t>(order - 1);
+    const auto last = static_cast<uint32_t>(scaled >> point);
+    return last >= before ? last - before : last + planes - before;
+  }
+
+  TERCET_INLINE Stencil(Bits<Real> fraction, uint32_t planes, int given_order) : size(planes) {
+    const int order = order_of(given_order);
+    Real t = 0;
+    first = locate(fraction, planes, order, t);
+    // The recurrence of Cox and de Boor. A slope is a difference of the order below.
+    weights[0] = 1;
+    TERCET_UNROLL
+    for (int n = 1; n < room; ++n) {
+      if (n >= order) break;
+      const Real inverse = Real{1} / static_cast<Real>(n);
+      Real below = 0;
+      for (int k = 0; k <= n; ++k) {
+        const Real here = k < n ? weights[k] : 0;
+        slopes[k] = below - here;
+        weights[k] = inverse * fused(t + static_cast<Real>(n - k), below, (static_cast<Real>(k + 1) - t) * here);
+        below = here;
+      }
+    }
+  }
+
+  [[nodiscard]] TERCET_INLINE uint32_t plane(int k) const {
+    const uint32_t at = first + static_cast<uint32_t>(k);
+    return at < size ? at : at - size;
+  }
+};
+
+/// Calls `run` with the spline order as a constant if it is a common one, and otherwise with 0.
+template <class Run>
+void with_order(int order, Run run) {
+  switch (order) {
+    case 4: return run(std::integral_constant<int, 4>{});
+    case 6: return run(std::integral_constant<int, 6>{});
+    case 8: return run(std::integral_constant<int, 8>{});
+    default: return run(std::integral_constant<int, 0>{});
+  }
+}
+
+/// Turns one wave of charge into one of potential.
+template <class Real>
+TERCET_INLINE Tally solve_wave(const State& state, const Mesh<Real>& mesh, uint32_t index) {
+  const Vec3<uint32_t> size = mesh.size;
+  const uint32_t half = size.z / 2 + 1;
+  const uint32_t x = index / half / size.y;
+  const uint32_t y = index / half % size.y;
+  const uint32_t z = index % half;
+  const auto centred = [](uint32_t k, uint32_t count) {
+    return static_cast<Real>(static_cast<int32_t>(2 * k > count ? k - count : k));
+  };
+  const Cell& cell = state.cell();
+  const Vec3<Real> k = Real(2 * pi) * Vec3<Real>{centred(x, size.x), centred(y, size.y), static_cast<Real>(z)} *
+                       transposed(cell.inverse.as<Real>());
+  const Real k2 = dot(k, k);
+  // As in DL_POLY, waves outside a sphere just beyond the least Nyquist wave number are dropped.
+  const Vec3<Real> widths = cell.widths.as<Real>();
+  const Vec3<Real> planes = size.as<Real>();
+  const Real coarsest = largest_of(Vec3<Real>{widths.x / planes.x, widths.y / planes.y, widths.z / planes.z});
+  if (index == 0 || k2 * square(coarsest) > Real(square(1.05 * pi))) {
+    mesh.spectrum[index] = {0, 0};
+    return {};
+  }
+  const Real width = Real(0.25) / square(static_cast<Real>(mesh.alpha));
+  const Real gain = Real(4 * pi) * exp(-k2 * width) / (k2 * static_cast<Real>(cell.volume)) * mesh.sharpening[x] *
+                    mesh.sharpening[size.x + y] * mesh.sharpening[size.x + size.y + z];
+  const Complex<Real> charge = mesh.spectrum[index];
+  mesh.spectrum[index] = {gain * charge.real, gain * charge.imaginary};
+  const double share = z == 0 || 2 * z == size.z ? 0.5 : 1;
+  const double energy = share * gain * (square(charge.real) + square(charge.imaginary));
+  const Vec3d wave = k.template as<double>();
+  return {energy, energy * (scalar_matrix(1) - 2. * (1 / k2 + width) * outer(wave, wave))};
+}
+
+/// Adds the self energy, and that of the background that neutralises a net charge.
+template <class Real>
+TERCET_INLINE void close_mesh_tally(const State& state, const Mesh<Real>& mesh, const Tally& waves) {
+  const double background = -pi / 2 * square(mesh.net_charge / mesh.alpha) / state.cell().volume;
+  state.globals->tallies.mesh = {waves.energy + background - mesh.alpha * std::numbers::inv_sqrtpi * mesh.charge_squares,
+                                 waves.stress + scalar_matrix(background)};
+}
+
+template <class Real>
+struct MeshWork {
+  State state;
+  Mesh<Real> mesh;
+  const Slot<Real>* slots;
+  ForceSum<Real> sum;
+};
+
+/// Adds the force of the mesh on one atom, and returns it.
+template <class Real, int Order>
+TERCET_INLINE Vec3d gather_force(const MeshWork<Real>& work, uint32_t slot) {
+  const Mesh<Real>& mesh = work.mesh;
+  const Slot<Real> atom = work.slots[slot];
+  if (atom.charge == 0) return {};
+  using Along = Stencil<Real, Order>;
+  const int order = Along::order_of(mesh.order);
+  const Along x(atom.x, mesh.size.x, order);
+  const Along y(atom.y, mesh.size.y, order);
+  const Along z(atom.z, mesh.size.z, order);
+  // Sums across x and y come first, for each z, which keeps the inner loop a short vector.
+  std::array<Real, Along::room> plain{};
+  std::array<Real, Along::room> by_x{};
+  std::array<Real, Along::room> by_y{};
+  const auto sweep = [&](auto z_plane) {
+    for (int i = 0; i < order; ++i) {
+      for (int j = 0; j < order; ++j) {
+        const Real* row = mesh.values + (x.plane(i) * mesh.size.y + y.plane(j)) * mesh.size.z;
+        const Real both = x.weights[i] * y.weights[j];
+        const Real slope_x = x.slopes[i] * y.weights[j];
+        const Real slope_y = x.weights[i] * y.slopes[j];
+        for (int k = 0; k < order; ++k) {
+          const Real potential = z_plane(row, k);
+          plain[k] = fused(both, potential, plain[k]);
+          by_x[k] = fused(slope_x, potential, by_x[k]);
+          by_y[k] = fused(slope_y, potential, by_y[k]);
+        }
+      }
+    }
+  };
+  if (on_host() && z.first + static_cast<uint32_t>(order) <= z.size) {
+    sweep([&](const Real* row, int k) { return (row + z.first)[k]; });
+  } else {
+    sweep([&](const Real* row, int k) { return row[z.plane(k)]; });
+  }
+  Vec3<Real> gradient{};
+  for (int k = 0; k < order; ++k) {
+    gradient = gradient + Vec3<Real>{by_x[k] * z.weights[k], by_y[k] * z.weights[k], plain[k] * z.slopes[k]};
+  }
+  const Vec3<Real> planes = mesh.size.template as<Real>();
+  const Vec3<Real> force = -atom.charge * Vec3<Real>{planes.x * gradient.x, planes.y * gradient.y, planes.z * gradient.z} *
+                           transposed(work.state.cell().inverse.template as<Real>());
+  work.sum.add_at_slot(work.state, slot, force);
+  return force.template as<double>();
+}
+
+/// A mesh does not conserve momentum by itself.
+template <class Real>
+TERCET_INLINE void note_net_force(const MeshWork<Real>& work, Vec3d total) {
+  work.state.globals->spurious_force = 1. / work.state.atoms * total;
+}
+
+}  // namespace tercet::md

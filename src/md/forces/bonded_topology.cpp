@@ -1,0 +1,111 @@
+#include "md/forces/bonded_topology.hpp"
+
+#include <algorithm>
+#include <map>
+#include <set>
+
+#include "md/replicate.hpp"
+
+namespace tercet::md {
+namespace {
+
+using Pair = std::array<uint32_t, 2>;
+
+Pair ordered(uint32_t a, uint32_t b) { return {std::min(a, b), std::max(a, b)}; }
+
+bool all_frozen(const Molecule& molecule, std::span<const uint32_t> sites) {
+  return std::ranges::all_of(sites, [&](uint32_t site) { return molecule.sites[site].frozen; });
+}
+
+/// Each pair in both orders, sorted. They come from the listed terms, never from the bond graph.
+std::vector<Pair> excluded_pairs(const Molecule& molecule) {
+  std::vector<Pair> pairs;
+  const auto exclude = [&](std::span<const uint32_t> sites) {
+    for (const uint32_t a : sites) {
+      for (const uint32_t b : sites) {
+        if (a != b) pairs.push_back({a, b});
+      }
+    }
+  };
+  const auto exclude_terms = [&](const auto& terms) {
+    for (const auto& term : terms) {
+      if (term.excludes) exclude(term.sites);
+    }
+  };
+  for (const Constraint& constraint : molecule.constraints) exclude(constraint.sites);
+  for (const auto& body : molecule.rigid_bodies) exclude(body);
+  exclude_terms(molecule.bonds);
+  exclude_terms(molecule.angles);
+  exclude_terms(molecule.dihedrals);
+  exclude_terms(molecule.inversions);
+  std::ranges::sort(pairs);
+  pairs.erase(std::ranges::unique(pairs).begin(), pairs.end());
+  return pairs;
+}
+
+/// The first factor that is not zero counts for a pair, and none if it closes a ring of five.
+std::map<Pair, SpecialPairKind> one_four_pairs(const Molecule& molecule) {
+  std::set<Pair> angle_ends;
+  for (const Angle& angle : molecule.angles) angle_ends.insert(ordered(angle.sites[0], angle.sites[2]));
+  std::map<Pair, SpecialPairKind> pairs;
+  for (const Dihedral& dihedral : molecule.dihedrals) {
+    const Pair ends = ordered(dihedral.sites[0], dihedral.sites[3]);
+    if (dihedral.coulomb_scale == 0 && dihedral.vdw_scale == 0) continue;
+    if (angle_ends.contains(ends) || all_frozen(molecule, dihedral.sites)) continue;
+    SpecialPairKind& kind = pairs[ends];
+    kind.one_four = true;
+    if (kind.coulomb_scale == 0) kind.coulomb_scale = dihedral.coulomb_scale;
+    if (kind.vdw_scale == 0) kind.vdw_scale = dihedral.vdw_scale;
+  }
+  return pairs;
+}
+
+template <class Record, class Kind, class Terms>
+void add_terms(std::vector<Record>& all, std::vector<Kind>& kinds, const Terms& terms,
+               const Molecule& molecule, uint32_t first_atom) {
+  std::vector<Record> records;
+  for (const auto& term : terms) {
+    if (all_frozen(molecule, term.sites)) continue;
+    records.push_back({term.sites, count_of(kinds)});
+    kinds.push_back({term.form, term.parameters});
+  }
+  replicate(all, records, molecule, first_atom);
+}
+
+}  // namespace
+
+void add_bonded_terms(Topology<Owned>& topology, const Molecule& molecule, uint32_t first_atom,
+                      bool has_mesh, std::span<SiteRecord> sites) {
+  auto special = one_four_pairs(molecule);
+  std::vector<Bond> bonds;
+  for (const Bond& bond : molecule.bonds) {
+    if (bond.form != BondForm::coulomb) {
+      bonds.push_back(bond);
+    } else if (!all_frozen(molecule, bond.sites)) {
+      special[ordered(bond.sites[0], bond.sites[1])].coulomb_scale += bond.parameters[0];
+    }
+  }
+  add_terms(topology.bonds, topology.bond_kinds, bonds, molecule, first_atom);
+  add_terms(topology.angles, topology.angle_kinds, molecule.angles, molecule, first_atom);
+  add_terms(topology.dihedrals, topology.dihedral_kinds, molecule.dihedrals, molecule, first_atom);
+  add_terms(topology.inversions, topology.inversion_kinds, molecule.inversions, molecule, first_atom);
+
+  for (const Pair& pair : excluded_pairs(molecule)) {
+    const auto [a, b] = pair;
+    Slice& own = sites[a].exclusions;
+    if (own.count++ == 0) own.first = count_of(topology.exclusions);
+    topology.exclusions.push_back(static_cast<int32_t>(b - a));
+    if (a < b && has_mesh && sites[a].charge * sites[b].charge != 0 && !all_frozen(molecule, pair)) {
+      special[pair].excluded_from_mesh = true;
+    }
+  }
+
+  std::vector<TermRecord<2>> records;
+  for (const auto& [pair, kind] : special) {
+    records.push_back({pair, count_of(topology.special_pair_kinds)});
+    topology.special_pair_kinds.push_back(kind);
+  }
+  replicate(topology.special_pairs, records, molecule, first_atom);
+}
+
+}  // namespace tercet::md

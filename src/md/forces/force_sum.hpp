@@ -1,0 +1,73 @@
+#pragma once
+
+#include "md/state.hpp"
+
+namespace tercet::md {
+
+/// The forces on atoms while they are being added up, by slot. Sums of integers do not depend on
+/// their order, which is what makes a GPU's trajectory repeat.
+///
+/// One word cannot hold both the forces of reduced units and those of overlapping atoms, which
+/// capping is meant for. So the part of a force above `coarse_unit` goes to a second word.
+template <class Real>
+struct ForceSum {
+  static constexpr Real coarse_unit = sizeof(Real) == 4 ? 0x1p20 : 0x1p12;
+  static constexpr Real fine_unit = coarse_unit * Real(0x1p-52);
+  /// Leaves room in either word for 2048 terms.
+  static constexpr Real largest = coarse_unit * Real(0x1p52);
+
+  int64_t* fine;    ///< all x, then all y, then all z
+  int64_t* coarse;  ///< likewise
+  std::size_t stride;
+  const uint32_t* slot_of;
+  const uint32_t* atom_of;
+
+  template <class T>
+  TERCET_INLINE void add_at_slot(const State& state, uint32_t slot, Vec3<T> force) const {
+    if (!(abs(force.x) + abs(force.y) + abs(force.z) < coarse_unit)) {
+      force = take_coarse_part(state, slot, force);
+    }
+    for (int axis = 0; axis < 3; ++axis) {
+      atomic_add(fine[static_cast<std::size_t>(axis) * stride + slot], rounded(force[axis] * (1 / fine_unit)));
+    }
+  }
+
+  TERCET_INLINE void add(const State& state, uint32_t atom, Vec3d force) const {
+    add_at_slot(state, slot_of[atom], force);
+  }
+
+  /// Returns an atom's sum and clears it.
+  [[nodiscard]] TERCET_INLINE Vec3d take(uint32_t atom) const {
+    const auto component = [&](std::size_t at) {
+      const int64_t large = coarse[at];
+      const int64_t small = fine[at];
+      if (large != 0) coarse[at] = 0;
+      fine[at] = 0;
+      return static_cast<double>(large) * coarse_unit + static_cast<double>(small) * fine_unit;
+    };
+    const uint32_t slot = slot_of[atom];
+    return {component(slot), component(stride + slot), component(2 * stride + slot)};
+  }
+
+ private:
+  template <class T>
+  TERCET_INLINE static int64_t rounded(T x) {
+    return static_cast<int64_t>(std::rint(x));
+  }
+
+  template <class T>
+  [[nodiscard]] TERCET_INLINE Vec3<T> take_coarse_part(const State& state, uint32_t slot, Vec3<T> force) const {
+    if (!(abs(force.x) + abs(force.y) + abs(force.z) < largest)) {
+      state.report(Fault::force_overflow, atom_of[slot]);
+      return {};
+    }
+    const auto split = [&](std::size_t at, T value) {
+      const T whole = std::rint(value * (1 / coarse_unit));
+      atomic_add(coarse[at], static_cast<int64_t>(whole));
+      return value - whole * coarse_unit;
+    };
+    return {split(slot, force.x), split(stride + slot, force.y), split(2 * stride + slot, force.z)};
+  }
+};
+
+}  // namespace tercet::md

@@ -1,0 +1,47 @@
+#pragma once
+
+#include "md/forces/force_sum.hpp"
+#include "md/neighbors/build_list.hpp"
+
+namespace tercet::md {
+
+template <class Real>
+struct PairWork {
+  State state;
+  PairList<Real> list;
+  PairForms<Real> forms;
+  ForceSum<Real> sum;
+};
+
+TERCET_INLINE PairTally tally_of(const PairSums<double>& s) {
+  return {{s.vdw_energy, s.vdw_virial},
+          {s.coulomb_energy, s.coulomb_virial},
+          {{s.xx, s.xy, s.xz}, {s.xy, s.yy, s.yz}, {s.xz, s.yz, s.zz}}};
+}
+
+template <class V, class Convert>
+TERCET_INLINE PairSums<double> converted(const PairSums<V>& s, Convert convert) {
+  return {convert(s.vdw_energy), convert(s.vdw_virial), convert(s.coulomb_energy), convert(s.coulomb_virial),
+          convert(s.xx), convert(s.yy), convert(s.zz), convert(s.xy), convert(s.xz), convert(s.yz)};
+}
+
+/// Adds the forces of all listed pairs, and if asked leaves each cluster's tally in the list.
+template <class Executor, class Real>
+class PairForces;
+
+template <class Real>
+class PairForces<CpuExecutor, Real> {
+ public:
+  void operator()(CpuExecutor& executor, const PairWork<Real>& work, bool measure);
+
+ private:
+  std::vector<std::vector<Vec3<Real>>> buffers_;  ///< each thread's forces, by slot
+};
+
+template <class Real>
+class PairForces<GpuExecutor, Real> {
+ public:
+  void operator()(GpuExecutor& executor, const PairWork<Real>& work, bool measure);
+};
+
+}  // namespace tercet::md

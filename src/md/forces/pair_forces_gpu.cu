@@ -1,0 +1,124 @@
+#include "core/device/gpu_executor.cuh"
+#include "md/forces/pair_forces.hpp"
+
+namespace tercet::md {
+namespace {
+
+constexpr unsigned warps = kernels::block / warp_size;
+
+template <class Real>
+struct SharedCluster {
+  struct alignas(16) Atom {
+    Vec3<Real> place;
+    Real charge;
+  };
+  Atom atoms[cluster_size];
+  uint32_t types[cluster_size];
+};
+
+/// Sums each of a cluster's values over the warp, and leaves the k-th with lanes 4k to 4k + 3.
+/// Halving the values at each of the first steps takes 9 shuffles in place of 40.
+template <class Real>
+__device__ __forceinline__ Real sum_and_spread(Real (&values)[cluster_size]) {
+  const unsigned lane = threadIdx.x % warp_size;
+#pragma unroll
+  for (unsigned half = cluster_size / 2; half > 0; half /= 2) {
+    const bool upper = (lane & 4 * half) != 0;
+#pragma unroll
+    for (unsigned k = 0; k < half; ++k) {
+      const Real given = upper ? values[k] : values[k + half];
+      values[k] = (upper ? values[k + half] : values[k]) + __shfl_xor_sync(all_lanes, given, 4 * half);
+    }
+  }
+  values[0] += __shfl_xor_sync(all_lanes, values[0], 2);
+  return values[0] + __shfl_xor_sync(all_lanes, values[0], 1);
+}
+
+/// Each lane takes a neighbour and meets the cluster's eight atoms, so the neighbour's force needs
+/// no shuffle, and the cluster's forces stay in registers to the end.
+template <class Kernel, bool Compact, class Real>
+__device__ __forceinline__ void add_cluster(const PairWork<Real>& work, uint32_t cluster,
+                                            const ClusterFrame<Real>& frame, const SharedCluster<Real>& own) {
+  const auto& [state, list, forms, sum] = work;
+  const unsigned lane = threadIdx.x % warp_size;
+  const uint32_t* neighbors = list.neighbors + list.first_entry(cluster);
+  const uint8_t* masks = list.masks + list.first_entry(cluster);
+  const uint32_t count = list.counts[cluster];
+  Real fx[cluster_size] = {};
+  Real fy[cluster_size] = {};
+  Real fz[cluster_size] = {};
+  Summand<PairSums<double>> total;
+  uint32_t next = lane < count ? __ldcs(neighbors + lane) : 0;
+  for (uint32_t entry = lane; entry < count; entry += warp_size) {
+    const uint32_t slot = next;
+    const Slot<Real> neighbor = list.slots[slot];
+    const uint32_t mask = __ldcs(masks + entry);
+    const auto* row = Kernel::coefficients(forms) + list.types[slot] * forms.types;
+    if (entry + warp_size < count) next = __ldcs(neighbors + entry + warp_size);
+    const Vec3<Real> other = frame.template place<Compact>(neighbor);
+    Vec3<Real> reaction{};
+    PairSums<Real> sums{};
+#pragma unroll
+    for (uint32_t k = 0; k < cluster_size; ++k) {
+      const auto atom = own.atoms[k];
+      const auto vdw = row[own.types[k]];
+      const Vec3<Real> d = frame.template separation<Compact>(atom.place, other);
+      const Real f = Kernel::force(forms, vdw, atom.charge * neighbor.charge, d, (mask >> k & 1U) != 0, sums);
+      fx[k] = fused(f, d.x, fx[k]);
+      fy[k] = fused(f, d.y, fy[k]);
+      fz[k] = fused(f, d.z, fz[k]);
+      reaction = {fused(-f, d.x, reaction.x), fused(-f, d.y, reaction.y), fused(-f, d.z, reaction.z)};
+    }
+    if (reaction.x != 0 || reaction.y != 0 || reaction.z != 0) sum.add_at_slot(state, slot, reaction);
+    if constexpr (Kernel::measures) total.add(converted(sums, [](Real x) -> double { return x; }));
+  }
+  const Vec3<Real> force{sum_and_spread(fx), sum_and_spread(fy), sum_and_spread(fz)};
+  if (lane % 4 == 0) sum.add_at_slot(state, list.member(state, cluster, lane / 4), force);
+  if constexpr (Kernel::measures) {
+    const PairSums<double> sums = converted(total.total(), [](double x) { return warp_sum(x); });
+    if (lane == 0) list.tallies[cluster] = tally_of(sums);
+  }
+}
+
+template <class Kernel, class Real>
+constexpr int least_blocks = sizeof(Real) == 4 && !Kernel::measures ? 5 : 2;
+
+/// A warp to a cluster.
+template <class Kernel, class Real>
+__global__ __launch_bounds__(kernels::block, least_blocks<Kernel, Real>) void pair_forces(
+    const __grid_constant__ PairWork<Real> work) {
+  __shared__ SharedCluster<Real> shared[warps];
+  const auto& [state, list, forms, sum] = work;
+  const unsigned lane = threadIdx.x % warp_size;
+  const uint32_t cluster = blockIdx.x * warps + threadIdx.x / warp_size;
+  if (cluster >= list.clusters) return;
+  SharedCluster<Real>& own = shared[threadIdx.x / warp_size];
+  const ClusterFrame<Real> frame(state.cell(), list.slots[cluster * cluster_size], state.cutoff);
+  const uint32_t member = list.member(state, cluster, lane % cluster_size);
+  const Slot<Real> slot = list.slots[member];
+  const bool compact = __all_sync(all_lanes, frame.holds(slot.from(frame.origin)));
+  if (lane < cluster_size) {
+    own.atoms[lane] = {compact ? frame.template place<true>(slot) : frame.template place<false>(slot), slot.charge};
+    own.types[lane] = list.types[member];
+  }
+  __syncwarp();
+  if (compact) {
+    add_cluster<Kernel, true>(work, cluster, frame, own);
+  } else {
+    add_cluster<Kernel, false>(work, cluster, frame, own);
+  }
+}
+
+}  // namespace
+
+template <class Real>
+void PairForces<GpuExecutor, Real>::operator()(GpuExecutor& executor, const PairWork<Real>& work, bool measure) {
+  with_pair_kernel(work.forms, measure, [&]<class Kernel>(Kernel /*chosen*/) {
+    pair_forces<Kernel, Real><<<(work.list.clusters + warps - 1) / warps, kernels::block, 0, executor.stream()>>>(work);
+  });
+}
+
+template class PairForces<GpuExecutor, float>;
+template class PairForces<GpuExecutor, double>;
+
+}  // namespace tercet::md

@@ -1,0 +1,284 @@
+// The non-bonded energy and force of a pair, as the kernels evaluate them. `V` is the number type:
+// `Real` on a GPU, and a vector of them on the CPU.
+#pragma once
+
+#include <array>
+#include <concepts>
+#include <cstring>
+
+#include "core/math.hpp"
+
+namespace tercet::md {
+
+template <std::floating_point Real>
+TERCET_INLINE Real fused(Real a, Real b, Real c) {
+  return std::fma(a, b, c);
+}
+
+template <std::floating_point Real>
+TERCET_INLINE Real inverse_root(Real x) {
+#ifdef __CUDA_ARCH__
+  return rsqrt(x);
+#else
+  return 1 / std::sqrt(x);
+#endif
+}
+
+/// Unlike a product with 0 or 1, this also drops an infinity.
+template <std::floating_point Real>
+TERCET_INLINE Real only_if(bool condition, Real x) {
+  return condition ? x : 0;
+}
+
+template <class V>
+struct Distance {
+  V squared, inverse, inverse_squared;
+
+  [[nodiscard]] TERCET_INLINE V length() const { return squared * inverse; }
+};
+
+/// U, and -(dU/dr) / r.
+template <class V>
+struct PairValue {
+  V energy, force;
+};
+
+/// The unsigned integer as wide as `Real`.
+template <class Real>
+using Bits = std::conditional_t<sizeof(Real) == 4, uint32_t, uint64_t>;
+
+/// Cubics for U and for the force, on intervals of r^2 that its leading bits number. So the
+/// relative resolution is even, from close collisions to the cutoff, and no root is needed.
+template <class Real>
+struct Splines {
+  static constexpr unsigned octave_bits = sizeof(Real) == 4 ? 8 : 9;
+  static constexpr unsigned shift = std::numeric_limits<Real>::digits - 1 - octave_bits;
+
+  struct alignas(16) Interval {
+    std::array<Real, 4> force, energy;
+  };
+
+  const Interval* intervals = nullptr;
+  Bits<Real> first = 0;  ///< the number of the first interval
+  uint32_t count = 0;    ///< in each table
+
+  TERCET_INLINE static Bits<Real> bits_of(Real x) {
+    Bits<Real> bits = 0;
+    memcpy(&bits, &x, sizeof bits);
+    return bits;
+  }
+
+  /// Tables count from 1, and table 0 is zero everywhere.
+  [[nodiscard]] TERCET_INLINE PairValue<Real> operator()(Real table, Real squared) const {
+    if (table == 0) return {0, 0};
+    constexpr Bits<Real> width = Bits<Real>{1} << shift;
+    const Bits<Real> at = clamped(bits_of(squared), first * width, (first + count) * width - 1) - first * width;
+    const Real t = static_cast<Real>(at % width) * (Real{1} / width);
+    const Interval c = intervals[std::size_t{static_cast<uint32_t>(table) - 1} * count + at / width];
+    const auto cubic = [t](const std::array<Real, 4>& y) {
+      return fused(fused(fused(y[3], t, y[2]), t, y[1]), t, y[0]);
+    };
+    return {cubic(c.energy), cubic(c.force)};
+  }
+};
+
+template <class Real>
+TERCET_INLINE PairValue<Real> look_up(const Splines<Real>& splines, Real table, Real squared) {
+  return splines(table, squared);
+}
+
+// The van der Waals kernels. Each holds nothing but the coefficients of one pair of types.
+
+/// c12 / r^12 - c6 / r^6
+template <class V>
+struct alignas(2 * sizeof(V)) TwelveSix {
+  V c12, c6;
+
+  template <class Real>
+  TERCET_INLINE PairValue<V> operator()(const Distance<V>& r, const Splines<Real>& /*unused*/) const {
+    const V sixth = r.inverse_squared * r.inverse_squared * r.inverse_squared;
+    const V energy = fused(c12, sixth, -c6);
+    return {energy * sixth, fused(c12, sixth, energy) * sixth * (V(6) * r.inverse_squared)};
+  }
+};
+
+/// a exp(-b r) - c6 / r^6 - c8 / r^8
+template <class V>
+struct alignas(2 * sizeof(V) > 16 ? 2 * sizeof(V) : 16) Born {
+  V a, b, c6, c8;
+
+  template <class Real>
+  TERCET_INLINE PairValue<V> operator()(const Distance<V>& r, const Splines<Real>& /*unused*/) const {
+    const V sixth = r.inverse_squared * r.inverse_squared * r.inverse_squared;
+    const V repulsion = a * exp(-b * r.length());
+    const V dispersion = fused(c8, r.inverse_squared, c6);
+    const V slope = fused(V(8) * c8, r.inverse_squared, V(6) * c6);
+    return {fused(-dispersion, sixth, repulsion),
+            fused(repulsion * b, r.inverse, -slope * sixth * r.inverse_squared)};
+  }
+};
+
+/// Any form: the sum of those two, a spline and a straight line, within a range of its own.
+template <class V>
+struct AnyVdw {
+  Born<V> born;
+  TwelveSix<V> twelve_six;
+  V constant, linear, range_squared, table;
+
+  template <class Real>
+  TERCET_INLINE PairValue<V> operator()(const Distance<V>& r, const Splines<Real>& splines) const {
+    const PairValue<V> a = born(r, splines);
+    const PairValue<V> b = twelve_six(r, splines);
+    const PairValue<V> c = look_up(splines, table, r.squared);
+    const auto inside = r.squared < range_squared;
+    return {only_if(inside, a.energy + b.energy + c.energy + fused(linear, r.length(), constant)),
+            only_if(inside, a.force + b.force + c.force - linear * r.inverse)};
+  }
+};
+
+enum class VdwKernel : uint8_t { twelve_six, born, any };
+
+/// `screened` is 1/r plus a short polynomial, which is the usual Ewald sum or reaction field.
+enum class CoulombKernel : uint8_t { none, screened, any };
+
+/// The energy of unit charges under every method: a / r + b / r^2 + c r + P(r^2). The polynomial
+/// holds -erf(αr) / r to the precision of `Real`, and costs less than erfc and exp would.
+template <class Real>
+struct Coulomb {
+  static constexpr int short_terms = sizeof(Real) == 4 ? 13 : 22;
+  static constexpr int most_terms = 48;
+  using Polynomial = std::array<Real, most_terms>;
+
+  Real range_squared = 0;
+  Real scale = 0;  ///< takes r^2 to the polynomials' variable, from -1 to 1
+  Real a = 0, b = 0, c = 0;
+  int terms = 0;
+  Polynomial energy{}, force{};
+
+  template <CoulombKernel Kernel, class V>
+  [[nodiscard]] TERCET_INLINE PairValue<V> at(const Distance<V>& r) const {
+    const V x = fused(r.squared, V(scale), V(-1));
+    const int last = (Kernel == CoulombKernel::screened ? short_terms : terms) - 1;
+    PairValue<V> sum{V(energy[last]), V(force[last])};
+    const auto add_term = [&](int k) {
+      sum = {fused(sum.energy, x, V(energy[k])), fused(sum.force, x, V(force[k]))};
+    };
+    if constexpr (Kernel == CoulombKernel::screened) {
+      TERCET_UNROLL
+      for (int k = short_terms - 2; k >= 0; --k) add_term(k);
+      return {sum.energy + r.inverse, fused(r.inverse, r.inverse_squared, sum.force)};
+    } else {
+      for (int k = last - 1; k >= 0; --k) add_term(k);
+      const V first = V(a) * r.inverse;
+      const V second = V(b) * r.inverse_squared;
+      return {sum.energy + first + second + V(c) * r.length(),
+              sum.force + (first + second + second) * r.inverse_squared - V(c) * r.inverse};
+    }
+  }
+};
+
+template <class Real>
+struct PairForms {
+  VdwKernel vdw_kernel{};
+  CoulombKernel coulomb_kernel{};
+  uint32_t types = 0;
+  Real vdw_cutoff_squared = 0;
+  /// Each at `first type * types + second type`.
+  const TwelveSix<Real>* twelve_six = nullptr;
+  const Born<Real>* born = nullptr;
+  const AnyVdw<Real>* any = nullptr;
+  Splines<Real> splines;
+  Coulomb<Real> coulomb;
+
+  template <template <class> class Vdw>
+  [[nodiscard]] TERCET_INLINE const Vdw<Real>* coefficients() const {
+    if constexpr (std::is_same_v<Vdw<Real>, TwelveSix<Real>>) {
+      return twelve_six;
+    } else if constexpr (std::is_same_v<Vdw<Real>, Born<Real>>) {
+      return born;
+    } else {
+      return any;
+    }
+  }
+};
+
+/// The sums over pairs that a measured step needs.
+template <class V>
+struct PairSums {
+  V vdw_energy, vdw_virial, coulomb_energy, coulomb_virial, xx, yy, zz, xy, xz, yz;
+};
+
+/// One choice of kernel.
+template <template <class> class VdwForm, CoulombKernel Charges, bool Measure>
+struct PairKernel {
+  template <class V>
+  using Vdw = VdwForm<V>;
+  static constexpr bool measures = Measure;
+
+  template <class Real>
+  TERCET_INLINE static const Vdw<Real>* coefficients(const PairForms<Real>& forms) {
+    return forms.template coefficients<VdwForm>();
+  }
+
+  /// The force on the first atom is this times `d`, the vector to it from the second.
+  template <class Real, class V, class Vector, class Mask>
+  TERCET_INLINE static V force(const PairForms<Real>& forms, const Vdw<V>& vdw, V charges,
+                               const Vector& d, Mask allowed, PairSums<V>& sums) {
+    Distance<V> r{fused(d.x, d.x, fused(d.y, d.y, d.z * d.z)), V(0), V(0)};
+    if constexpr (Charges == CoulombKernel::none && std::is_same_v<Vdw<V>, TwelveSix<V>>) {
+      r.inverse_squared = V(1) / r.squared;
+    } else {
+      r.inverse = inverse_root(r.squared);
+      r.inverse_squared = r.inverse * r.inverse;
+    }
+    const PairValue<V> contact = vdw(r, forms.splines);
+    const auto in_contact = allowed && r.squared < V(forms.vdw_cutoff_squared);
+    V total = only_if(in_contact, contact.force);
+    if constexpr (Measure) {
+      sums.vdw_energy = sums.vdw_energy + only_if(in_contact, contact.energy);
+      sums.vdw_virial = fused(-total, r.squared, sums.vdw_virial);
+    }
+    if constexpr (Charges != CoulombKernel::none) {
+      const PairValue<V> unit = forms.coulomb.template at<Charges>(r);
+      const auto in_range = allowed && r.squared < V(forms.coulomb.range_squared);
+      const V unit_force = only_if(in_range, unit.force);
+      total = fused(charges, unit_force, total);
+      if constexpr (Measure) {
+        sums.coulomb_energy = fused(charges, only_if(in_range, unit.energy), sums.coulomb_energy);
+        sums.coulomb_virial = fused(-charges * unit_force, r.squared, sums.coulomb_virial);
+      }
+    }
+    if constexpr (Measure) {
+      const Vector f = total * d;
+      sums.xx = fused(f.x, d.x, sums.xx);
+      sums.yy = fused(f.y, d.y, sums.yy);
+      sums.zz = fused(f.z, d.z, sums.zz);
+      sums.xy = fused(f.x, d.y, sums.xy);
+      sums.xz = fused(f.x, d.z, sums.xz);
+      sums.yz = fused(f.y, d.z, sums.yz);
+    }
+    return total;
+  }
+};
+
+/// Calls `run` with the PairKernel that suits the forms.
+template <class Real, class Run>
+void with_pair_kernel(const PairForms<Real>& forms, bool measure, Run run) {
+  const auto with_vdw = [&]<CoulombKernel Charges, bool Measure> {
+    switch (forms.vdw_kernel) {
+      case VdwKernel::twelve_six: return run(PairKernel<TwelveSix, Charges, Measure>{});
+      case VdwKernel::born: return run(PairKernel<Born, Charges, Measure>{});
+      case VdwKernel::any: return run(PairKernel<AnyVdw, Charges, Measure>{});
+    }
+  };
+  const auto with_charges = [&]<bool Measure> {
+    switch (forms.coulomb_kernel) {
+      case CoulombKernel::none: return with_vdw.template operator()<CoulombKernel::none, Measure>();
+      case CoulombKernel::screened: return with_vdw.template operator()<CoulombKernel::screened, Measure>();
+      case CoulombKernel::any: return run(PairKernel<AnyVdw, CoulombKernel::any, Measure>{});
+    }
+  };
+  measure ? with_charges.template operator()<true>() : with_charges.template operator()<false>();
+}
+
+}  // namespace tercet::md

@@ -1,0 +1,123 @@
+#include "md/integrate/constraint_topology.hpp"
+
+#include <algorithm>
+#include <map>
+#include <numeric>
+#include <optional>
+
+#include "md/replicate.hpp"
+
+namespace tercet::md {
+namespace {
+
+using Group = std::vector<ConstraintRecord>;
+
+/// With more constraints than this, a group is shared by a team of threads.
+constexpr std::size_t small_group = 48;
+
+/// The connected groups of constraints, by their first site, which each site is told of.
+std::map<uint32_t, Group> connected_groups(const Molecule& molecule, std::span<SiteRecord> sites) {
+  std::vector<uint32_t> parent(sites.size());
+  std::iota(parent.begin(), parent.end(), 0U);
+  const auto root = [&](uint32_t site) {
+    while (parent[site] != site) site = parent[site] = parent[parent[site]];
+    return site;
+  };
+  Group active;
+  for (const auto& [ends, length] : molecule.constraints) {
+    if (sites[ends[0]].mass == 0 && sites[ends[1]].mass == 0) continue;
+    active.push_back({ends, length});
+    const uint32_t a = root(ends[0]);
+    const uint32_t b = root(ends[1]);
+    parent[std::max(a, b)] = std::min(a, b);
+  }
+  for (uint32_t site = 0; site < sites.size(); ++site) {
+    sites[site].group = static_cast<int32_t>(root(site) - site);
+  }
+  std::map<uint32_t, Group> groups;
+  for (const ConstraintRecord& constraint : active) groups[root(constraint.atoms[0])].push_back(constraint);
+  return groups;
+}
+
+struct Triangle {
+  std::array<uint32_t, 3> sites;  ///< the apex first
+  TriangleKind kind;
+};
+
+std::optional<Triangle> as_triangle(const Group& group, std::span<const SiteRecord> sites) {
+  if (group.size() != 3) return std::nullopt;
+  for (std::size_t base = 0; base < 3; ++base) {
+    const auto [left, right] = group[base].atoms;
+    const ConstraintRecord& one = group[(base + 1) % 3];
+    const ConstraintRecord& other = group[(base + 2) % 3];
+    const uint32_t apex = one.atoms[0] == left || one.atoms[0] == right ? one.atoms[1] : one.atoms[0];
+    const std::array ends{one.atoms[0], one.atoms[1], other.atoms[0], other.atoms[1]};
+    if (!std::ranges::is_permutation(ends, std::array{apex, apex, left, right})) continue;
+    const double apex_mass = sites[apex].mass;
+    const double base_mass = sites[left].mass;
+    const double half_base = group[base].length / 2;
+    if (one.length != other.length || base_mass != sites[right].mass || apex_mass * base_mass == 0 ||
+        half_base >= one.length) {
+      continue;
+    }
+    const double height = sqrt(square(one.length) - square(half_base));
+    const double to_centre = height * 2 * base_mass / (apex_mass + 2 * base_mass);
+    return Triangle{{apex, left, right}, {apex_mass, base_mass, to_centre, height - to_centre, half_base}};
+  }
+  return std::nullopt;
+}
+
+/// Splits a group into rounds in which no atom appears twice.
+std::vector<Group> rounds_of(const Group& group) {
+  std::vector<Group> rounds;
+  std::map<uint32_t, std::vector<std::size_t>> busy;
+  for (const ConstraintRecord& constraint : group) {
+    auto& first = busy[constraint.atoms[0]];
+    auto& second = busy[constraint.atoms[1]];
+    std::size_t round = 0;
+    while (std::ranges::count(first, round) + std::ranges::count(second, round) > 0) ++round;
+    first.push_back(round);
+    second.push_back(round);
+    if (round == rounds.size()) rounds.emplace_back();
+    rounds[round].push_back(constraint);
+  }
+  return rounds;
+}
+
+void add_group(Topology<Owned>& topology, const Group& group, const Molecule& molecule,
+               uint32_t first_atom) {
+  const std::vector<Group> rounds = rounds_of(group);
+  auto& groups = group.size() <= small_group ? topology.small_groups : topology.large_groups;
+  uint32_t next = count_of(topology.constraints);
+  for (uint32_t copy = 0; copy < molecule.copies; ++copy) {
+    groups.push_back({count_of(topology.rounds), count_of(rounds)});
+    for (const Group& round : rounds) {
+      topology.rounds.push_back({next, count_of(round)});
+      next += count_of(round);
+    }
+  }
+  Group in_order;
+  for (const Group& round : rounds) in_order.insert(in_order.end(), round.begin(), round.end());
+  replicate(topology.constraints, in_order, molecule, first_atom);
+}
+
+}  // namespace
+
+int64_t add_constraints(Topology<Owned>& topology, const Molecule& molecule, uint32_t first_atom,
+                        std::span<SiteRecord> sites) {
+  int64_t count = 0;
+  std::vector<TermRecord<3>> triangles;
+  for (const auto& [first, group] : connected_groups(molecule, sites)) {
+    count += count_of(group);
+    if (const auto triangle = as_triangle(group, sites)) {
+      triangles.push_back({triangle->sites, count_of(topology.triangle_kinds)});
+      topology.triangle_kinds.push_back(triangle->kind);
+    } else {
+      add_group(topology, group, molecule, first_atom);
+    }
+  }
+  replicate(topology.triangles, triangles, molecule, first_atom);
+  return count * molecule.copies;
+}
+
+}  // namespace tercet::md

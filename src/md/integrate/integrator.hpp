@@ -1,0 +1,152 @@
+#pragma once
+
+#include "md/integrate/equilibration.hpp"
+#include "md/integrate/settle.hpp"
+#include "md/integrate/shake.hpp"
+#include "md/integrate/timestep.hpp"
+#include "md/integrate/verlet.hpp"
+#include "md/replicate.hpp"
+#include "md/tallying.hpp"
+#include "md/workspace.hpp"
+
+namespace tercet::md {
+
+/// The parts of a step that come before and after the forces.
+template <class Executor>
+class Integrator {
+ public:
+  Integrator(Executor& executor, Memory& memory, const Blueprint& blueprint, const State& state)
+      : executor_(executor),
+        model_(blueprint.model),
+        terms_(model_.topology),
+        state_(state),
+        rules_(rules_of(model_, blueprint.layout.skin)),
+        movers_(state.atoms + state.body_count),
+        shake_{state, memory.allocate<ConstraintScratch>(terms_.constraints.size()),
+               model_.settings.constraint_tolerance, model_.settings.constraint_iterations} {}
+
+  /// In place of `drift`, to evaluate the forces where the atoms are.
+  void stand_still() {
+    executor_.template once<open_forces>(state_, rules_);
+    for_each<place_members>(state_.body_count);
+  }
+
+  /// The bath's first half step, half a kick, and the drift.
+  void drift(bool measure) {
+    if (model_.settings.variable_timestep) {
+      for_each<time_moves>(movers_, rules_);
+      executor_.template once<choose_timestep>(state_, rules_);
+    }
+    // The barostat needs the stress of the constraints, which depends on what the barostat does.
+    const int passes = rules_.ensemble.has_barostat() && model_.has_constraints() ? 3 : 1;
+    for (int pass = 0; pass < passes; ++pass) {
+      executor_.template once<open_step>(state_, rules_, pass > 0);
+      for_each<drift_atom>(state_.atoms);
+      constrain_positions(measure);
+    }
+    for_each<drift_body>(state_.body_count);
+  }
+
+  /// Takes the forces from their sum.
+  template <class Real>
+  void collect(const ForceSum<Real>& sum, bool measure, bool cap) {
+    for_each<collect_force<Real>>(state_.atoms, sum);
+    if (cap) {
+      executor_.template sum<cap_force, note_capped_forces>(state_.atoms, state_, rules_);
+      for_each<balance_force>(state_.atoms);
+    }
+    tallying<gather_body_forces, &Tallies::bodies>(executor_, measure, state_.body_count, state_);
+  }
+
+  /// The same, and then the second half kick.
+  template <class Real>
+  void kick(const ForceSum<Real>& sum, bool measure, bool cap) {
+    if (cap || state_.body_count > 0) {
+      collect(sum, measure, cap);
+      for_each<kick_atom>(state_.atoms);
+      for_each<kick_body>(state_.body_count);
+    } else {
+      for_each<collect_and_kick<Real>>(state_.atoms, sum);
+    }
+  }
+
+  /// Velocity constraints, the bath's second half step, and what equilibration does to velocities.
+  void close(StepPlan plan) {
+    const Coupling coupling = rules_.ensemble.coupling;
+    if (coupling == Coupling::langevin || coupling == Coupling::andersen) for_each<thermalise>(movers_, rules_, false);
+    constrain_velocities();
+    if (rules_.ensemble.kind != EnsembleKind::nve) {
+      close_with<Closing::bath>();
+    } else if (plan.measure) {
+      record_motion();
+    }
+    if (plan.redraw) redraw();
+    if (plan.redraw || plan.rescale) rescale();
+  }
+
+  void set_velocities(Velocities how) {
+    if (how == Velocities::draw) {
+      redraw();
+    } else {
+      for_each<still_atom>(state_.atoms);
+      constrain_velocities();
+    }
+    how == Velocities::keep ? close_with<Closing::remove_drift>() : rescale();
+  }
+
+  void record_motion() { close_with<Closing::record>(); }
+
+ private:
+  template <auto Stage, class... Args>
+  void for_each(uint32_t count, const Args&... args) {
+    executor_.template for_each<Stage>(count, state_, args...);
+  }
+
+  template <GroupSolver Solve>
+  void solve_groups() {
+    executor_.template for_each<solve_small_group<Solve>>(count_of(terms_.small_groups), shake_);
+    executor_.template for_each_team<solve_large_group<Solve>>(count_of(terms_.large_groups), shake_);
+  }
+
+  void constrain_positions(bool measure) {
+    tallying<settle_positions, &Tallies::triangles>(executor_, measure, count_of(terms_.triangles), state_);
+    solve_groups<shake>();
+    if (measure && !terms_.constraints.empty()) {
+      executor_.template sum<constraint_stress, note_constraint_stress>(count_of(terms_.constraints), shake_);
+    }
+  }
+
+  void constrain_velocities() {
+    for_each<settle_velocities>(count_of(terms_.triangles));
+    solve_groups<rattle>();
+  }
+
+  template <Closing How>
+  void close_with() {
+    executor_.template sum<motion_of, close_motion<How>>(movers_, state_, rules_);
+    if (How != Closing::record) for_each<adjust_mover>(movers_);
+  }
+
+  void redraw() {
+    for_each<thermalise>(movers_, rules_, true);
+    constrain_velocities();
+  }
+
+  void rescale() {
+    if (model_.boundary == Boundary::none) {
+      executor_.template sum<spin_of, note_spin>(movers_, state_, rules_);
+      for_each<stop_spin>(movers_);
+    }
+    close_with<Closing::rescale>();
+  }
+
+  Executor& executor_;
+  const Model& model_;
+  const Topology<Owned>& terms_;
+  State state_;
+  Rules rules_;
+  uint32_t movers_;
+  ShakeWork shake_;
+};
+
+}  // namespace tercet::md

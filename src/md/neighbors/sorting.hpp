@@ -1,0 +1,81 @@
+// Stages that keep the slots up to date, and sort them afresh when the pair list is rebuilt.
+#pragma once
+
+#include "md/neighbors/pair_list.hpp"
+
+namespace tercet::md {
+
+/// No pair can have come from the list's radius to within the cutoff while every atom is within
+/// half the gap between them of its anchor. A cell that has shrunk since narrows that gap.
+TERCET_INLINE double list_slack(const State& state, double radius) {
+  const Mat3d strain = state.globals->list_inverse * state.cell().edges;
+  // Gershgorin's bound on the least eigenvalue of this gives one on the least stretch.
+  const Mat3d m = strain * transposed(strain);
+  const double least = lesser(lesser(m.x.x - abs(m.x.y) - abs(m.x.z), m.y.y - abs(m.y.x) - abs(m.y.z)),
+                              m.z.z - abs(m.z.x) - abs(m.z.y));
+  const Mat3d& edges = state.cell().edges;
+  const double rounding = 3e-7 * (norm(edges.x) + norm(edges.y) + norm(edges.z));
+  return (sqrt(greater(least, 0.)) * radius - state.cutoff - rounding) / 2;
+}
+
+/// Ends the drift of an atom, and asks for a new list if the atom has gone too far.
+template <class Real>
+TERCET_INLINE void place_atom(const State& state, const PairList<Real>& list, uint32_t atom) {
+  const Globals& globals = *state.globals;
+  const Vec3d position = state.drifted_positions[atom];
+  if (state.drifted_positions != state.positions) state.positions[atom] = position;
+  if (globals.fault != no_fault) return;
+  const Vec3d fractions = position * state.cell().inverse;
+  list.slots[list.slot_of[atom]] = slot_at<Real>(fractions, state.site(atom).charge);
+  const Vec3d move = slot_at<float>(fractions, 0).from(list.anchors[atom]).template as<double>() * state.cell().edges;
+  if (globals.list_slack <= 0 || dot(move, move) > square(globals.list_slack)) {
+    raise_flag(state.globals->rebuild);
+  }
+}
+
+TERCET_INLINE uint32_t column_of(const BinGrid& grid, const Slot<float>& anchor) {
+  return grid.column(BinGrid::index(anchor.x, grid.size.x), BinGrid::index(anchor.y, grid.size.y));
+}
+
+TERCET_INLINE uint32_t bin_of(const BinGrid& grid, const Slot<float>& anchor) {
+  return grid.bin(column_of(grid, anchor), BinGrid::index(anchor.z, grid.size.z));
+}
+
+/// Until the atom has its slot, `slot_of` holds its turn in the bin.
+template <class Real>
+TERCET_INLINE void count_in_bin(const State& state, const PairList<Real>& list, uint32_t atom) {
+  const Slot<float> anchor = list.anchors[atom] = slot_at<float>(state.positions[atom] * state.cell().inverse, 0);
+  list.slot_of[atom] = atomic_add(list.bin_counts[bin_of(list.grid, anchor)], 1U);
+  if (atom == 0) {
+    state.globals->list_inverse = state.cell().inverse;
+    ++state.globals->list_builds;
+  }
+}
+
+template <class Real>
+TERCET_INLINE void enter_bin(const PairList<Real>& list, uint32_t atom) {
+  list.arrivals[list.bin_starts[bin_of(list.grid, list.anchors[atom])] + list.slot_of[atom]] = atom;
+}
+
+/// Ranks an atom in its bin by height and then by index, which leaves no trace of who came first.
+template <class Real>
+TERCET_INLINE void take_slot(const State& state, const PairList<Real>& list, uint32_t atom) {
+  const Slot<float> anchor = list.anchors[atom];
+  const uint32_t downwards = column_of(list.grid, anchor) % 2 == 0 ? 0 : ~0U;
+  const auto key = [&](uint32_t other) { return uint64_t{list.anchors[other].z ^ downwards} << 32U | other; };
+  const uint32_t bin = bin_of(list.grid, anchor);
+  const uint32_t first = list.bin_starts[bin];
+  const uint32_t end = list.bin_starts[bin + 1];
+  const uint64_t own = key(atom);
+  uint32_t slot = first;
+  for (uint32_t k = first; k < end; ++k) slot += key(list.arrivals[k]) < own ? 1U : 0U;
+  if (slot == first) list.bin_counts[bin] = 0;
+
+  const SiteRecord& site = state.site(atom);
+  list.slot_of[atom] = slot;
+  list.atom_of[slot] = atom;
+  list.slots[slot] = slot_at<Real>(state.positions[atom] * state.cell().inverse, site.charge);
+  list.types[slot] = static_cast<uint16_t>(site.type);
+}
+
+}  // namespace tercet::md

@@ -1,0 +1,136 @@
+// What changes during a run. All of it lives on the device, the scalars too, so that a step needs
+// nothing from the host.
+#pragma once
+
+#include "core/device/cooperation.hpp"
+#include "md/cell.hpp"
+#include "md/results.hpp"
+#include "md/topology.hpp"
+
+namespace tercet::md {
+
+/// An energy, and the sum of r ⊗ f: the pressure tensor that it gives, times the volume.
+struct Tally {
+  double energy;
+  Mat3d stress;
+
+  [[nodiscard]] TERCET_INLINE Contribution contribution() const { return {energy, -trace(stress)}; }
+};
+
+/// The same for pairs, which have two kinds of energy.
+struct PairTally {
+  Contribution vdw, coulomb;
+  Mat3d stress;
+};
+
+struct Tallies {
+  PairTally pairs, special_pairs;
+  Tally mesh, bonds, angles, dihedrals, inversions;
+  Mat3d triangles, constraints, bodies;
+
+  [[nodiscard]] TERCET_INLINE Mat3d stress() const {
+    return pairs.stress + special_pairs.stress + mesh.stress + bonds.stress +
+           angles.stress + dihedrals.stress + inversions.stress + triangles + constraints + bodies;
+  }
+};
+
+struct Motion {
+  Mat3d translation;  ///< the sum of m v ⊗ v
+  double rotation;    ///< twice the energy
+  double power;       ///< of the forces
+  Vec3d momentum;
+
+  [[nodiscard]] TERCET_INLINE double twice_energy() const { return trace(translation) + rotation; }
+};
+
+/// A change to all velocities: v becomes (v - shift) map.
+struct Adjustment {
+  Vec3d shift{};
+  Mat3d map = scalar_matrix(1);
+  double spin_factor = 1;
+};
+
+/// In the order in which a step can meet them, so that the first is the cause.
+enum class Fault : uint8_t {
+  bad_cell, long_move, constraint, list_full, one_four, mesh_overflow, force_overflow
+};
+
+inline constexpr uint64_t no_fault = ~uint64_t{0};
+
+struct FaultRecord {
+  uint32_t steps_taken;
+  Fault fault;
+  uint32_t atom;
+
+  [[nodiscard]] TERCET_INLINE uint64_t packed() const {
+    return uint64_t{steps_taken} << 40U | static_cast<uint64_t>(fault) << 32U | atom;
+  }
+  static FaultRecord unpack(uint64_t bits) {
+    return {static_cast<uint32_t>(bits >> 40U), static_cast<Fault>(bits >> 32U & 0xffU),
+            static_cast<uint32_t>(bits)};
+  }
+};
+
+/// What the thermostat and barostat act on.
+struct Thermodynamics {
+  Cell cell;
+  Bath bath;
+  Motion motion;
+};
+
+struct Globals {
+  uint64_t step;
+  double time;
+  double timestep;
+  Thermodynamics now;
+  Thermodynamics before;  ///< as the step began
+  Adjustment adjustment;
+  Mat3d stretch;  ///< of positions in this step
+  Tallies tallies;
+  Vec3d spurious_force;  ///< on each atom, to be taken off
+  Vec3d spin_centre, spin_rate;  ///< of the whole system, to be taken off
+  std::array<uint64_t, 2> move_times;  ///< bits of the times to the least and the most move
+
+  Mat3d list_inverse;  ///< of the cell when the pair list was built; zero if there is no list
+  double list_slack;   ///< how far an atom may be from where it was then
+  uint32_t rebuild;
+  uint64_t list_builds;
+  uint64_t list_shortfall;  ///< the complement of the longest list that did not fit
+
+  uint32_t steps_taken;  ///< since the host last looked
+  uint64_t fault;        ///< the earliest FaultRecord
+};
+
+/// The argument of every stage. Atoms stay in the force field's order.
+struct State {
+  Topology<Viewed> topology;
+  uint32_t atoms;
+  uint32_t body_count;
+  double cutoff;
+  Globals* globals;
+  Vec3d* positions;  ///< never wrapped
+  Vec3d* velocities;
+  Vec3d* forces;
+  /// The same arrays as those two, unless constraints need the values from before the drift.
+  Vec3d* drifted_positions;
+  Vec3d* drifted_velocities;
+  Vec3d* origins;  ///< of displacements, as fractions of the cell
+  BodyState* bodies;
+
+  [[nodiscard]] TERCET_INLINE const SiteRecord& site(uint32_t atom) const {
+    return topology.sites[topology.site_of[atom]];
+  }
+  [[nodiscard]] TERCET_INLINE const Cell& cell() const { return globals->now.cell; }
+  /// From atom `from` to the nearest image of atom `to`.
+  [[nodiscard]] TERCET_INLINE Vec3d between(uint32_t from, uint32_t to) const {
+    return cell().wrapped(positions[to] - positions[from]);
+  }
+  TERCET_INLINE void report(Fault fault, uint32_t atom) const {
+    atomic_min(globals->fault, FaultRecord{globals->steps_taken, fault, atom}.packed());
+  }
+};
+
+/// No sound step moves an atom this far.
+TERCET_INLINE double longest_move(const State& state) { return state.cutoff / 2; }
+
+}  // namespace tercet::md
