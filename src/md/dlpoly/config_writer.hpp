@@ -23,9 +23,9 @@ struct ConfigFrame {
   std::string_view title;
   Boundary boundary = Boundary::cubic;
   Mat3d cell{};  ///< left out if there is no boundary
-  std::span<const Vec3d> positions{};
-  std::span<const Vec3d> velocities{};  ///< may be empty
-  std::span<const Vec3d> forces{};      ///< may be empty; written only with velocities
+  std::span<const Vec3d> positions;
+  std::span<const Vec3d> velocities;  ///< may be empty
+  std::span<const Vec3d> forces;      ///< may be empty; written only with velocities
   uint64_t step = 0;
   double timestep = 0;
   double time = 0;

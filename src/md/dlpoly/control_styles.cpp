@@ -152,7 +152,11 @@ bool set_file_name(Control& control, std::string_view file, std::string_view nam
   if (used == nullptr) return find_keyword(unused_files, file) != nullptr;
   if (used->meaning == &FileNames::output && matches(name, "screen")) {
     control.schedule.output_to_screen = true;
-  } else if (!name.empty() && name != "NONE") {
+  } else if (name == "NONE" || name == "NUL" || name == "/dev/null") {
+    control.warnings.push_back(
+        fmt::format("{} cannot be switched off by naming it {}; it keeps its usual name",
+                    (control.files.*used->meaning).string(), name));
+  } else if (!name.empty()) {
     control.files.*used->meaning = name;
   }
   return true;

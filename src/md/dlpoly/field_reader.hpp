@@ -15,8 +15,8 @@ struct FieldReader {
   std::optional<Dialect> dialect;
   std::size_t sites_left;
   Field field{};
-  std::map<std::string, uint32_t, std::less<>> types{};
-  std::set<std::string> warned{};
+  std::map<std::string, uint32_t, std::less<>> types;
+  std::set<std::string> warned;
 
   /// The next line of the block that `header` began.
   Record entry(const Record& header);

@@ -48,7 +48,7 @@ void append_f(std::string& out, double value, int width, int decimals) {
   Scratch scratch;
   for (; std::isfinite(value) && decimals > 0; --decimals) {
     const std::string_view text = print(scratch, value, std::chars_format::fixed, decimals);
-    if (static_cast<int>(text.size()) < width) {
+    if (std::ssize(text) < width) {
       append_right(out, text, width);
       return;
     }
@@ -63,7 +63,7 @@ void append_e(std::string& out, double value, int width, int decimals) {
   }
   Scratch scratch;
   std::string_view text = print(scratch, value, std::chars_format::scientific, decimals);
-  while (static_cast<int>(text.size()) >= width && decimals > 0) {
+  while (std::ssize(text) >= width && decimals > 0) {
     text = print(scratch, value, std::chars_format::scientific, --decimals);
   }
   scratch[text.rfind('e')] = 'E';
@@ -79,9 +79,10 @@ void append_g(std::string& out, double value, int width, int digits) {
   Scratch rounded;
   const std::string_view text =
       print(rounded, std::abs(value), std::chars_format::scientific, digits - 1);
+  const std::string_view power = text.substr(text.rfind('e') + 1);
   int exponent = 0;
-  for (const char digit : text.substr(digits + 3)) exponent = 10 * exponent + (digit - '0');
-  const int whole_digits = 1 + (text[digits + 2] == '-' ? -exponent : exponent);
+  for (const char digit : power.substr(1)) exponent = 10 * exponent + (digit - '0');
+  const int whole_digits = 1 + (power[0] == '-' ? -exponent : exponent);
   rounded[1] = rounded[0];
   const char* const figures = &rounded[1];
   const bool fixed = whole_digits >= 0 && whole_digits <= digits;

@@ -191,7 +191,7 @@ void settle_mesh(Job& job, const Control& control) {
   const Vec3d widths = widths_of(configuration.cell);
   double total = 1;
   for (int axis = 0; axis < 3; ++axis) {
-    uint32_t& points = ewald.grid[axis];
+    uint32_t& points = ewald.grid[static_cast<std::size_t>(axis)];
     const double wanted = control.coulomb_precision
                               ? mesh_points(*control.coulomb_precision, cutoff, widths[axis])
                               : points;

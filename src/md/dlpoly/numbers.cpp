@@ -72,7 +72,7 @@ std::size_t read_unusual_word(const TextFile& file, std::string_view word,
     if (!value || !(rest.empty() || starts_with_one_of(rest, ",+-"))) refuse();
     const auto room = static_cast<double>(values.size() - count);
     const auto filled = static_cast<std::size_t>(std::min(repeats, room));
-    std::ranges::fill(values.subspan(count, filled), *value);
+    std::ranges::fill(values.subspan(count).first(filled), *value);
     count += filled;
     if (rest.starts_with(',')) rest.remove_prefix(1);
   }

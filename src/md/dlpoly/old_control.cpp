@@ -239,7 +239,8 @@ constexpr auto negations = std::to_array<Directive>({
 
 // clang-format off
 constexpr auto supported = std::to_array<Directive>({
-    {"temp|erature", [](Draft& d, Record& r) { d.temperature = not_negative(r, "a temperature in K"); }},
+    {"temp|erature", [](Draft& d, Record& r) {
+       d.temperature = not_negative(r, "a temperature in K"); }},
     {"pres|sure", read_pressure},
     {"ensemble|", read_ensemble},
     {"restart|", read_restart},
@@ -255,7 +256,8 @@ constexpr auto supported = std::to_array<Directive>({
     {"job|", [](Draft& d, Record& r) { d.job_time = not_negative(r, "a time in s"); }},
     {"close|", [](Draft& d, Record& r) { d.close_time = not_negative(r, "a time in s"); }},
 
-    {"equil|ibration", [](Draft& d, Record& r) { d.settings.equilibration.steps = steps_or(r, 0); }},
+    {"equil|ibration", [](Draft& d, Record& r) {
+       d.settings.equilibration.steps = steps_or(r, 0); }},
     {"scale|", [](Draft& d, Record& r) {
        d.settings.equilibration.rescale_interval = std::max<uint64_t>(1, steps_or(r, 1)); }},
     {"regaus|s", [](Draft& d, Record& r) {
@@ -278,7 +280,8 @@ constexpr auto supported = std::to_array<Directive>({
     {"reaction|", read_damped_method<CoulombMethod::reaction_field>},
     {"eps|ilon", [](Draft& d, Record& r) {
        d.settings.interactions.electrostatics.dielectric = positive(r, "a dielectric constant"); }},
-    {"shake|", [](Draft& d, Record& r) { d.settings.constraint_tolerance = positive(r, "a tolerance"); }},
+    {"shake|", [](Draft& d, Record& r) {
+       d.settings.constraint_tolerance = positive(r, "a tolerance"); }},
     {"mxshak|", [](Draft& d, Record& r) {
        d.settings.constraint_iterations =
            static_cast<uint32_t>(at_number(r).count("a number of iterations", 1, INT32_MAX)); }},

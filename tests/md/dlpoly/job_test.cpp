@@ -37,12 +37,13 @@ TEST_F(JobFiles, UntidyConfigsReadAlike) {
 }
 
 TEST_F(JobFiles, AConfigLongerThanTheBuffer) {
-  constexpr int atoms = 150'000;
+  constexpr uint32_t atoms = 150'000;
   std::string text = cube("0 1", "");
-  for (int i = 0; i < atoms; ++i) text += "Ar\n" + std::to_string(i) + ".5 -1 2\n";
+  for (uint32_t i = 0; i < atoms; ++i) text += "Ar\n" + std::to_string(i) + ".5 -1 2\n";
   write("FIELD", "t\nunits\nmolecules 1\nm\nnummols 150000\natoms 1\nAr 40 0\nfinish\nclose");
   const std::vector<Vec3d> positions = job_with("CONFIG", text).system.configuration.positions;
-  for (int i = 0; i < atoms; ++i) ASSERT_EQ(components(positions[i]), (Triple{i + 0.5, -1, 2}));
+  for (uint32_t i = 0; i < atoms; ++i)
+    ASSERT_EQ(components(positions[i]), (Triple{i + 0.5, -1, 2}));
 }
 
 TEST_F(JobFiles, IndicesThatDoNotFit) {
