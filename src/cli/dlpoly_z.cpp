@@ -16,8 +16,9 @@
 namespace tercet::cli {
 namespace {
 
+/// Follows "Usage:" and the name that the program was called by, which dlpoly-py looks for.
 constexpr const char* usage =
-    "Usage: DLPOLY.Z [-h] [-V] [[-c] CONTROL] [-o OUTPUT|SCREEN] [--name=value]...\n"
+    "[-h] [-V] [[-c] CONTROL] [-o OUTPUT|SCREEN] [--name=value]...\n"
     "Runs `tercet md` in the working directory. This is Tercet, not DL_POLY.\n"
     "  -c, --control FILE   in place of CONTROL\n"
     "  -o, --output FILE    in place of OUTPUT; SCREEN is standard output\n"
@@ -99,12 +100,15 @@ void become(std::vector<std::string> command) {
   execvp("tercet", arguments.data());
 }
 
-int run(const std::vector<std::string>& words) {
+int run(const char* program, const std::vector<std::string>& words) {
   if (!is_first_rank()) return 0;
   for (const std::string& word : words) {
-    const bool help = word == "-h" || word == "--help";
-    if (help || word == "-V" || word == "--version") {
-      std::fputs(help ? usage : "tercet " TERCET_VERSION "\n", stdout);
+    if (word == "-h" || word == "--help") {
+      std::printf("Usage: %s %s", program, usage);
+      return 0;
+    }
+    if (word == "-V" || word == "--version") {
+      std::puts("tercet " TERCET_VERSION);
       return 0;
     }
   }
@@ -118,7 +122,7 @@ int run(const std::vector<std::string>& words) {
 int main(int argc, char** argv) {
   using namespace tercet::cli;
   try {
-    return run(words_of(argc, argv));
+    return run(argv[0], words_of(argc, argv));
   } catch (const std::invalid_argument& error) {
     std::fprintf(stderr, "error: %s\n", error.what());
     return exit_bad_input;

@@ -1,5 +1,6 @@
 add_library(
   tercet_md_output STATIC
+  atom_lines.cpp
   averages.cpp
   columns.cpp
   description.cpp

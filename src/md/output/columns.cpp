@@ -52,7 +52,8 @@ double degrees_between(Vec3d a, Vec3d b) {
 }
 
 void append(std::vector<double>& values, std::initializer_list<double> more, double unit = 1) {
-  for (const double value : more) values.push_back(value / unit);
+  // A term that is absent may come as -0.
+  for (const double value : more) values.push_back(value == 0 ? 0 : value / unit);
 }
 
 void append(std::vector<double>& values, const Mat3d& matrix, double unit = 1) {

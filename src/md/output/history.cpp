@@ -8,6 +8,7 @@
 #include "core/io/text.hpp"
 #include "md/dlpoly/config_writer.hpp"
 #include "md/dlpoly/fortran_format.hpp"
+#include "md/output/atom_lines.hpp"
 #include "md/output/revcon.hpp"
 
 namespace tercet::md::output {
@@ -15,7 +16,6 @@ namespace {
 
 using namespace dlpoly;
 
-constexpr std::size_t bytes_per_write = 1 << 18;
 constexpr std::string_view frame_word = "timestep";
 
 /// Every line has the same length, so readers find a frame by arithmetic.
@@ -133,11 +133,11 @@ History::History(const std::filesystem::path& path, const Job& job, const KeptPa
   }
 }
 
-void History::write(const Frame& frame) {
+void History::write(const Frame& frame, int threads) {
   if (kept_.holds(frame.step)) return;
   const Layout layout(job_);
   try {
-    write_lines(frame);
+    write_lines(frame, threads);
   } catch (...) {
     file_.cut(layout.bytes(frames_));
     throw;
@@ -145,7 +145,7 @@ void History::write(const Frame& frame) {
   file_.overwrite(layout.line_bytes(), layout.counts(++frames_));
 }
 
-void History::write_lines(const Frame& frame) {
+void History::write_lines(const Frame& frame, int threads) {
   const Layout layout(job_);
   const ForceField& field = job_.system.field;
   std::string text;
@@ -154,18 +154,14 @@ void History::write_lines(const Frame& frame) {
   } else {
     append_head(text, layout, frame);
   }
-  for_each_atom(field, [&](uint32_t atom, const Site& site) {
+  file_.write(text);
+  write_atom_lines(file_, field, threads, [&](std::string& lines, uint32_t atom, const Site& site) {
     if (layout.compressed()) {
-      append_compressed_atom(text, frame, atom, field.types[site.type]);
+      append_compressed_atom(lines, frame, atom, field.types[site.type]);
     } else {
-      append_atom(text, layout.key, frame, atom, field.types[site.type], site);
-    }
-    if (text.size() >= bytes_per_write) {
-      file_.write(text);
-      text.clear();
+      append_atom(lines, layout.key, frame, atom, field.types[site.type], site);
     }
   });
-  file_.write(text);
 }
 
 }  // namespace tercet::md::output

@@ -16,11 +16,11 @@ class History {
   History(const std::filesystem::path& path, const dlpoly::Job& job, const KeptPart& kept = {});
 
   /// Passes over a step that the file had already. A failure leaves the earlier frames whole.
-  void write(const Frame& frame);
+  void write(const Frame& frame, int threads = 1);
   void close() { file_.close(); }
 
  private:
-  void write_lines(const Frame& frame);
+  void write_lines(const Frame& frame, int threads);
 
   const dlpoly::Job& job_;
   TextFile file_;

@@ -53,7 +53,8 @@ std::string table_block(const Record& record, const std::vector<double>& rolling
 std::string table_averages(const Averages& averages, double seconds) {
   return table_heading() +
          rows(clocks(averages.steps(), averages.duration(), seconds), averages.means()) + '\n' +
-         rows({"r.m.s.", "fluctu-", "ations "}, averages.fluctuations()) + table_rule();
+         rows({"       r.m.s. ", "      fluctu- ", "      ations  "}, averages.fluctuations()) +
+         table_rule();
 }
 
 }  // namespace tercet::md::output

@@ -1,6 +1,9 @@
 #include "md/output/loop.hpp"
 
 #include <fmt/format.h>
+#include <unistd.h>
+
+#include <cstdio>
 
 #include "core/progress.hpp"
 #include "md/output/stop_signals.hpp"
@@ -23,6 +26,8 @@ class Loop {
       outcome.message = error.what();
       if (simulation_.step() > sampled_) sample();
     }
+    // The bar of a run that ends early is still on its line.
+    if (outcome.ending != Ending::completed && isatty(STDERR_FILENO) != 0) std::fputs("\n", stderr);
   }
 
  private:

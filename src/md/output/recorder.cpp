@@ -15,6 +15,7 @@ Recorder::Recorder(const dlpoly::Job& job, const Timetable& timetable, const Pat
     : job_(job),
       timetable_(timetable),
       paths_(paths),
+      threads_(setup.device.threads),
       columns_(job),
       log_(job.schedule.output_to_screen ? TextFile::standard_output() : TextFile(paths.output)),
       rolling_(job.schedule.stack_size) {
@@ -54,7 +55,7 @@ bool Recorder::wants_frame(uint64_t step) const {
 void Recorder::add(PendingFrame frame) {
   frames_.submit([this, pending = std::move(frame)] {
     const Frame now = pending();
-    if (timetable_.trajectory.has(now.step)) history_->write(now);
+    if (timetable_.trajectory.has(now.step)) history_->write(now, threads_);
     if (timetable_.zdensity.has(now.step)) zdensity_->add(now);
     if (timetable_.dumps(now.step)) write_restart(now);
   });
@@ -65,7 +66,7 @@ void Recorder::save(PendingFrame frame) {
 }
 
 void Recorder::write_restart(const Frame& frame) const {
-  write_revcon(paths_.revcon, job_, frame);
+  write_revcon(paths_.revcon, job_, frame, threads_);
   write_revive(paths_.revive, job_.settings.ensemble, frame);
 }
 

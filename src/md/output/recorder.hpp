@@ -40,6 +40,7 @@ class Recorder {
   const dlpoly::Job& job_;
   const Timetable& timetable_;
   const Paths& paths_;
+  int threads_;
 
   Columns columns_;
   TextFile log_;

@@ -115,7 +115,7 @@ std::string run_job(const RunRequest& request, const Console& console) {
   recorder.close(setup, outcome);
 
   if (outcome.ending == Ending::blow_up) {
-    throw BlowUp(fmt::format("{}. The last good configuration, of step {}, is in {}",
+    throw BlowUp(fmt::format("{} The last good configuration, of step {}, is in {}",
                              outcome.message, outcome.last.step,
                              paths.revcon.lexically_normal().string()));
   }

@@ -2,6 +2,7 @@
 
 #include <gtest/gtest.h>
 
+#include "md/dlpoly/config_writer.hpp"
 #include "md/output/revcon.hpp"
 #include "scratch.hpp"
 #include "support.hpp"
@@ -82,6 +83,28 @@ TEST(History, ContinuesAfterTheLastWholeFrameBeforeTheRestart) {
     EXPECT_EQ(history_to_keep(path, job_with_key((key + 1) % 4)).bytes, 0U);
     job.system.field.molecules[0].copies = 1;
     EXPECT_EQ(history_to_keep(path, job).bytes, 0U);
+  }
+}
+
+TEST(Revcon, IsTheSameConfigOnAnyNumberOfThreads) {
+  dlpoly::Job job = test_job();
+  ForceField& field = job.system.field;
+  field.molecules[0].copies = 10'001;
+  field.molecules[1] = {.copies = 7'000, .sites = {{1}, {0}, {0}}};
+  Frame frame = test_frame(10);
+  frame.positions.clear();
+  for_each_atom(field,
+                [&](uint32_t atom, const Site&) { frame.positions.push_back({1.0 * atom, 1, 2}); });
+  frame.velocities.assign(frame.positions.size(), {3, 4, 5});
+  frame.forces.assign(frame.positions.size(), {6, 7, 8});
+
+  const Scratch scratch;
+  dlpoly::write_config(scratch.path() / "CONFIG", field,
+                       {"Salt", Boundary::orthorhombic, test_cell, frame.positions,
+                        frame.velocities, frame.forces, 10, 0.5, 5});
+  for (const int threads : {1, 3}) {
+    write_revcon(scratch.path() / "REVCON", job, frame, threads);
+    EXPECT_TRUE(text_of(scratch.path() / "REVCON") == text_of(scratch.path() / "CONFIG"));
   }
 }
 

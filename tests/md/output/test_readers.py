@@ -1,5 +1,7 @@
 """Other projects' programs read our files. This needs the packages of environment-dev.yml."""
 
+import contextlib
+import io
 import os
 import tempfile
 import unittest
@@ -8,9 +10,9 @@ from pathlib import Path
 from unittest import mock
 
 import ase.io
-import ase.units
 import MDAnalysis
 import numpy as np
+from ase.io.dlp4 import DLP_F_ASE, DLP_V_ASE
 from dlpoly import DLPoly
 from dlpoly.output import Output
 from dlpoly.rdf import RDF
@@ -62,11 +64,12 @@ class Readers(MdTest):
         self.assertEqual(atoms.get_chemical_symbols(), NAMES)
         assert_allclose(atoms.get_volume(), last[18], rtol=1e-6)
         assert_allclose(atoms.positions, positions, atol=1e-8)
+        # ASE converts these to atomic units, not to its usual ones.
         if key >= 1:
-            velocities = atoms.get_velocities() * 1000 * ase.units.fs
+            velocities = atoms.get_velocities() / DLP_V_ASE
             assert_allclose(temperature(velocities), last[1], rtol=1e-5)
         if key >= 2:
-            assert_allclose(atoms.get_forces(), forces / 9648.53, rtol=1e-5)
+            assert_allclose(atoms.get_forces() / DLP_F_ASE, forces, rtol=1e-9)
 
     def test_history(self):
         for key, name in enumerate(["pos", "pos-vel", "pos-vel-force"]):
@@ -159,9 +162,14 @@ class Readers(MdTest):
             os.chdir(scratch)
             for name in ("CONTROL", "FIELD", "CONFIG"):
                 Path(name).write_text(self.read(name))
-            Path("DLPOLY.Z").symlink_to(DLPOLY_Z)
-            job = DLPoly(control="CONTROL", config="CONFIG", field="FIELD", workdir="work")
-            job.run(executable="./DLPOLY.Z")
+            program = Path(scratch, "DLPOLY.Z")
+            program.symlink_to(DLPOLY_Z)
+            with contextlib.redirect_stdout(io.StringIO()) as remarks:
+                job = DLPoly(
+                    control="CONTROL", config="CONFIG", field="FIELD", workdir="work", exe=program
+                )
+                job.run()
+            self.assertNotIn("may not work", remarks.getvalue())
             job.load_statis()
             self.assertEqual(Output("OUTPUT").steps, 40)
         wanted = [values for _, values in self.statis("expected/STATIS")]

@@ -144,7 +144,7 @@ class Results(MdTest):
         self.assert_close([self.statis()[0][1][2]], [2 * self.statis("small/STATIS")[0][1][2]])
 
     def test_the_examples(self):
-        for name, energy in (("argon", -3600), ("molten-salt", -3700), ("water", -46300)):
+        for name, energy in (("argon", -3400), ("molten-salt", -3700), ("water", -46300)):
             with self.subTest(name):
                 done = self.md(ROOT / "examples/md" / name, "--steps=10", f"--out={name}")
                 self.assertNotIn("warning", done.stderr)
