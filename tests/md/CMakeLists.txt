@@ -1,2 +1,16 @@
+add_executable(
+  tercet-md-tests
+  constraint_test.cpp
+  dynamics_test.cpp
+  energy_test.cpp
+  ensemble_test.cpp
+  gradient_test.cpp
+  pair_list_test.cpp
+  safety_test.cpp
+  support.cpp)
+target_include_directories(tercet-md-tests PRIVATE ..)
+target_link_libraries(tercet-md-tests PRIVATE tercet_md GTest::gmock GTest::gtest_main)
+gtest_discover_tests(tercet-md-tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES)
+
 add_subdirectory(dlpoly)
 add_subdirectory(output)

@@ -11,26 +11,16 @@ std::filesystem::path data_file(const std::string& name) {
   return installation_root() / "share/tercet" / name;
 }
 
-void OnEachDevice::SetUp() {
-  const bool gpu = GetParam() == DeviceRequest::gpu;
-  device_ = choose_device(gpu ? DeviceRequest::automatic : DeviceRequest::cpu);
-  if (gpu && !device_.gpu) GTEST_SKIP() << device_.why_no_gpu;
-}
-
 std::vector<Draw> OnEachDevice::draw(const Model& model, const Request& request,
                                      std::size_t count) const {
 #if TERCET_HAS_CUDA
-  if (device_.gpu) return draw_on_gpu(model.physics, request, count);
+  if (device().gpu) return draw_on_gpu(model.physics, request, count);
 #endif
   HostMemory memory;
   const Tables tables = model.physics.tables(memory);
   std::vector<Draw> draws(count);
   for (std::size_t i = 0; i < count; ++i) draws[i] = draw_one(tables, request, i);
   return draws;
-}
-
-std::string device_suffix(const testing::TestParamInfo<DeviceRequest>& info) {
-  return info.param == DeviceRequest::gpu ? "gpu" : "cpu";
 }
 
 Medium medium_of(const Model& model, const std::string& volume) {

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "devices.hpp"
 #include "transport/draw.hpp"
 #include "transport/geant4/load.hpp"
 #include "transport/run.hpp"
@@ -20,22 +21,11 @@ inline constexpr std::size_t samples = 200'000;
 std::filesystem::path data_file(const std::string& name);
 
 /// Tests of this kind run once on the CPU, and once on the GPU if there is one.
-class OnEachDevice : public testing::TestWithParam<DeviceRequest> {
+class OnEachDevice : public DeviceTest {
  protected:
-  void SetUp() override;
-  [[nodiscard]] const Device& device() const { return device_; }
   [[nodiscard]] std::vector<Draw> draw(const Model& model, const Request& request,
                                        std::size_t count) const;
-
- private:
-  Device device_;
 };
-
-std::string device_suffix(const testing::TestParamInfo<DeviceRequest>& info);
-
-#define TERCET_ON_EACH_DEVICE(Suite)                                                         \
-  INSTANTIATE_TEST_SUITE_P(, Suite, testing::Values(DeviceRequest::cpu, DeviceRequest::gpu), \
-                           device_suffix)
 
 /// The couple of a logical volume, here and in Geant4.
 struct Medium {

@@ -112,7 +112,7 @@ TERCET_INLINE void close_motion(const State& state, const Rules& rules, const Mo
   if constexpr (How != Closing::record) coupler.remove_drift();
   if constexpr (How == Closing::rescale) {
     coupler.rescale(1);
-    now.bath = {};
+    now.bath = {.friction_integral = now.bath.friction_integral};
   } else if constexpr (How == Closing::bath) {
     coupler.whole_step(globals.timestep, globals.step);
     coupler.half_step(globals.timestep);
@@ -136,6 +136,7 @@ TERCET_INLINE void thermalise(const State& state, const Rules& rules, bool redra
   const Globals& globals = *state.globals;
   const Ensemble& ensemble = rules.ensemble;
   double kept = 0;
+  Vec3d frame{};
   if (!redraw && ensemble.coupling == Coupling::langevin) {
     kept = exp(-ensemble.thermostat_friction * globals.timestep);
   } else if (!redraw) {
@@ -143,11 +144,16 @@ TERCET_INLINE void thermalise(const State& state, const Rules& rules, bool redra
     const uint32_t group = mover + (mover < state.atoms ? static_cast<uint32_t>(state.site(mover).group) : 0);
     if (Noise(rules.seed, globals.step, Noise::collision, group).uniform() * ensemble.thermostat_time > globals.timestep) return;
     kept = ensemble.softness;
+    // The collision is made in a frame in which the centre of mass has a thermal velocity too.
+    // Otherwise, taking the momentum off again would bias the distribution.
+    if (ensemble.fixed_centre_of_mass && rules.moving_mass > 0) {
+      frame = sqrt(boltzmann * ensemble.temperature / rules.moving_mass) * Noise(rules.seed, globals.step, Noise::frame, 0).normal_vector();
+    }
   }
   const double variance = (1 - kept * kept) * boltzmann * ensemble.temperature;
   Noise noise(rules.seed, globals.step, redraw ? Noise::redraw : Noise::thermostat, mover);
   const auto mixed = [&](Vec3d velocity, double mass) {
-    return mass > 0 ? kept * velocity + sqrt(variance / mass) * noise.normal_vector() : Vec3d{};
+    return mass > 0 ? kept * (velocity + frame) - frame + sqrt(variance / mass) * noise.normal_vector() : Vec3d{};
   };
   if (mover < state.atoms) {
     state.velocities[mover] = mixed(state.velocities[mover], state.site(mover).mass);

@@ -1,20 +1,14 @@
 #include "transport/scoring/summary.hpp"
 
 #include <fstream>
-#include <nlohmann/json.hpp>
 #include <stdexcept>
+
+#include "core/io/summary.hpp"
 
 namespace tercet::transport {
 namespace {
 
-using Json = nlohmann::ordered_json;
-
-constexpr int schema = 1;
-
-template <class T>
-Json json_of(Vec3<T> v) {
-  return {v.x, v.y, v.z};
-}
+using tercet::json_of;
 
 Json json_of(const Estimate& estimate) {
   return {{"mean", estimate.mean}, {"error", estimate.error}};
@@ -69,16 +63,11 @@ void write_summary(const std::filesystem::path& file, const Model& model, const 
   const auto steps = static_cast<double>(effort.charged_steps + effort.photon_steps);
   Json deposit = json_of(results.deposit);
   deposit["rms"] = results.deposit_rms;
-  Json device{{"kind", record.device.gpu ? "gpu" : "cpu"}, {"name", record.device.name()}};
-  if (!record.device.gpu) device["threads"] = record.device.threads;
   const Json summary{
-      {"schema", schema},
-      {"version", TERCET_VERSION},
-      {"engine", "transport"},
       {"geant4_version", model.geant4_version},
       {"units", {{"energy", "MeV"}, {"length", "mm"}, {"field", "T"}, {"time", "s"}}},
       {"inputs", inputs(record, results.settings)},
-      {"device", device},
+      {"device", json_of(record.device)},
       {"timings",
        {{"setup", record.setup_seconds},
         {"transport", results.seconds},
@@ -97,7 +86,7 @@ void write_summary(const std::filesystem::path& file, const Model& model, const 
       {"volumes", json_of(results.volumes)},
   };
   std::ofstream out(file);
-  out << summary.dump(2, ' ', false, Json::error_handler_t::replace) << '\n';
+  out << json_text(summary_of("transport", summary));
   out.close();
   if (!out) throw std::runtime_error("cannot write " + file.string() + "; is the disk full?");
 }
