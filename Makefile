@@ -8,7 +8,7 @@ ENV := $(CURDIR)/.env
 DEV_ENV := $(CURDIR)/.env-dev
 export PATH := $(ENV)/bin:$(PATH)
 
-.PHONY: all demo test benchmark bundle lint format configure clean
+.PHONY: all demo test benchmark benchmark-md bundle lint format configure clean
 
 all: configure
 	"$(ENV)/bin/cmake" --build "$(BUILD)"
@@ -22,6 +22,9 @@ test: all .env-dev/.ready
 
 benchmark: all
 	"$(BUILD)/bin/tercet-benchmark"
+
+benchmark-md: all
+	"$(ENV)/bin/python" -B benchmarks/md/run.py --tercet "$(BUILD)/bin/tercet" $(if $(LAMMPS),--lammps "$(LAMMPS)")
 
 bundle: all
 	"$(ENV)/bin/python" scripts/bundle.py "$(BUILD)" "$(ENV)"

@@ -23,4 +23,5 @@ dependencies:
   - nlohmann_json
   - gtest
   - python=3.12
+  - numpy
   - h5py

@@ -3,7 +3,7 @@
 Usage: bundle.py BUILD ENVIRONMENT
 
 It holds the programs, the libraries that they take from the environment, and the parts of Geant4's
-data that they read. The C library and the NVIDIA driver are the machine's own.
+data that they read. The C library, the NVIDIA driver and cuFFT are the machine's own.
 """
 
 import re
@@ -47,7 +47,8 @@ def slimmed(library: Path, environment: Path, scratch: Path) -> Path:
 def contents(build: Path, environment: Path) -> dict[Path, Path]:
     """Each path in the archive, and where it comes from."""
     files = {Path(name): SOURCE / name for name in ("LICENSE", "NOTICE", "README.md", "docs")}
-    files[Path("examples")] = SOURCE / "examples"
+    for folder in ("examples", "benchmarks/md"):
+        files[Path(folder)] = SOURCE / folder
     files[Path("share/tercet")] = build / "share/tercet"
     for program in sorted((build / "bin").iterdir()):
         files[Path("bin", program.name)] = program

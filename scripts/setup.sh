@@ -25,7 +25,7 @@ if [ "${3:-}" = --cuda ] && ! usable_nvcc; then
   if [ "${driver:-0}" -ge 12 ]; then
     version=13.0
     [ "$driver" -gt 12 ] || version=12.9
-    toolkit="cuda-version=$version cuda-nvcc cuda-cudart-dev cuda-cudart-static"
+    toolkit="cuda-version=$version cuda-nvcc cuda-cudart-dev cuda-cudart-static libcufft-dev"
   elif [ -n "$driver" ]; then
     echo "warning: the NVIDIA driver is for CUDA $driver, and Tercet needs 12; no GPU build" >&2
   fi

@@ -46,7 +46,10 @@ def data_file(system: System) -> str:
     lines = [
         f"water\n\n{3 * count} atoms\n{2 * count} bonds\n{count} angles",
         f"2 atom types\n1 bond types\n1 angle types\n{box}\nAtoms\n",
-        *(f"{k + 1} {k // 3 + 1} {kinds[k % 3]} {x} {y} {z}" for k, (x, y, z) in enumerate(positions)),
+        *(
+            f"{k + 1} {k // 3 + 1} {kinds[k % 3]} {x} {y} {z}"
+            for k, (x, y, z) in enumerate(positions)
+        ),
         "\nBonds\n",
         *(f"{k + 1} 1 {k // 2 * 3 + 1} {k // 2 * 3 + 2 + k % 2}" for k in range(2 * count)),
         "\nAngles\n",
@@ -68,7 +71,12 @@ def time_lammps(program: str, system: System, steps: int, folder: Path) -> tuple
     )
     environment = {**os.environ, "OMP_NUM_THREADS": "1"}
     done = subprocess.run(
-        [program, "-in", "in"], cwd=folder, env=environment, capture_output=True, text=True, check=False
+        [program, "-in", "in"],
+        cwd=folder,
+        env=environment,
+        capture_output=True,
+        text=True,
+        check=False,
     )
     seconds = re.search(r"Loop time of (\S+)", done.stdout)
     if seconds is None:

@@ -56,12 +56,9 @@ def force_error(command: list[str], system: System, folder: Path) -> float:
     return float(np.linalg.norm(forces_in(folder) - reference) / np.linalg.norm(reference))
 
 
-def energy_drift(system: System, folder: Path) -> float:
+def energy_drift(system: System, summary: dict[str, Any]) -> float:
     """In kJ/mol per atom and ns: the slope of the total energy, after the first fifth of the run."""
-    words = (folder / "STATIS").read_text().split("\n", 2)[2].split()
-    records = np.array(words, dtype=float).reshape(-1, int(words[2]) + 3)
-    settled = records[len(records) // 5 :]
-    slope = float(np.polyfit(settled[:, 1], settled[:, 3], 1)[0])
+    slope: float = summary["results"]["averages"]["energy_drift"]
     return 1000 * slope / system.atoms() * (KJ_PER_EV if system.kind == "molten-salt" else 1)
 
 
@@ -79,7 +76,7 @@ def benchmark(command: list[str], name: str, precision: str, steps: int) -> None
             f"{name:10} {precision:6} {atoms:9} atoms {steps:6} steps"
             f" {summary['rate']['ms_per_step']:8.4f} ms/step"
             f"  force error {force_error(command, system, folder):.1e}"
-            f"  drift {energy_drift(system, folder):+.1e} kJ/mol/atom/ns"
+            f"  drift {energy_drift(system, summary):+.1e} kJ/mol/atom/ns"
             f"  list every {steps / summary['list_builds']:.1f}\n"
             f"{'':17} per atom: set-up {1e6 * timings['setup'] / atoms:.3f} us,"
             f" whole run {1e6 * timings['total'] / atoms:.3f} us,"

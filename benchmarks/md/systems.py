@@ -77,7 +77,9 @@ def write_field(system: System, folder: Path) -> None:
         molecules = example[example.index("atoms") :]
         count = system.atoms() // (3 if system.kind == "water" else 1)
     units = example.splitlines()[1]
-    (folder / "FIELD").write_text(f"Benchmark\n{units}\nmolecules 1\nAll\nnummols {count}\n{molecules}")
+    (folder / "FIELD").write_text(
+        f"Benchmark\n{units}\nmolecules 1\nAll\nnummols {count}\n{molecules}"
+    )
 
 
 def write_config(system: System, folder: Path) -> None:
@@ -90,12 +92,15 @@ def write_config(system: System, folder: Path) -> None:
             config.write(records * system.copies % tuple(row.tolist()))
 
 
-def write_control(system: System, folder: Path, steps: int, vdw_cutoff: float | None = None) -> None:
+def write_control(
+    system: System, folder: Path, steps: int, vdw_cutoff: float | None = None
+) -> None:
     mesh = system.mesh
     electrostatics = f"spme {mesh.alpha} {f'{mesh.points} ' * 3}{mesh.order}" if mesh else "no elec"
     interval = max(steps // 20, 10)
     (folder / "CONTROL").write_text(
         f"Benchmark\ntemperature {system.temperature}\nensemble nve\ntimestep {system.timestep}\n"
-        f"steps {steps}\ncutoff {system.cutoff}\nrvdw {vdw_cutoff or system.cutoff}\n"
+        f"steps {steps}\nequilibration {steps // 5}\n"
+        f"cutoff {system.cutoff}\nrvdw {vdw_cutoff or system.cutoff}\n"
         f"{electrostatics}\nprint {interval}\nstats {interval}\ndump {steps + 1}\nfinish\n"
     )

@@ -22,40 +22,53 @@ std::string nearest_to(const Model& model, const Frame& frame, uint32_t atom) {
     nearest = other;
   }
   if (nearest == atom) return "";
-  return fmt::format(" At step {} it was {:.3g} Å from {}.", frame.step, least, model.name_of(nearest));
+  return fmt::format(" At step {} it was {:.3g} Å from {}.", frame.step, least,
+                     model.name_of(nearest));
 }
 
 }  // namespace
 
-std::string diagnose(const Model& model, const FaultRecord& record, const Frame& frame, bool at_start) {
+std::string diagnose(const Model& model, const FaultRecord& record, const Frame& frame,
+                     bool at_start) {
   const double cutoff = model.settings.interactions.cutoff;
   const std::string cause =
-      at_start ? " Check CONFIG for overlapping atoms, and FIELD's atom order and parameters."
-               : " The likely cause is a timestep that is too long, or atoms that overlap (equilibrate "
-                 "with a force cap), or a potential with no wall at short range.";
+      at_start
+          ? " Check CONFIG for overlapping atoms, and FIELD's atom order and parameters."
+          : " The likely cause is a timestep that is too long, or atoms that overlap (equilibrate "
+            "with a force cap), or a potential with no wall at short range.";
   const auto of_atom = [&](std::string_view what) {
-    return fmt::format("{} {}.{}{}", model.name_of(record.atom), what, nearest_to(model, frame, record.atom), cause);
+    return fmt::format("{} {}.{}{}", model.name_of(record.atom), what,
+                       nearest_to(model, frame, record.atom), cause);
   };
   switch (record.fault) {
-    case Fault::long_move: return of_atom(fmt::format("moved more than {:.3g} Å, or its rigid body turned over, in one step", cutoff / 2));
+    case Fault::long_move:
+      return of_atom(fmt::format(
+          "moved more than {:.3g} Å, or its rigid body turned over, in one step", cutoff / 2));
     case Fault::constraint:
       return of_atom(fmt::format("has constraints that could not be met to {:g} Å in {} iterations",
-                                 model.settings.constraint_tolerance, model.settings.constraint_iterations));
+                                 model.settings.constraint_tolerance,
+                                 model.settings.constraint_iterations));
     case Fault::force_overflow: return of_atom("has a force that is infinite or too large to hold");
     case Fault::one_four: {
       const auto [a, b] = model.topology.special_pairs[record.atom].atoms;
-      return fmt::format("{} and {}, the ends of a dihedral, are further apart than the cutoff of {:g} Å.{}",
-                         model.name_of(a), model.name_of(b), cutoff, cause);
+      return fmt::format(
+          "{} and {}, the ends of a dihedral, are further apart than the cutoff of {:g} Å.{}",
+          model.name_of(a), model.name_of(b), cutoff, cause);
     }
     case Fault::bad_cell: {
       const Vec3d widths = widths_of(frame.cell);
       return fmt::format(
-          "the barostat took the cell from widths of {:.4g}, {:.4g} and {:.4g} Å to under twice the "
-          "cutoff of {:g} Å, or burst it. Use a larger system or a shorter cutoff, or if the pressure "
+          "the barostat took the cell from widths of {:.4g}, {:.4g} and {:.4g} Å to under twice "
+          "the "
+          "cutoff of {:g} Å, or burst it. Use a larger system or a shorter cutoff, or if the "
+          "pressure "
           "is far from its target, a slower barostat.",
           widths.x, widths.y, widths.z, cutoff);
     }
-    case Fault::mesh_overflow: return "the charge on a point of the SPME mesh is too large to hold. Use a finer mesh or double precision." + cause;
+    case Fault::mesh_overflow:
+      return "the charge on a point of the SPME mesh is too large to hold. Use a finer mesh or "
+             "double precision." +
+             cause;
     case Fault::list_full: break;
   }
   return "the pair list is full.";

@@ -23,7 +23,8 @@ class Engine final : public Backend {
         type_sums_(memory_->allocate<TypeSums>(passes())) {
     histogram_.bins = model_.settings.rdf.bins;
     histogram_.size = std::size_t{type_pair(0, count_of(model_.types))} * histogram_.bins;
-    histogram_.copies = static_cast<uint32_t>(std::clamp<std::size_t>((1U << 18U) / (histogram_.size + 1), 1, 256));
+    histogram_.copies =
+        static_cast<uint32_t>(std::clamp<std::size_t>((1U << 18U) / (histogram_.size + 1), 1, 256));
     histogram_.counts = memory_->allocate_zeros<int64_t>(histogram_.copies * histogram_.size);
   }
 
@@ -58,7 +59,9 @@ class Engine final : public Backend {
     return copy;
   }
 
-  bool has_faulted() override { return executor_.peek(&state_.globals->fault, no_fault) != no_fault; }
+  bool has_faulted() override {
+    return executor_.peek(&state_.globals->fault, no_fault) != no_fault;
+  }
 
   void keep() override { copy(kept_, state_, false); }
   void go_back() override { copy(state_, kept_, true); }
@@ -68,12 +71,15 @@ class Engine final : public Backend {
     neighbors_.reserve(capacity);
   }
 
-  void reset_displacements() override { executor_.template for_each<set_origin>(state_.atoms, state_); }
+  void reset_displacements() override {
+    executor_.template for_each<set_origin>(state_.atoms, state_);
+  }
 
   std::vector<double> squared_displacements() override {
     constexpr uint32_t width = std::tuple_size_v<TypeSums>;
     for (uint32_t pass = 0; pass < passes(); ++pass) {
-      executor_.template sum<squared_displacement, store_type_sums>(state_.atoms, state_, pass * width, type_sums_ + pass);
+      executor_.template sum<squared_displacement, store_type_sums>(
+          state_.atoms, state_, pass * width, type_sums_ + pass);
     }
     std::vector<double> sums(model_.types.size());
     memory_->copy(sums.data(), reinterpret_cast<const double*>(type_sums_), sums.size());
@@ -88,20 +94,26 @@ class Engine final : public Backend {
   }
 
   void count_pairs() override {
-    executor_.template for_each<count_pairs_of<Real>>(state_.atoms, state_, neighbors_.list(), histogram_);
+    executor_.template for_each<count_pairs_of<Real>>(state_.atoms, state_, neighbors_.list(),
+                                                      histogram_);
   }
 
   std::vector<uint64_t> pair_counts() override {
     std::vector<int64_t> copies(histogram_.copies * histogram_.size);
     memory_->copy(copies.data(), histogram_.counts, copies.size());
     std::vector<uint64_t> counts(histogram_.size);
-    for (std::size_t k = 0; k < copies.size(); ++k) counts[k % counts.size()] += static_cast<uint64_t>(copies[k]);
+    for (std::size_t k = 0; k < copies.size(); ++k)
+      counts[k % counts.size()] += static_cast<uint64_t>(copies[k]);
     return counts;
   }
 
-  std::vector<std::array<uint32_t, 2>> listed_pairs() override { return neighbors_.pairs(state_.atoms); }
+  std::vector<std::array<uint32_t, 2>> listed_pairs() override {
+    return neighbors_.pairs(state_.atoms);
+  }
 
-  [[nodiscard]] std::size_t bytes() const override { return memory_->bytes_held() + neighbors_.entry_bytes(); }
+  [[nodiscard]] std::size_t bytes() const override {
+    return memory_->bytes_held() + neighbors_.entry_bytes();
+  }
 
  private:
   [[nodiscard]] uint32_t passes() const {

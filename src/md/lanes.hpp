@@ -11,20 +11,19 @@ namespace tercet::md {
 namespace hn = hwy::HWY_NAMESPACE;
 
 /// A CPU vector with the arithmetic of a number, so that the pair formulas take it as they are.
-/// Its lanes are atoms of one cluster.
 template <class Real>
 struct Lanes {
   using Tag = hn::CappedTag<Real, cluster_size>;
   static constexpr uint32_t count = hn::MaxLanes(Tag{});
-  /// The vectors that make a cluster.
-  static constexpr uint32_t parts = cluster_size / count;
 
   struct Mask {
     hn::Mask<Tag> bits;
 
-    static Mask of_bits(uint32_t low_bits) {
-      const uint64_t padded = low_bits & ((1U << count) - 1);
-      return {hn::LoadMaskBits(Tag{}, reinterpret_cast<const uint8_t*>(&padded))};
+    /// Whether a bit is set in each lane's word.
+    static Mask of_bit(const std::array<Bits<Real>, count>& words, uint32_t bit) {
+      const hn::RebindToUnsigned<Tag> tag;
+      return {hn::RebindMask(
+          Tag{}, hn::TestBit(hn::LoadU(tag, words.data()), hn::Set(tag, Bits<Real>{1} << bit)))};
     }
     [[nodiscard]] bool any() const { return !hn::AllFalse(Tag{}, bits); }
     friend Mask operator&&(Mask a, Mask b) { return {hn::And(a.bits, b.bits)}; }
@@ -45,11 +44,26 @@ struct Lanes {
     return Lanes(hn::LoadU(Tag{}, values.data()));
   }
 
-  [[nodiscard]] std::array<Real, count> values() const {
-    std::array<Real, count> result;
-    hn::StoreU(raw, Tag{}, result.data());
-    return result;
+  Real operator[](std::size_t lane) const {
+    Real value = 0;
+    std::memcpy(&value, reinterpret_cast<const std::byte*>(&raw) + lane * sizeof(Real),
+                sizeof(Real));
+    return value;
   }
+  void set(std::size_t lane, Real value) {
+    std::memcpy(reinterpret_cast<std::byte*>(&raw) + lane * sizeof(Real), &value, sizeof(Real));
+  }
+
+  /// Sets one lane of a structure of vectors from the same structure of numbers.
+  template <template <class> class Fields>
+  static void set_fields(Fields<Lanes>& to, std::size_t lane, const Fields<Real>& from) {
+    constexpr std::size_t fields = std::min(sizeof to / sizeof(Lanes), sizeof from / sizeof(Real));
+    for (std::size_t k = 0; k < fields; ++k) {
+      std::memcpy(reinterpret_cast<std::byte*>(&to) + k * sizeof(Lanes) + lane * sizeof(Real),
+                  reinterpret_cast<const std::byte*>(&from) + k * sizeof(Real), sizeof(Real));
+    }
+  }
+
   [[nodiscard]] Real sum() const { return hn::ReduceSum(Tag{}, raw); }
 
   friend Lanes operator+(Lanes a, Lanes b) { return Lanes(hn::Add(a.raw, b.raw)); }
@@ -67,11 +81,10 @@ struct Lanes {
 
   friend PairValue<Lanes> look_up(const Splines<Real>& splines, Lanes tables, Lanes squared) {
     if (!(Lanes(0) < tables).any()) return {Lanes(0), Lanes(0)};
-    const auto table = tables.values();
-    const auto at = squared.values();
     std::array<PairValue<Real>, count> found;
-    for (uint32_t k = 0; k < count; ++k) found[k] = splines(table[k], at[k]);
-    return {from([&](uint32_t k) { return found[k].energy; }), from([&](uint32_t k) { return found[k].force; })};
+    for (uint32_t k = 0; k < count; ++k) found[k] = splines(tables[k], squared[k]);
+    return {from([&](uint32_t k) { return found[k].energy; }),
+            from([&](uint32_t k) { return found[k].force; })};
   }
 };
 
@@ -80,32 +93,30 @@ Vec3<Lanes<Real>> broadcast(Vec3<Real> v) {
   return {Lanes<Real>(v.x), Lanes<Real>(v.y), Lanes<Real>(v.z)};
 }
 
-/// A cluster's atoms in vectors.
+/// A cluster's own atoms, as the CPU's loops need them.
 template <class Real>
-struct ClusterLanes {
-  using V = Lanes<Real>;
-
+struct Cluster {
   ClusterFrame<Real> frame;
   bool compact = true;
   Vec3<Real> low{}, high{};  ///< in fractions
-  std::array<Vec3<V>, V::parts> places;
+  std::array<Vec3<Real>, cluster_size> places;
+  std::array<Real, cluster_size> charges;
+  std::array<uint32_t, cluster_size> types;
 
-  ClusterLanes(const State& state, const PairList<Real>& list, uint32_t cluster, double distance)
+  [[gnu::flatten]] Cluster(const State& state, const PairList<Real>& list, uint32_t cluster,
+                           double distance)
       : frame(state.cell(), list.slots[cluster * cluster_size], distance) {
-    std::array<Vec3<Real>, cluster_size> at;
     for (uint32_t k = 0; k < cluster_size; ++k) {
-      const Vec3<Real> s = at[k] = list.slots[list.member(state, cluster, k)].from(frame.origin);
+      const uint32_t slot = list.member(state, cluster, k);
+      const Vec3<Real> s = places[k] = list.slots[slot].from(frame.origin);
+      charges[k] = list.slots[slot].charge;
+      types[k] = list.types[slot];
       compact = compact && frame.holds(s);
       low = {lesser(low.x, s.x), lesser(low.y, s.y), lesser(low.z, s.z)};
       high = {greater(high.x, s.x), greater(high.y, s.y), greater(high.z, s.z)};
     }
-    for (uint32_t k = 0; k < cluster_size && compact; ++k) {
-      at[k] = frame.template place<true>(list.slots[list.member(state, cluster, k)]);
-    }
-    for (uint32_t part = 0; part < V::parts; ++part) {
-      const auto along = [&](int axis) { return V::from([&](uint32_t k) { return at[part * V::count + k][axis]; }); };
-      places[part] = {along(0), along(1), along(2)};
-    }
+    if (!compact) return;
+    for (Vec3<Real>& place : places) place = frame.template place<true>(place);
   }
 };
 

@@ -4,7 +4,6 @@
 #include <fmt/ranges.h>
 
 #include "core/errors.hpp"
-#include "md/ewald/transforms.hpp"
 
 namespace tercet::md {
 namespace {
@@ -21,19 +20,23 @@ void check_geometry(const Configuration& configuration, const Interactions& inte
   for (int axis = 0; axis < 3; ++axis) {
     const double least = (cell.periodic[axis] > 0 ? 2 : 2.999) * interactions.cutoff;
     if (!(least > 0 && cell.widths[axis] >= least)) {
-      throw InputError(fmt::format("the cell is {:g} Å wide, expected at least {:g} Å for a cutoff of {:g} Å",
-                                   cell.widths[axis], least, interactions.cutoff));
+      throw InputError(
+          fmt::format("the cell is {:g} Å wide, expected at least {:g} Å for a cutoff of {:g} Å",
+                      cell.widths[axis], least, interactions.cutoff));
     }
   }
   const Electrostatics& given = interactions.electrostatics;
   if (given.method != CoulombMethod::spme) return;
   const auto [least, most] = std::ranges::minmax(given.grid);
-  if (given.spline_order < 2 || given.spline_order > max_spline_order || std::cmp_less(least, given.spline_order) ||
-      most > max_mesh_size || mesh_points(given) > max_mesh_points || !(given.alpha > 0)) {
-    throw InputError(fmt::format(
-        "SPME has a mesh of {}, order {} and alpha {:g}; expected an order from 2 to {}, from that many to {} "
-        "points along an edge, at most {} in all, and alpha above 0",
-        fmt::join(given.grid, " x "), given.spline_order, given.alpha, max_spline_order, max_mesh_size, max_mesh_points));
+  if (given.spline_order < 2 || given.spline_order > max_spline_order ||
+      std::cmp_less(least, given.spline_order) || most > max_mesh_size ||
+      mesh_points(given) > max_mesh_points || !(given.alpha > 0)) {
+    throw InputError(
+        fmt::format("SPME has a mesh of {}, order {} and alpha {:g}; expected an order from 2 to "
+                    "{}, from that many to {} "
+                    "points along an edge, at most {} in all, and alpha above 0",
+                    fmt::join(given.grid, " x "), given.spline_order, given.alpha, max_spline_order,
+                    max_mesh_size, max_mesh_points));
   }
 }
 
@@ -47,10 +50,12 @@ void check_memory(const Blueprint& blueprint) {
                         4 * real * mesh_points(settings.interactions.electrostatics) +
                         4 * types * (types + 1) * settings.rdf.bins;
   const Device& device = blueprint.device;
-  const auto available = static_cast<double>(device.gpu ? device.gpu->free_bytes : host_memory_bytes());
+  const auto available =
+      static_cast<double>(device.gpu ? device.gpu->free_bytes : host_memory_bytes());
   if (needed > available) {
-    throw InputError(fmt::format("this run needs about {:.3g} GB, and the {} has {:.3g} GB", needed / 1e9,
-                                 device.gpu ? device.gpu->name : "machine", available / 1e9));
+    throw InputError(fmt::format("this run needs about {:.3g} GB, and the {} has {:.3g} GB",
+                                 needed / 1e9, device.gpu ? device.gpu->name : "machine",
+                                 available / 1e9));
   }
 }
 

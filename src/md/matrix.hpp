@@ -56,7 +56,8 @@ TERCET_INLINE constexpr double trace(const Mat3d& m) { return m.x.x + m.y.y + m.
 TERCET_INLINE constexpr double determinant(const Mat3d& m) { return dot(m.x, cross(m.y, m.z)); }
 
 TERCET_INLINE constexpr Mat3d inverted(const Mat3d& m) {
-  return (1 / determinant(m)) * transposed(Mat3d{cross(m.y, m.z), cross(m.z, m.x), cross(m.x, m.y)});
+  return (1 / determinant(m)) *
+         transposed(Mat3d{cross(m.y, m.z), cross(m.z, m.x), cross(m.x, m.y)});
 }
 
 /// The distances between opposite faces of the cell whose edges are the rows of `edges`.

@@ -18,7 +18,8 @@ std::vector<SiteRecord> sites_of(const Molecule& molecule, const Electrostatics&
                                   : sqrt(coulomb_constant / electrostatics.dielectric);
   std::vector<SiteRecord> records;
   for (const Site& site : molecule.sites) {
-    records.push_back({.charge = charge_scale * site.charge, .type = site.type, .frozen = site.frozen});
+    records.push_back(
+        {.charge = charge_scale * site.charge, .type = site.type, .frozen = site.frozen});
   }
   for (const auto& body : molecule.rigid_bodies) {
     for (const uint32_t member : body) records[member].in_body = true;
@@ -67,8 +68,9 @@ Contribution tail_times_volume(const Model& model, const ForceField& field) {
   Contribution sum;
   for (const Vdw& vdw : field.vdw) {
     const auto [a, b] = vdw.types;
-    const double pairs = (a == b ? 1 : 2) * (static_cast<double>(model.atoms_of_type[a]) * model.atoms_of_type[b] -
-                                             frozen[a] * frozen[b]);
+    const double pairs =
+        (a == b ? 1 : 2) * (static_cast<double>(model.atoms_of_type[a]) * model.atoms_of_type[b] -
+                            frozen[a] * frozen[b]);
     const Contribution tail = tail_integrals(vdw, interactions.vdw_cutoff);
     sum.energy += 2 * pi * pairs * tail.energy;
     sum.virial += 2 * pi * pairs * tail.virial;
@@ -108,10 +110,11 @@ Model build_model(const ForceField& field, const Settings& settings, Origin& ori
   count_freedom(model);
   model.tail_times_volume = tail_times_volume(model, field);
 
-  const double net = model.net_charge * sqrt(settings.interactions.electrostatics.dielectric / coulomb_constant);
+  const double net =
+      model.net_charge * sqrt(settings.interactions.electrostatics.dielectric / coulomb_constant);
   if (model.has_mesh() && abs(net) > 1e-3) {
-    model.warnings.push_back(
-        fmt::format("the system has a net charge of {:.4g} e; SPME adds a neutralising background", net));
+    model.warnings.push_back(fmt::format(
+        "the system has a net charge of {:.4g} e; SPME adds a neutralising background", net));
   }
   return model;
 }
@@ -122,7 +125,9 @@ std::string Model::name_of(uint32_t atom) const {
 
 Topology<Viewed> Model::view(Memory& memory) const {
   const Topology<Owned>& t = topology;
-  const auto share = [&](const auto&... arrays) { return Topology<Viewed>{memory.share(arrays)...}; };
+  const auto share = [&](const auto&... arrays) {
+    return Topology<Viewed>{memory.share(arrays)...};
+  };
   return share(t.site_of, t.sites, t.exclusions, t.bonds, t.special_pairs, t.angles, t.triangles,
                t.dihedrals, t.inversions, t.bond_kinds, t.angle_kinds, t.dihedral_kinds,
                t.inversion_kinds, t.special_pair_kinds, t.triangle_kinds, t.constraints, t.rounds,

@@ -24,8 +24,9 @@ struct Sample {
   Contribution coulomb;  ///< with 1-4 terms and `coul` bonds
   Contribution bonds, angles, dihedrals, inversions;
   double constraint_virial = 0;
-  double body_virial = 0;  ///< what turns the virial of rigid bodies' atoms into that of their centres
-  double kinetic = 0;      ///< of translation: free atoms, and the centres of rigid bodies
+  double body_virial =
+      0;               ///< what turns the virial of rigid bodies' atoms into that of their centres
+  double kinetic = 0;  ///< of translation: free atoms, and the centres of rigid bodies
   double rotational = 0;
   double temperature = 0;
   double rotational_temperature = 0;
@@ -43,7 +44,9 @@ struct Sample {
     return vdw.virial + coulomb.virial + bonds.virial + angles.virial + dihedrals.virial +
            inversions.virial + constraint_virial + body_virial;
   }
-  [[nodiscard]] double conserved() const { return potential() + kinetic + rotational + bath_energy; }
+  [[nodiscard]] double conserved() const {
+    return potential() + kinetic + rotational + bath_energy;
+  }
   [[nodiscard]] double volume() const { return abs(determinant(cell)); }
 };
 

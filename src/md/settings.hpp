@@ -11,10 +11,17 @@ namespace tercet::md {
 enum class Precision : uint8_t { mixed, full };
 
 enum class CoulombMethod : uint8_t {
-  none, direct, distance_dependent, force_shifted, reaction_field, spme
+  none,
+  direct,
+  distance_dependent,
+  force_shifted,
+  reaction_field,
+  spme
 };
 
 inline constexpr int max_spline_order = 20;
+inline constexpr uint32_t max_mesh_size = 4096;  ///< along an edge
+inline constexpr uint32_t max_mesh_points = INT32_MAX;
 
 struct Electrostatics {
   CoulombMethod method = CoulombMethod::none;
@@ -37,9 +44,9 @@ enum class Coupling : uint8_t { none, evans, berendsen, hoover, mtk, langevin, a
 /// What an NST barostat may change.
 enum class CellFreedom : uint8_t {
   all,
-  height,         ///< z alone, at constant area
-  lengths,        ///< x, y and z, with no shear
-  lengths_tied_xy ///< the same, with x and y scaled alike
+  height,          ///< z alone, at constant area
+  lengths,         ///< x, y and z, with no shear
+  lengths_tied_xy  ///< the same, with x and y scaled alike
 };
 
 struct Ensemble {

@@ -19,18 +19,25 @@ constexpr uint64_t longest_stretch = 1000;
 std::unique_ptr<Backend> make_backend(const Blueprint& blueprint) {
   const bool mixed = blueprint.model.settings.precision == Precision::mixed;
   if constexpr (TERCET_HAS_CUDA) {
-    if (blueprint.device.gpu) return mixed ? make_gpu_backend<float>(blueprint) : make_gpu_backend<double>(blueprint);
+    if (blueprint.device.gpu)
+      return mixed ? make_gpu_backend<float>(blueprint) : make_gpu_backend<double>(blueprint);
   }
   return mixed ? make_cpu_backend<float>(blueprint) : make_cpu_backend<double>(blueprint);
 }
 
 StepPlan plan_for(const Equilibration& equilibration, uint64_t step) {
   if (equilibration.steps == 0 || step > equilibration.steps) return {};
-  const auto due = [&](uint64_t interval) { return interval > 0 && (equilibration.steps - step) % interval == 0; };
-  return {.cap = equilibration.force_cap > 0, .redraw = due(equilibration.redraw_interval), .rescale = due(equilibration.rescale_interval)};
+  const auto due = [&](uint64_t interval) {
+    return interval > 0 && (equilibration.steps - step) % interval == 0;
+  };
+  return {.cap = equilibration.force_cap > 0,
+          .redraw = due(equilibration.redraw_interval),
+          .rescale = due(equilibration.rescale_interval)};
 }
 
-Contribution operator+(Contribution a, Contribution b) { return {a.energy + b.energy, a.virial + b.virial}; }
+Contribution operator+(Contribution a, Contribution b) {
+  return {a.energy + b.energy, a.virial + b.virial};
+}
 
 }  // namespace
 
@@ -87,13 +94,16 @@ Simulation::Simulation(const System& system, const Settings& settings, const Dev
   check_geometry(system.configuration, settings.interactions);
   Origin origin{system.configuration, {}};
   parts.model = build_model(system.field, settings, origin);
-  const Blueprint blueprint{device, parts.model, origin, lay_out_list(parts.model, system.configuration)};
+  const Blueprint blueprint{device, parts.model, origin,
+                            lay_out_list(parts.model, system.configuration)};
   check_memory(blueprint);
   parts.skin = blueprint.layout.skin;
   parts.backend = make_backend(blueprint);
   const bool cap = plan_for(settings.equilibration, settings.start.step).cap;
   if (const auto fault = parts.attempt([&] { parts.backend->start(cap); })) {
-    const Frame start{.step = settings.start.step, .cell = system.configuration.cell, .positions = system.configuration.positions};
+    const Frame start{.step = settings.start.step,
+                      .cell = system.configuration.cell,
+                      .positions = system.configuration.positions};
     throw InputError("the run cannot start: " + diagnose(parts.model, *fault, start, true));
   }
 }
@@ -106,7 +116,8 @@ void Simulation::advance_to(uint64_t step, bool measure) {
     const uint64_t last = std::min(step, parts.globals.step + longest_stretch);
     if (const auto fault = parts.take_steps(last, measure && last == step)) {
       const FaultRecord first = parts.stop_before(*fault);
-      throw BlowUp(fmt::format("step {}: {}", parts.globals.step + 1, diagnose(parts.model, first, frame()(), false)));
+      throw BlowUp(fmt::format("step {}: {}", parts.globals.step + 1,
+                               diagnose(parts.model, first, frame()(), false)));
     }
   }
 }
@@ -121,30 +132,33 @@ Sample Simulation::sample() {
   Thermodynamics now = globals.now;
   const double volume = now.cell.volume;
   const Mat3d stress = total_stress(tallies, rules, now.cell);
-  const Contribution tail{model.tail_times_volume.energy / volume, model.tail_times_volume.virial / volume};
+  const Contribution tail{model.tail_times_volume.energy / volume,
+                          model.tail_times_volume.virial / volume};
   const auto temperature = [](double twice_energy, int64_t freedom) {
     return freedom > 0 ? twice_energy / (boltzmann * static_cast<double>(freedom)) : 0;
   };
-  Sample sample{.step = globals.step,
-                .time = globals.time,
-                .timestep = globals.timestep,
-                .vdw = tallies.pairs.vdw + tallies.special_pairs.vdw + tail,
-                .coulomb = tallies.pairs.coulomb + tallies.special_pairs.coulomb + tallies.mesh.contribution(),
-                .bonds = tallies.bonds.contribution(),
-                .angles = tallies.angles.contribution(),
-                .dihedrals = tallies.dihedrals.contribution(),
-                .inversions = tallies.inversions.contribution(),
-                .constraint_virial = -trace(tallies.triangles + tallies.constraints),
-                .body_virial = -trace(tallies.bodies),
-                .kinetic = trace(now.motion.translation) / 2,
-                .rotational = now.motion.rotation / 2,
-                .temperature = temperature(now.motion.twice_energy(), model.freedom.total),
-                .rotational_temperature = temperature(now.motion.rotation, model.freedom.rotational),
-                .bath_energy = Coupler(rules, now, stress).energy(),
-                .pressure = 1 / volume * (now.motion.translation + stress),
-                .cell = now.cell.edges,
-                .bath = now.bath,
-                .mean_square_displacement = parts_->backend->squared_displacements()};
+  Sample sample{
+      .step = globals.step,
+      .time = globals.time,
+      .timestep = globals.timestep,
+      .vdw = tallies.pairs.vdw + tallies.special_pairs.vdw + tail,
+      .coulomb =
+          tallies.pairs.coulomb + tallies.special_pairs.coulomb + tallies.mesh.contribution(),
+      .bonds = tallies.bonds.contribution(),
+      .angles = tallies.angles.contribution(),
+      .dihedrals = tallies.dihedrals.contribution(),
+      .inversions = tallies.inversions.contribution(),
+      .constraint_virial = -trace(tallies.triangles + tallies.constraints),
+      .body_virial = -trace(tallies.bodies),
+      .kinetic = trace(now.motion.translation) / 2,
+      .rotational = now.motion.rotation / 2,
+      .temperature = temperature(now.motion.twice_energy(), model.freedom.total),
+      .rotational_temperature = temperature(now.motion.rotation, model.freedom.rotational),
+      .bath_energy = Coupler(rules, now, stress).energy(),
+      .pressure = 1 / volume * (now.motion.translation + stress),
+      .cell = now.cell.edges,
+      .bath = now.bath,
+      .mean_square_displacement = parts_->backend->squared_displacements()};
   for (std::size_t type = 0; type < model.types.size(); ++type) {
     sample.mean_square_displacement[type] /= std::max(model.atoms_of_type[type], 1U);
   }
@@ -153,8 +167,10 @@ Sample Simulation::sample() {
 
 PendingFrame Simulation::frame() {
   const Globals& globals = parts_->globals;
-  const Frame heading{globals.step, globals.time, globals.timestep, globals.now.cell.edges, globals.now.bath};
-  return [heading, atoms = std::size_t{parts_->model.atoms()}, read = parts_->backend->export_frame()] {
+  const Frame heading{globals.step, globals.time, globals.timestep, globals.now.cell.edges,
+                      globals.now.bath};
+  return [heading, atoms = std::size_t{parts_->model.atoms()},
+          read = parts_->backend->export_frame()] {
     Frame frame = heading;
     std::size_t first = 0;
     for (auto* vectors : {&frame.positions, &frame.velocities, &frame.forces}) {
@@ -170,7 +186,8 @@ PendingFrame Simulation::frame() {
 void Simulation::reset_displacements() { parts_->backend->reset_displacements(); }
 
 void Simulation::count_pairs() {
-  if (parts_->model.settings.rdf.bins == 0) throw std::logic_error("the pair histogram has no bins");
+  if (parts_->model.settings.rdf.bins == 0)
+    throw std::logic_error("the pair histogram has no bins");
   parts_->backend->count_pairs();
   ++parts_->histogram.frames;
   parts_->histogram.volume_sum += parts_->globals.now.cell.volume;
@@ -185,6 +202,8 @@ const std::vector<std::string>& Simulation::warnings() const { return parts_->mo
 double Simulation::skin() const { return parts_->skin; }
 uint64_t Simulation::list_builds() const { return parts_->globals.list_builds; }
 std::size_t Simulation::device_bytes() const { return parts_->backend->bytes(); }
-std::vector<std::array<uint32_t, 2>> Simulation::listed_pairs() { return parts_->backend->listed_pairs(); }
+std::vector<std::array<uint32_t, 2>> Simulation::listed_pairs() {
+  return parts_->backend->listed_pairs();
+}
 
 }  // namespace tercet::md

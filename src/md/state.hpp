@@ -29,8 +29,8 @@ struct Tallies {
   Mat3d triangles, constraints, bodies;
 
   [[nodiscard]] TERCET_INLINE Mat3d stress() const {
-    return pairs.stress + special_pairs.stress + mesh.stress + bonds.stress +
-           angles.stress + dihedrals.stress + inversions.stress + triangles + constraints + bodies;
+    return pairs.stress + special_pairs.stress + mesh.stress + bonds.stress + angles.stress +
+           dihedrals.stress + inversions.stress + triangles + constraints + bodies;
   }
 };
 
@@ -52,7 +52,13 @@ struct Adjustment {
 
 /// In the order in which a step can meet them, so that the first is the cause.
 enum class Fault : uint8_t {
-  bad_cell, long_move, constraint, list_full, one_four, mesh_overflow, force_overflow
+  bad_cell,
+  long_move,
+  constraint,
+  list_full,
+  one_four,
+  mesh_overflow,
+  force_overflow
 };
 
 inline constexpr uint64_t no_fault = ~uint64_t{0};
@@ -87,8 +93,8 @@ struct Globals {
   Adjustment adjustment;
   Mat3d stretch;  ///< of positions in this step
   Tallies tallies;
-  Vec3d spurious_force;  ///< on each atom, to be taken off
-  Vec3d spin_centre, spin_rate;  ///< of the whole system, to be taken off
+  Vec3d spurious_force;                ///< on each atom, to be taken off
+  Vec3d spin_centre, spin_rate;        ///< of the whole system, to be taken off
   std::array<uint64_t, 2> move_times;  ///< bits of the times to the least and the most move
 
   Mat3d list_inverse;  ///< of the cell when the pair list was built; zero if there is no list

@@ -13,25 +13,73 @@ namespace tercet::md {
 // The forms of the potentials. Their parameters are in the order of a line of FIELD.
 
 enum class BondForm : uint8_t {
-  harmonic, morse, twelve_six, lennard_jones, restrained, quartic, buckingham, coulomb, fene, mm3
+  harmonic,
+  morse,
+  twelve_six,
+  lennard_jones,
+  restrained,
+  quartic,
+  buckingham,
+  coulomb,
+  fene,
+  mm3
 };
 
 enum class AngleForm : uint8_t {
-  harmonic, quartic, truncated, screened, screened_vessal, truncated_vessal, harmonic_cosine,
-  cosine, mm3_stretch_bend, stretch_stretch, stretch_bend, compass, mm3, kky
+  harmonic,
+  quartic,
+  truncated,
+  screened,
+  screened_vessal,
+  truncated_vessal,
+  harmonic_cosine,
+  cosine,
+  mm3_stretch_bend,
+  stretch_stretch,
+  stretch_bend,
+  compass,
+  mm3,
+  kky
 };
 
 enum class DihedralForm : uint8_t {
-  cosine, harmonic, harmonic_cosine, triple_cosine, ryckaert, fluorinated_ryckaert, opls
+  cosine,
+  harmonic,
+  harmonic_cosine,
+  triple_cosine,
+  ryckaert,
+  fluorinated_ryckaert,
+  opls
 };
 
 enum class InversionForm : uint8_t { harmonic, harmonic_cosine, planar, extended_planar, calcite };
 
 enum class VdwForm : uint8_t {
-  twelve_six, lennard_jones, cohesive_lennard_jones, n_m, buckingham, born_huggins_meyer,
-  hydrogen_bond, morse, morse_twelve, shifted_n_m, wca, dpd, n_dpd, buffered_14_7, rydberg, zbl,
-  zbl_morse, zbl_buckingham, tapered_lennard_jones, tapered_twelve_six, tapered_buckingham,
-  frenkel, sanderson, stillinger_weber, table
+  twelve_six,
+  lennard_jones,
+  cohesive_lennard_jones,
+  n_m,
+  buckingham,
+  born_huggins_meyer,
+  hydrogen_bond,
+  morse,
+  morse_twelve,
+  shifted_n_m,
+  wca,
+  dpd,
+  n_dpd,
+  buffered_14_7,
+  rydberg,
+  zbl,
+  zbl_morse,
+  zbl_buckingham,
+  tapered_lennard_jones,
+  tapered_twelve_six,
+  tapered_buckingham,
+  frenkel,
+  sanderson,
+  stillinger_weber,
+  table
 };
 
 using Parameters = std::array<double, 7>;
@@ -103,7 +151,11 @@ struct ForceField {
 };
 
 enum class Boundary : uint8_t {
-  none = 0, cubic = 1, orthorhombic = 2, parallelepiped = 3, slab = 6
+  none = 0,
+  cubic = 1,
+  orthorhombic = 2,
+  parallelepiped = 3,
+  slab = 6
 };
 
 /// Atoms are in the force field's order: by molecule, then copy, then site.

@@ -17,7 +17,8 @@ TERCET_INLINE void store_tally(const State& state, const Args&... /*args*/, cons
 
 /// Runs a stage that returns a tally. If `measure` is set, the sum goes to a field of Tallies.
 template <auto Stage, auto Field, class Executor, class... Args>
-void tallying(Executor& executor, bool measure, uint32_t count, const State& state, const Args&... args) {
+void tallying(Executor& executor, bool measure, uint32_t count, const State& state,
+              const Args&... args) {
   using Total = decltype(Stage(state, args..., count));
   if (count == 0) return;
   if (measure) {

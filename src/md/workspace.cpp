@@ -46,14 +46,15 @@ State make_state(Memory& memory, const Blueprint& blueprint) {
     memory.copy(state.drifted_positions, state.positions, state.atoms);
   }
 
-  Globals globals{.step = settings.start.step,
-                  .time = settings.start.time,
-                  .timestep = settings.timestep,
-                  .now = {make_cell(configuration.cell, configuration.boundary), settings.start.bath, {}},
-                  .stretch = scalar_matrix(1),
-                  .move_times = {~uint64_t{0}, ~uint64_t{0}},
-                  .list_shortfall = ~uint64_t{0},
-                  .fault = no_fault};
+  Globals globals{
+      .step = settings.start.step,
+      .time = settings.start.time,
+      .timestep = settings.timestep,
+      .now = {make_cell(configuration.cell, configuration.boundary), settings.start.bath, {}},
+      .stretch = scalar_matrix(1),
+      .move_times = {~uint64_t{0}, ~uint64_t{0}},
+      .list_shortfall = ~uint64_t{0},
+      .fault = no_fault};
   globals.before = globals.now;
   memory.copy(state.globals, &globals, 1);
   return state;

@@ -10,10 +10,14 @@ TERCET_ON_EACH_DEVICE(Constraints);
 TEST_P(Constraints, SettleIsWhatShakeConvergesTo) {
   const auto run = [&](Held held) {
     Case made = water(4, held);
-    made.settings.ensemble = {.kind = EnsembleKind::npt, .coupling = Coupling::hoover, .temperature = 300,
-                              .thermostat_time = 0.1, .barostat_time = 0.3};
+    made.settings.ensemble = {.kind = EnsembleKind::npt,
+                              .coupling = Coupling::hoover,
+                              .temperature = 300,
+                              .thermostat_time = 0.1,
+                              .barostat_time = 0.3};
     const Cell cell = make_cell(made.system.configuration.cell, Boundary::cubic);
-    for (Vec3d& position : made.positions()) position = cell.wrapped(position + Vec3d{1.5, 1.5, 1.5});
+    for (Vec3d& position : made.positions())
+      position = cell.wrapped(position + Vec3d{1.5, 1.5, 1.5});
     Simulation simulation = start(made);
     simulation.advance_to(30);
     return std::pair{simulation.frame()(), simulation.sample()};
@@ -40,7 +44,8 @@ TEST_P(Constraints, RigidBodyMovesAsAConstrainedTriangle) {
   // The pressure of atoms, with the constraints' virial, differs from that of molecules by the rate
   // of change of the sum of m r v about their centres, which is zero for a rigid shape.
   const double scale = 64 * boltzmann * 300 / rigid.sample().volume();
-  EXPECT_NEAR(trace(rigid.sample().pressure) / 3, trace(constrained.sample().pressure) / 3, 0.05 * scale);
+  EXPECT_NEAR(trace(rigid.sample().pressure) / 3, trace(constrained.sample().pressure) / 3,
+              0.05 * scale);
 }
 
 TEST_P(Constraints, LongChainsKeepTheirLengthsAcrossTheCell) {
@@ -73,13 +78,17 @@ TEST_P(Constraints, FrozenSitesPinABody) {
     simulation.advance_to(200);
     EXPECT_NEAR(simulation.sample().conserved(), first.conserved(), 1e-3 * first.rotational + 1e-9);
     const Frame frame = simulation.frame()();
-    for (uint32_t site = 0; site < 3; ++site) EXPECT_EQ(frame.displacements[site] < 1e-10, site < frozen);
+    for (uint32_t site = 0; site < 3; ++site)
+      EXPECT_EQ(frame.displacements[site] < 1e-10, site < frozen);
   }
 }
 
 TEST_P(Constraints, LinearBodyTurnsAtItsAngularVelocity) {
   Case made = argon(4);
-  made.molecule() = {.name = "rod", .copies = 1, .sites = {{0, 16}, {0, 12}, {0, 16}}, .rigid_bodies = {{0, 1, 2}}};
+  made.molecule() = {.name = "rod",
+                     .copies = 1,
+                     .sites = {{0, 16}, {0, 12}, {0, 16}},
+                     .rigid_bodies = {{0, 1, 2}}};
   const Mat3d axes = Draws(1).rotation();
   made.positions() = {axes.x, {}, -axes.x};
   made.system.configuration.velocities = {5. * axes.y, {}, -5. * axes.y};
@@ -87,7 +96,8 @@ TEST_P(Constraints, LinearBodyTurnsAtItsAngularVelocity) {
   Simulation simulation = start(made);
   EXPECT_EQ(simulation.degrees_of_freedom().rotational, 2);
   simulation.advance_to(100);
-  EXPECT_LT(norm(simulation.frame()().positions[0] - std::cos(5.) * axes.x - std::sin(5.) * axes.y), 1e-4);
+  EXPECT_LT(norm(simulation.frame()().positions[0] - std::cos(5.) * axes.x - std::sin(5.) * axes.y),
+            1e-4);
 }
 
 }  // namespace

@@ -30,7 +30,8 @@ TERCET_ON_EACH_DEVICE(Dynamics);
 
 TEST_P(Dynamics, EnergyErrorScalesAsTheSquareOfTheTimestep) {
   expect_second_order(argon(5), 0.01);
-  for (const Held held : {Held::by_springs, Held::by_triangle, Held::by_constraints, Held::as_body}) {
+  for (const Held held :
+       {Held::by_springs, Held::by_triangle, Held::by_constraints, Held::as_body}) {
     SCOPED_TRACE(static_cast<int>(held));
     expect_second_order(water(4, held), held == Held::by_springs ? 0.0004 : 0.002);
   }
@@ -48,16 +49,23 @@ TEST_P(Dynamics, EnergyErrorScalesSoWithAMeshAndInMixedPrecision) {
 TEST_P(Dynamics, ExtendedSystemsConserveTheirEnergy) {
   for (Case made : {argon(5), water(4, Held::as_body)}) {
     Ensemble& ensemble = made.settings.ensemble;
-    ensemble = {.kind = EnsembleKind::nvt, .coupling = Coupling::hoover, .temperature = ensemble.temperature,
-                .pressure = scalar_matrix(katm), .thermostat_time = 0.2, .barostat_time = 0.5};
+    ensemble = {.kind = EnsembleKind::nvt,
+                .coupling = Coupling::hoover,
+                .temperature = ensemble.temperature,
+                .pressure = scalar_matrix(katm),
+                .thermostat_time = 0.2,
+                .barostat_time = 0.5};
     const double dt = made.settings.timestep;
     expect_second_order(made, dt);
 
     // DL_POLY's drift in a changing cell is of first order, so the error need only halve.
     ensemble.coupling = Coupling::mtk;
     using enum CellFreedom;
-    for (const auto& [kind, freedom] : {std::pair{EnsembleKind::npt, all}, {EnsembleKind::nst, all}, {EnsembleKind::nst, height},
-                                        {EnsembleKind::nst, lengths}, {EnsembleKind::nst, lengths_tied_xy}}) {
+    for (const auto& [kind, freedom] : {std::pair{EnsembleKind::npt, all},
+                                        {EnsembleKind::nst, all},
+                                        {EnsembleKind::nst, height},
+                                        {EnsembleKind::nst, lengths},
+                                        {EnsembleKind::nst, lengths_tied_xy}}) {
       ensemble.kind = kind;
       ensemble.freedom = freedom;
       const double error = energy_error(made, dt / 8, 40 * dt);
@@ -73,8 +81,11 @@ TEST_P(Dynamics, SameInputGivesTheSameTrajectoryBitForBit) {
       made.electrostatics() = {CoulombMethod::spme, 1, 0.4, {32, 32, 32}, 4};
       made.settings.precision = precision;
       made.settings.skin = 0.4;
-      made.settings.ensemble = {.kind = EnsembleKind::nst, .coupling = Coupling::langevin, .temperature = 300,
-                                .thermostat_friction = 5, .barostat_friction = 0.5};
+      made.settings.ensemble = {.kind = EnsembleKind::nst,
+                                .coupling = Coupling::langevin,
+                                .temperature = 300,
+                                .thermostat_friction = 5,
+                                .barostat_friction = 0.5};
       const auto run = [&] {
         Simulation simulation = start(made, 3);
         simulation.advance_to(device().gpu ? 200 : 15);
@@ -120,7 +131,9 @@ TEST_P(Dynamics, FreshVelocitiesHaveTheTemperatureAndNoMomentumOrSpin) {
 
     const Frame first = start(made).frame()();
     double twice_kinetic = 0;
-    for_each_atom(made.system.field, [&](uint32_t atom, const Site& site) { twice_kinetic += site.mass * square(norm(first.velocities[atom])); });
+    for_each_atom(made.system.field, [&](uint32_t atom, const Site& site) {
+      twice_kinetic += site.mass * square(norm(first.velocities[atom]));
+    });
     EXPECT_NEAR(twice_kinetic / (378 * boltzmann), 300, 1e-8);
   }
 }
@@ -161,7 +174,8 @@ TEST_P(Dynamics, FreeAtomsAreDisplacedByVelocityTimesTime) {
   simulation.advance_to(1500);
   const Frame frame = simulation.frame()();
   for (std::size_t type = 0; type < 9; ++type) {
-    const double expected = square(15 * rms({frame.velocities[type], frame.velocities[type + 9], frame.velocities[type + 18]}));
+    const double expected = square(15 * rms({frame.velocities[type], frame.velocities[type + 9],
+                                             frame.velocities[type + 18]}));
     EXPECT_NEAR(simulation.sample().mean_square_displacement[type], expected, 1e-9 * expected);
   }
 }

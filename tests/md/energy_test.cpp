@@ -28,7 +28,9 @@ std::pair<double, std::vector<Vec3d>> ewald_sum(const Case& given) {
       const Vec3d d = cell.wrapped(r[i] - r[j]);
       const double screened = std::erfc(alpha * norm(d)) / norm(d);
       energy += q(i) * q(j) * screened / 2;
-      forces[i] = forces[i] + q(i) * q(j) * (screened + 2 * alpha / sqrt(pi) * exp(-square(alpha * norm(d)))) / dot(d, d) * d;
+      forces[i] = forces[i] +
+                  q(i) * q(j) * (screened + 2 * alpha / sqrt(pi) * exp(-square(alpha * norm(d)))) /
+                      dot(d, d) * d;
     }
   }
   std::vector<std::complex<double>> phases(r.size());
@@ -38,10 +40,12 @@ std::pair<double, std::vector<Vec3d>> ewald_sum(const Case& given) {
     const Vec3d k = 2 * pi * m.as<double>() * transposed(cell.inverse);
     if (dot(k, k) > 100 * alpha * alpha) continue;
     std::complex<double> structure;
-    for (std::size_t i = 0; i < r.size(); ++i) structure += phases[i] = q(i) * std::polar(1., dot(k, r[i]));
+    for (std::size_t i = 0; i < r.size(); ++i)
+      structure += phases[i] = q(i) * std::polar(1., dot(k, r[i]));
     const double gain = 2 * pi / cell.volume * exp(-dot(k, k) / (4 * alpha * alpha)) / dot(k, k);
     energy += gain * std::norm(structure);
-    for (std::size_t i = 0; i < r.size(); ++i) forces[i] = forces[i] + 2 * gain * (phases[i] * std::conj(structure)).imag() * k;
+    for (std::size_t i = 0; i < r.size(); ++i)
+      forces[i] = forces[i] + 2 * gain * (phases[i] * std::conj(structure)).imag() * k;
   }
   return {energy - pi * net * net / (2 * cell.volume * alpha * alpha), forces};
 }
@@ -85,9 +89,11 @@ TEST_P(Energy, TailOfLennardJonesLeavesOutFrozenPairs) {
   made.system.configuration.boundary = Boundary::none;
   const Sample open = start(made).sample();
   const double x = std::pow(argon_size / made.settings.interactions.cutoff, 3);
-  const double scale = 8 * pi / 3 * (64 * 64 - 16 * 16) / 216e3 * argon_depth * std::pow(argon_size, 3);
+  const double scale =
+      8 * pi / 3 * (64 * 64 - 16 * 16) / 216e3 * argon_depth * std::pow(argon_size, 3);
   EXPECT_NEAR(periodic.vdw.energy - open.vdw.energy, scale * (x * x * x / 3 - x), 1e-9 * scale);
-  EXPECT_NEAR(periodic.vdw.virial - open.vdw.virial, -scale * (4 * x * x * x - 6 * x), 1e-9 * scale);
+  EXPECT_NEAR(periodic.vdw.virial - open.vdw.virial, -scale * (4 * x * x * x - 6 * x),
+              1e-9 * scale);
 }
 
 TEST_P(Energy, OneFourFactorsCountOnceAndNotInRingsOfFive) {
@@ -111,7 +117,8 @@ TEST_P(Energy, OneFourFactorsCountOnceAndNotInRingsOfFive) {
 TEST_P(Energy, SplinesHoldAPotentialToThePrecisionInUse) {
   Case made = argon(5);
   Simulation analytic = start(made);
-  made.system.field.vdw = {{{0, 0}, VdwForm::n_m, {argon_depth, 12, 6, std::pow(2, 1. / 6) * argon_size}}};
+  made.system.field.vdw = {
+      {{0, 0}, VdwForm::n_m, {argon_depth, 12, 6, std::pow(2, 1. / 6) * argon_size}}};
   Simulation splined = start(made);
   const auto forces = analytic.frame()().forces;
   EXPECT_NEAR(splined.sample().potential() / analytic.sample().potential(), 1, 1e-10);

@@ -28,13 +28,15 @@ double departure_from_gamma(const std::vector<double>& samples, double shape) {
     double sum = 0;
     double squares = 0;
     for (std::size_t block = 0; block < blocks; ++block) {
-      const auto below = std::ranges::count_if(std::span(samples).subspan(block * length, length),
-                                               [&](double x) { return gamma_cdf(shape, x) < quantile; });
+      const auto below =
+          std::ranges::count_if(std::span(samples).subspan(block * length, length),
+                                [&](double x) { return gamma_cdf(shape, x) < quantile; });
       const double excess = static_cast<double>(below) / static_cast<double>(length) - quantile;
       sum += excess;
       squares += excess * excess;
     }
-    const double error = sqrt(std::max(squares - sum * sum / blocks, 1e-12) / (blocks - 1) / blocks);
+    const double error =
+        sqrt(std::max(squares - sum * sum / blocks, 1e-12) / (blocks - 1) / blocks);
     worst = std::max(worst, abs(sum) / blocks / error);
   }
   return worst;
@@ -46,9 +48,15 @@ class Ensembles : public MdTest {
  protected:
   static Case coupled(Case made, EnsembleKind kind, Coupling coupling) {
     const double time = 20 * made.settings.timestep;
-    made.settings.ensemble = {.kind = kind, .coupling = coupling, .temperature = made.settings.ensemble.temperature,
-                              .pressure = scalar_matrix(0.5 * katm), .thermostat_time = time, .barostat_time = 10 * time,
-                              .thermostat_friction = 1 / time, .barostat_friction = 0.05 / time, .softness = 0.3,
+    made.settings.ensemble = {.kind = kind,
+                              .coupling = coupling,
+                              .temperature = made.settings.ensemble.temperature,
+                              .pressure = scalar_matrix(0.5 * katm),
+                              .thermostat_time = time,
+                              .barostat_time = 10 * time,
+                              .thermostat_friction = 1 / time,
+                              .barostat_friction = 0.05 / time,
+                              .softness = 0.3,
                               .freedom = CellFreedom::lengths};
     made.settings.precision = Precision::mixed;
     return made;
@@ -68,7 +76,9 @@ class Ensembles : public MdTest {
   /// In the canonical ensemble, K / kT is a gamma variate of shape f / 2.
   double kinetic_departure(const Case& given, int freedom, uint64_t count = 2000) {
     const double kt = boltzmann * given.settings.ensemble.temperature;
-    return departure_from_gamma(sample(given, count, [&](const Sample& s) { return (s.kinetic + s.rotational) / kt; }), freedom / 2.);
+    return departure_from_gamma(
+        sample(given, count, [&](const Sample& s) { return (s.kinetic + s.rotational) / kt; }),
+        freedom / 2.);
   }
 
   /// A crystal, which keeps its shape under a barostat.
@@ -99,8 +109,10 @@ TEST_P(Ensembles, CanonicalThermostatsGiveTheKineticEnergyDistribution) {
 TEST_P(Ensembles, TheyDoSoWithConstraintsAndRigidBodies) {
   for (const Coupling coupling : {Coupling::hoover, Coupling::langevin, Coupling::andersen}) {
     for (const Held held : {Held::by_triangle, Held::as_body}) {
-      SCOPED_TRACE(testing::Message() << static_cast<int>(coupling) << ' ' << static_cast<int>(held));
-      EXPECT_LT(kinetic_departure(coupled(water(3, held), EnsembleKind::nvt, coupling), 159), plausible);
+      SCOPED_TRACE(testing::Message()
+                   << static_cast<int>(coupling) << ' ' << static_cast<int>(held));
+      EXPECT_LT(kinetic_departure(coupled(water(3, held), EnsembleKind::nvt, coupling), 159),
+                plausible);
     }
   }
 }
@@ -108,20 +120,24 @@ TEST_P(Ensembles, TheyDoSoWithConstraintsAndRigidBodies) {
 TEST_P(Ensembles, TheyDoSoUnderABarostat) {
   for (const Coupling coupling : {Coupling::hoover, Coupling::mtk, Coupling::langevin}) {
     for (const EnsembleKind kind : {EnsembleKind::npt, EnsembleKind::nst}) {
-      SCOPED_TRACE(testing::Message() << static_cast<int>(coupling) << ' ' << static_cast<int>(kind));
+      SCOPED_TRACE(testing::Message()
+                   << static_cast<int>(coupling) << ' ' << static_cast<int>(kind));
       EXPECT_LT(kinetic_departure(coupled(solid(), kind, coupling), 321), plausible);
     }
   }
 }
 
 TEST_P(Ensembles, TheTestRejectsBerendsenAndAMiscountOfFreedom) {
-  EXPECT_GT(kinetic_departure(coupled(argon(3), EnsembleKind::nvt, Coupling::berendsen), 78), 2 * plausible);
-  EXPECT_GT(kinetic_departure(coupled(argon(3), EnsembleKind::nvt, Coupling::langevin), 81, 6000), plausible);
+  EXPECT_GT(kinetic_departure(coupled(argon(3), EnsembleKind::nvt, Coupling::berendsen), 78),
+            2 * plausible);
+  EXPECT_GT(kinetic_departure(coupled(argon(3), EnsembleKind::nvt, Coupling::langevin), 81, 6000),
+            plausible);
 }
 
 TEST_P(Ensembles, EvansHoldsTheKineticEnergy) {
   for (const Case& made : {argon(4), water(3, Held::as_body)}) {
-    const auto temperatures = sample(coupled(made, EnsembleKind::nvt, Coupling::evans), 20, [](const Sample& s) { return s.temperature; });
+    const auto temperatures = sample(coupled(made, EnsembleKind::nvt, Coupling::evans), 20,
+                                     [](const Sample& s) { return s.temperature; });
     const auto [least, most] = std::ranges::minmax(temperatures);
     EXPECT_LT(most - least, 0.01 * most);
   }
@@ -139,14 +155,16 @@ TEST_P(Ensembles, LangevinBarostatGivesTheVolumeDistributionOfAnIdealGas) {
     made.settings.ensemble.pressure = scalar_matrix(pressure);
     made.settings.ensemble.barostat_friction = 1;
     made.settings.ensemble.freedom = CellFreedom::height;
-    const auto volumes = sample(made, 8000, [&](const Sample& s) { return pressure * s.volume() / kt; });
+    const auto volumes =
+        sample(made, 8000, [&](const Sample& s) { return pressure * s.volume() / kt; });
     EXPECT_LT(departure_from_gamma(volumes, 8), plausible);
     EXPECT_GT(departure_from_gamma(volumes, 9), plausible);
   }
 }
 
 TEST_P(Ensembles, BarostatsReachTheirPressureTensor) {
-  for (const Coupling coupling : {Coupling::berendsen, Coupling::hoover, Coupling::mtk, Coupling::langevin}) {
+  for (const Coupling coupling :
+       {Coupling::berendsen, Coupling::hoover, Coupling::mtk, Coupling::langevin}) {
     SCOPED_TRACE(static_cast<int>(coupling));
     Case made = coupled(solid(), EnsembleKind::nst, coupling);
     made.system.field.vdw[0].parameters[0] *= 4;  // or it would slip

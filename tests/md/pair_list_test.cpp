@@ -18,7 +18,8 @@ class PairListTest : public MdTest {
     made.molecule().copies = (made.molecule().copies - frozen) / 2;
     made.molecule().sites.push_back({0, 20});
     made.molecule().bonds = {{BondForm::harmonic, {0, 1}, {0, 1}}};
-    made.system.field.molecules.push_back({.name = "post", .copies = frozen, .sites = {{0, 40, 0, true}}});
+    made.system.field.molecules.push_back(
+        {.name = "post", .copies = frozen, .sites = {{0, 40, 0, true}}});
     made.system.field.vdw = {{{0, 0}, VdwForm::buckingham, {2e4, 1, 0}}};
     made.settings.interactions.vdw_force_shift = false;
     made.settings.ensemble.temperature = 5000;
@@ -37,7 +38,9 @@ class PairListTest : public MdTest {
       simulation.advance_to(step);
       const Frame frame = simulation.frame()();
       const Cell cell = make_cell(frame.cell, given.system.configuration.boundary);
-      const auto distance = [&](uint32_t a, uint32_t b) { return nearest_distance(cell, frame.positions[a] - frame.positions[b]); };
+      const auto distance = [&](uint32_t a, uint32_t b) {
+        return nearest_distance(cell, frame.positions[a] - frame.positions[b]);
+      };
       Pairs expected;
       double energy = 0;
       for (uint32_t a = 0; a < sites.size(); ++a) {
@@ -53,7 +56,8 @@ class PairListTest : public MdTest {
       ASSERT_EQ(listed, expected) << "step " << step;
       // In mixed precision, a pair at the very cutoff may fall on either side.
       const bool mixed = given.settings.precision == Precision::mixed;
-      ASSERT_NEAR(simulation.sample().vdw.energy, energy, mixed ? 1e-5 * energy + 2e4 * exp(-cutoff) : 1e-11 * energy);
+      ASSERT_NEAR(simulation.sample().vdw.energy, energy,
+                  mixed ? 1e-5 * energy + 2e4 * exp(-cutoff) : 1e-11 * energy);
     }
     EXPECT_GT(simulation.list_builds(), 3);
     EXPECT_LT(simulation.list_builds(), steps * 2 / 3);
@@ -80,8 +84,12 @@ TEST_P(PairListTest, FollowsACellThatShrinksAndShears) {
   Case made = hot_fluid(skewed_cell(28), 6, 1);
   made.set_cutoff(6);
   made.settings.skin = 1.5;
-  made.settings.ensemble = {.kind = EnsembleKind::nst, .coupling = Coupling::berendsen, .temperature = 10,
-                            .pressure = {{300, 100, 0}, {100, 200, 0}, {0, 0, 500}}, .thermostat_time = 1, .barostat_time = 2};
+  made.settings.ensemble = {.kind = EnsembleKind::nst,
+                            .coupling = Coupling::berendsen,
+                            .temperature = 10,
+                            .pressure = {{300, 100, 0}, {100, 200, 0}, {0, 0, 500}},
+                            .thermostat_time = 1,
+                            .barostat_time = 2};
   expect_complete(made, 80);
 }
 
@@ -100,7 +108,8 @@ TEST_P(PairListTest, GrowsWhenAtomsCrowd) {
   made.set_cutoff(7);
   made.settings.skin = 3;
   made.settings.start.velocities = Velocities::keep;
-  for (const Vec3d position : made.positions()) made.system.configuration.velocities.push_back(-3. * position);
+  for (const Vec3d position : made.positions())
+    made.system.configuration.velocities.push_back(-3. * position);
   Simulation simulation = start(made);
   const std::size_t bytes = simulation.device_bytes();
   simulation.advance_to(70);

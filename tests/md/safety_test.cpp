@@ -19,14 +19,18 @@ TEST_P(Safety, BlowUpNamesTheAtomsAndLeavesTheLastGoodStep) {
     // Two atoms fly at each other, 1 Å a step each, and land deep in each other's wall.
     Case made = argon(4);
     made.molecule().copies = 3;
-    made.system.configuration = {Boundary::cubic, scalar_matrix(100), {{0, 30, 0}, {-20.5, 0, 0}, {20.5, 0, 0}},
+    made.system.configuration = {Boundary::cubic,
+                                 scalar_matrix(100),
+                                 {{0, 30, 0}, {-20.5, 0, 0}, {20.5, 0, 0}},
                                  {{}, {100, 0, 0}, {-100, 0, 0}}};
     made.system.field.vdw = {{{0, 0}, VdwForm::twelve_six, {1e7, 0}}};
     made.settings.start.velocities = Velocities::keep;
     made.settings.precision = precision;
     Simulation simulation = start(made);
-    EXPECT_THAT([&] { simulation.advance_to(500); },
-                ThrowsMessage<BlowUp>(AllOf(HasSubstr("step 21: atom 2 (Ar)"), HasSubstr("1 Å from atom 3 (Ar)"), HasSubstr("timestep"))));
+    EXPECT_THAT(
+        [&] { simulation.advance_to(500); },
+        ThrowsMessage<BlowUp>(AllOf(HasSubstr("step 21: atom 2 (Ar)"),
+                                    HasSubstr("1 Å from atom 3 (Ar)"), HasSubstr("timestep"))));
     EXPECT_EQ(simulation.sample().step, 20);
     EXPECT_NEAR(simulation.frame()().positions[2].x, 0.5, 1e-3);
     EXPECT_NEAR(simulation.sample().potential(), 1e7, 2e5);
@@ -34,7 +38,8 @@ TEST_P(Safety, BlowUpNamesTheAtomsAndLeavesTheLastGoodStep) {
 }
 
 TEST_P(Safety, EveryKindOfMoleculeBlowsUpCleanly) {
-  for (const Held held : {Held::by_springs, Held::by_triangle, Held::by_constraints, Held::as_body}) {
+  for (const Held held :
+       {Held::by_springs, Held::by_triangle, Held::by_constraints, Held::as_body}) {
     Case made = water(4, held);
     made.electrostatics() = {CoulombMethod::spme, 1, 0.4, {16, 16, 16}, 4};
     made.settings.timestep = 0.03;
@@ -48,7 +53,9 @@ TEST_P(Safety, EveryKindOfMoleculeBlowsUpCleanly) {
 TEST_P(Safety, CoincidentAtomsAreRefused) {
   Case made = argon(4);
   made.positions()[40] = made.positions()[9];
-  EXPECT_THAT([&] { return start(made); }, ThrowsMessage<InputError>(AllOf(HasSubstr("atom 10 (Ar)"), HasSubstr("0 Å from atom 41"))));
+  EXPECT_THAT(
+      [&] { return start(made); },
+      ThrowsMessage<InputError>(AllOf(HasSubstr("atom 10 (Ar)"), HasSubstr("0 Å from atom 41"))));
 }
 
 TEST_P(Safety, CappingTamesOverlapsThatNoSingleWordCouldHold) {
@@ -70,10 +77,15 @@ TEST_P(Safety, CappingTamesOverlapsThatNoSingleWordCouldHold) {
 TEST_P(Safety, CellThatShrinksBelowTheCutoffStopsTheRun) {
   Case made = argon(4);
   made.set_cutoff(7.7);
-  made.settings.ensemble = {.kind = EnsembleKind::npt, .coupling = Coupling::berendsen, .temperature = 120,
-                            .pressure = scalar_matrix(20 * katm), .thermostat_time = 1, .barostat_time = 1};
+  made.settings.ensemble = {.kind = EnsembleKind::npt,
+                            .coupling = Coupling::berendsen,
+                            .temperature = 120,
+                            .pressure = scalar_matrix(20 * katm),
+                            .thermostat_time = 1,
+                            .barostat_time = 1};
   Simulation simulation = start(made);
-  EXPECT_THAT([&] { simulation.advance_to(1000); }, ThrowsMessage<BlowUp>(HasSubstr("twice the cutoff")));
+  EXPECT_THAT([&] { simulation.advance_to(1000); },
+              ThrowsMessage<BlowUp>(HasSubstr("twice the cutoff")));
   EXPECT_NEAR(simulation.sample().cell.x.x, 15.43, 0.03);
 }
 
@@ -82,16 +94,19 @@ TEST_P(Safety, StretchedMoleculesAreNamed) {
   made.molecule() = {.name = "chain", .copies = 1, .sites = std::vector<Site>(4, {0, 12})};
   made.positions() = {{0, 0, 0}, {2, 2, 0}, {4, 2, 2}, {7, 0, 0}};
   made.molecule().dihedrals = {{{DihedralForm::cosine, {0, 1, 2, 3}}, 0, 0.5}};
-  EXPECT_THAT([&] { return start(made); }, ThrowsMessage<InputError>(HasSubstr("atom 1 (Ar) and atom 4 (Ar)")));
+  EXPECT_THAT([&] { return start(made); },
+              ThrowsMessage<InputError>(HasSubstr("atom 1 (Ar) and atom 4 (Ar)")));
   made.molecule().dihedrals.clear();
   made.molecule().bonds = {{BondForm::fene, {1, 2}, {100, 1.5, 0}}};
-  EXPECT_THAT([&] { return start(made); }, ThrowsMessage<InputError>(HasSubstr("atom 2 (Ar) has a force")));
+  EXPECT_THAT([&] { return start(made); },
+              ThrowsMessage<InputError>(HasSubstr("atom 2 (Ar) has a force")));
 }
 
 TEST_P(Safety, MeshTooLargeIsRefusedBeforeItIsMade) {
   Case made = ions(4);
   made.electrostatics() = {CoulombMethod::spme, 1, 0.4, {4000, 4000, 4000}, 4};
-  EXPECT_THAT([&] { return start(made); }, ThrowsMessage<InputError>(HasSubstr("4000 x 4000 x 4000")));
+  EXPECT_THAT([&] { return start(made); },
+              ThrowsMessage<InputError>(HasSubstr("4000 x 4000 x 4000")));
 }
 
 }  // namespace

@@ -17,7 +17,9 @@ struct Case {
   [[nodiscard]] std::vector<Vec3d>& positions() { return system.configuration.positions; }
   [[nodiscard]] Molecule& molecule() { return system.field.molecules.front(); }
   [[nodiscard]] Electrostatics& electrostatics() { return settings.interactions.electrostatics; }
-  void set_cutoff(double cutoff) { settings.interactions.cutoff = settings.interactions.vdw_cutoff = cutoff; }
+  void set_cutoff(double cutoff) {
+    settings.interactions.cutoff = settings.interactions.vdw_cutoff = cutoff;
+  }
 };
 
 class MdTest : public DeviceTest {
@@ -34,8 +36,12 @@ class Draws {
  public:
   explicit Draws(uint64_t seed) : engine_(seed) {}
 
-  double between(double low, double high) { return mix(low, high, static_cast<double>(engine_() >> 11U) * 0x1p-53); }
-  Vec3d vector(double size) { return {between(-size, size), between(-size, size), between(-size, size)}; }
+  double between(double low, double high) {
+    return mix(low, high, static_cast<double>(engine_() >> 11U) * 0x1p-53);
+  }
+  Vec3d vector(double size) {
+    return {between(-size, size), between(-size, size), between(-size, size)};
+  }
   Mat3d rotation();
 
  private:
@@ -46,7 +52,8 @@ inline constexpr double argon_depth = 99.6;
 inline constexpr double argon_size = 3.405;
 
 /// Copies of a shape, turned at random, on a shaken lattice of `per_edge` cubed points in `cell`.
-std::vector<Vec3d> lattice(const Mat3d& cell, int per_edge, const std::vector<Vec3d>& shape, uint64_t seed = 1);
+std::vector<Vec3d> lattice(const Mat3d& cell, int per_edge, const std::vector<Vec3d>& shape,
+                           uint64_t seed = 1);
 
 /// A sheared cell with edges of about this length, in no special orientation.
 Mat3d skewed_cell(double edge, uint64_t seed = 1);
@@ -59,7 +66,8 @@ Case ions(int per_edge);
 
 enum class Held : uint8_t { by_springs, by_triangle, by_constraints, as_body };
 
-/// Three-site water at 300 K with smooth forces. As a body, its charge is on a fourth, massless site.
+/// Three-site water at 300 K with smooth forces. As a body, its charge is on a fourth, massless
+/// site.
 Case water(int per_edge, Held held);
 
 /// A zigzag chain of constrained atoms in each of `per_edge` squared rows, closed through the cell.

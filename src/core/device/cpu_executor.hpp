@@ -11,8 +11,6 @@
 
 namespace tercet {
 
-
-
 /// Runs stages on OpenMP threads. A stage is a host-and-device function of some arguments and an
 /// index. GpuExecutor has the same interface, so a list of stages is written once for both.
 class CpuExecutor {
@@ -20,7 +18,9 @@ class CpuExecutor {
   explicit CpuExecutor(const Device& device) : threads_(device.threads) {}
 
   [[nodiscard]] int threads() const { return threads_; }
-  [[nodiscard]] static std::unique_ptr<Memory> new_memory() { return std::make_unique<HostMemory>(); }
+  [[nodiscard]] static std::unique_ptr<Memory> new_memory() {
+    return std::make_unique<HostMemory>();
+  }
 
   /// `Stage(args...)`, on one thread.
   template <auto Stage, class... Args>
@@ -31,15 +31,15 @@ class CpuExecutor {
   /// `Stage(args..., index)` for each index below `count`.
   template <auto Stage, class... Args>
   void for_each(uint32_t count, const Args&... args) {
-#pragma omp parallel for num_threads(threads_) schedule(static) if (count > block)
-    for (uint32_t index = 0; index < count; ++index) Stage(args..., index);
+#pragma omp parallel for num_threads(threads_) schedule(static) if (count >= least_shared)
+    for (uint32_t index = 0; index < count; ++index) call<Stage>(args..., index);
   }
 
   /// `Stage(args..., team, index)`, for items of work that are too long for one GPU thread.
   template <auto Stage, class... Args>
   void for_each_team(uint32_t count, const Args&... args) {
 #pragma omp parallel for num_threads(threads_) schedule(guided) if (count > 1)
-    for (uint32_t index = 0; index < count; ++index) Stage(args..., Team{}, index);
+    for (uint32_t index = 0; index < count; ++index) call<Stage>(args..., Team{}, index);
   }
 
   /// `Finish(args..., total)`, with the sum of `Stage(args..., index)`, a structure of doubles.
@@ -48,11 +48,11 @@ class CpuExecutor {
   void sum(uint32_t count, const Args&... args) {
     using Sum = Summand<decltype(Stage(args..., count))>;
     std::vector<Sum> parts((count + block - 1) / block);
-#pragma omp parallel for num_threads(threads_) schedule(static) if (count > block)
+#pragma omp parallel for num_threads(threads_) schedule(static) if (count >= least_shared)
     for (uint32_t first = 0; first < count; first += block) {
       Sum part;
       const uint32_t end = std::min(count, first + block);
-      for (uint32_t index = first; index < end; ++index) part.add(Stage(args..., index));
+      for (uint32_t index = first; index < end; ++index) part.add(call<Stage>(args..., index));
       parts[first / block] = part;
     }
     Sum all;
@@ -71,7 +71,8 @@ class CpuExecutor {
   }
 
   /// Two lists of stages that may run at the same time.
-  static void side_by_side(const std::function<void()>& urgent, const std::function<void()>& other) {
+  static void side_by_side(const std::function<void()>& urgent,
+                           const std::function<void()>& other) {
     urgent();
     other();
   }
@@ -97,7 +98,15 @@ class CpuExecutor {
   }
 
  private:
+  /// With all that it calls inlined, as on a GPU.
+  template <auto Stage, class... Args>
+  [[gnu::flatten]] static auto call(const Args&... args) {
+    return Stage(args...);
+  }
+
   static constexpr uint32_t block = 256;
+  /// Fewer items than this are not worth waking the other threads for.
+  static constexpr uint32_t least_shared = 1024;
   int threads_;
 };
 

@@ -46,7 +46,8 @@ std::optional<Gpu> find_gpu(std::string& why_not) {
 }
 
 Stream::Stream(bool urgent) {
-  check(cudaStreamCreateWithPriority(&stream_, cudaStreamNonBlocking, urgent ? -1 : 0), "creating a stream");
+  check(cudaStreamCreateWithPriority(&stream_, cudaStreamNonBlocking, urgent ? -1 : 0),
+        "creating a stream");
   check(cudaEventCreateWithFlags(&mark_, cudaEventDisableTiming), "creating an event");
 }
 
@@ -94,7 +95,8 @@ Graph::Graph(const Stream& stream, const std::function<void()>& launches) : stre
   launches();
   cudaGraph_t recording = nullptr;
   check(cudaStreamEndCapture(stream_, &recording), "recording a graph");
-  const cudaError_t status = cudaGraphInstantiate(&graph_, recording, cudaGraphInstantiateFlagUseNodePriority);
+  const cudaError_t status =
+      cudaGraphInstantiate(&graph_, recording, cudaGraphInstantiateFlagUseNodePriority);
   cudaGraphDestroy(recording);
   check(status, "building a graph");
 }

@@ -94,7 +94,8 @@ __global__ __launch_bounds__(block) void sum(Guard guard, SumScratch scratch, ui
   if (__syncthreads_or(last) == 0) return;
   Sum all;
   for (unsigned part = threadIdx.x; part < gridDim.x; part += block) {
-    for (int k = 0; k < Sum::size; ++k) all.terms[k] += __ldcg(scratch.parts + k * gridDim.x + part);
+    for (int k = 0; k < Sum::size; ++k)
+      all.terms[k] += __ldcg(scratch.parts + k * gridDim.x + part);
   }
   sum_over_block(all);
   if (threadIdx.x == 0) Finish(args..., all.total());
@@ -128,7 +129,8 @@ class GpuExecutor {
   template <auto Stage, class... Args>
   void for_each(uint32_t count, const Args&... args) {
     if (count == 0) return;
-    kernels::for_each<Stage><<<blocks_for(count), kernels::block, 0, stream()>>>(guard_, count, args...);
+    kernels::for_each<Stage>
+        <<<blocks_for(count), kernels::block, 0, stream()>>>(guard_, count, args...);
   }
 
   template <auto Stage, class... Args>
@@ -139,8 +141,9 @@ class GpuExecutor {
 
   template <auto Stage, auto Finish, class... Args>
   void sum(uint32_t count, const Args&... args) {
-    kernels::sum<Stage, Finish><<<std::min(blocks_for(count), most_blocks_ / 4), kernels::block, 0, stream()>>>(
-        guard_, lane_->scratch, count, args...);
+    kernels::sum<Stage, Finish>
+        <<<std::min(blocks_for(count), most_blocks_ / 4), kernels::block, 0, stream()>>>(
+            guard_, lane_->scratch, count, args...);
   }
 
   void prefix_sum(const uint32_t* counts, uint32_t* starts, uint32_t count);

@@ -61,7 +61,8 @@ class Memory {
   std::size_t bytes_held_ = 0;
 };
 
-/// Copies `count` doubles of an exported array, from `first` on, to the host. Any thread may call it.
+/// Copies `count` doubles of an exported array, from `first` on, to the host. Any thread may call
+/// it.
 using ExportReader = std::function<void(void* to, std::size_t first, std::size_t count)>;
 
 class HostMemory final : public Memory {

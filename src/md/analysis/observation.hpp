@@ -18,7 +18,8 @@ TERCET_INLINE void set_origin(const State& state, uint32_t atom) {
 /// Squared displacements are summed for this many types in a pass.
 using TypeSums = std::array<double, 8>;
 
-TERCET_INLINE TypeSums squared_displacement(const State& state, uint32_t first_type, TypeSums* /*total*/, uint32_t atom) {
+TERCET_INLINE TypeSums squared_displacement(const State& state, uint32_t first_type,
+                                            TypeSums* /*total*/, uint32_t atom) {
   const uint32_t which = state.site(atom).type - first_type;
   const Vec3d move = displacement(state, atom);
   TypeSums sums{};
@@ -26,7 +27,8 @@ TERCET_INLINE TypeSums squared_displacement(const State& state, uint32_t first_t
   return sums;
 }
 
-TERCET_INLINE void store_type_sums(const State& /*state*/, uint32_t /*first_type*/, TypeSums* total, const TypeSums& sums) {
+TERCET_INLINE void store_type_sums(const State& /*state*/, uint32_t /*first_type*/, TypeSums* total,
+                                   const TypeSums& sums) {
   *total = sums;
 }
 
@@ -61,7 +63,8 @@ struct PairCounts {
 
 /// Counts the pairs of one atom with its cluster's neighbours.
 template <class Real>
-TERCET_INLINE void count_pairs_of(const State& state, const PairList<Real>& list, const PairCounts& histogram, uint32_t slot) {
+TERCET_INLINE void count_pairs_of(const State& state, const PairList<Real>& list,
+                                  const PairCounts& histogram, uint32_t slot) {
   const uint32_t cluster = slot / cluster_size;
   int64_t* counts = histogram.counts + cluster % histogram.copies * histogram.size;
   const Slot<Real> own = list.slots[slot];
@@ -71,10 +74,14 @@ TERCET_INLINE void count_pairs_of(const State& state, const PairList<Real>& list
   for (std::size_t entry = first; entry < first + list.counts[cluster]; ++entry) {
     const uint32_t other = list.neighbors[entry];
     const Vec3d d = list.slots[other].from(own).template as<double>() * edges;
-    if (dot(d, d) >= square(state.cutoff) || (other / cluster_size == cluster && other <= slot)) continue;
+    if (dot(d, d) >= square(state.cutoff) || (other / cluster_size == cluster && other <= slot))
+      continue;
     if (list.hides_images && list.hidden(state, list.atom_of[slot], list.atom_of[other])) continue;
-    const uint32_t bin = lesser(static_cast<uint32_t>(norm(d) * bins_per_length), histogram.bins - 1);
-    atomic_add(counts[std::size_t{type_pair(list.types[slot], list.types[other])} * histogram.bins + bin], int64_t{1});
+    const uint32_t bin =
+        lesser(static_cast<uint32_t>(norm(d) * bins_per_length), histogram.bins - 1);
+    atomic_add(
+        counts[std::size_t{type_pair(list.types[slot], list.types[other])} * histogram.bins + bin],
+        int64_t{1});
   }
 }
 

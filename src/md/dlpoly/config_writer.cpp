@@ -16,7 +16,10 @@ namespace {
 constexpr int record_width = 72;
 constexpr std::size_t bytes_per_write = 1 << 18;
 
-void append_header(std::string& out, const ConfigFrame& frame, int level) {
+}  // namespace
+
+void append_header(std::string& out, const ConfigFrame& frame) {
+  const int level = frame.velocities.empty() ? 0 : 1 + static_cast<int>(!frame.forces.empty());
   append_a(out, printable(frame.title), record_width);
   end_record(out);
   append_i(out, level, 10);
@@ -31,7 +34,15 @@ void append_header(std::string& out, const ConfigFrame& frame, int level) {
   if (frame.boundary != Boundary::none) append_cell(out, frame.cell);
 }
 
-}  // namespace
+void append_atom(std::string& out, const ConfigFrame& frame, uint32_t atom, std::string_view name) {
+  append_a(out, name, 8);
+  append_i(out, atom + 1, 10);
+  end_record(out);
+  append_vector(out, frame.positions[atom]);
+  if (frame.velocities.empty()) return;
+  append_vector(out, frame.velocities[atom]);
+  if (!frame.forces.empty()) append_vector(out, frame.forces[atom]);
+}
 
 void end_record(std::string& out) {
   const std::size_t used = out.size() - (out.rfind('\n') + 1);
@@ -67,16 +78,9 @@ void write_config(const std::filesystem::path& path, const ForceField& field,
   };
   check();
 
-  const bool velocities = !frame.velocities.empty();
-  const bool forces = velocities && !frame.forces.empty();
-  append_header(text, frame, static_cast<int>(velocities) + static_cast<int>(forces));
+  append_header(text, frame);
   for_each_atom(field, [&](uint32_t atom, const Site& site) {
-    append_a(text, field.types[site.type], 8);
-    append_i(text, atom + 1, 10);
-    end_record(text);
-    append_vector(text, frame.positions[atom]);
-    if (velocities) append_vector(text, frame.velocities[atom]);
-    if (forces) append_vector(text, frame.forces[atom]);
+    append_atom(text, frame, atom, field.types[site.type]);
     if (text.size() >= bytes_per_write) write();
   });
   write();

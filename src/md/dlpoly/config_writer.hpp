@@ -31,6 +31,11 @@ struct ConfigFrame {
   double time = 0;
 };
 
+/// The lines before the atoms. `out` must be empty.
+void append_header(std::string& out, const ConfigFrame& frame);
+
+void append_atom(std::string& out, const ConfigFrame& frame, uint32_t atom, std::string_view name);
+
 /// Writes the atoms of `field` in order. Throws std::runtime_error if the file cannot be written.
 void write_config(const std::filesystem::path& path, const ForceField& field,
                   const ConfigFrame& frame);

@@ -153,9 +153,7 @@ bool set_file_name(Control& control, std::string_view file, std::string_view nam
   if (used->meaning == &FileNames::output && matches(name, "screen")) {
     control.schedule.output_to_screen = true;
   } else if (name == "NONE" || name == "NUL" || name == "/dev/null") {
-    control.warnings.push_back(
-        fmt::format("{} cannot be switched off by naming it {}; it keeps its usual name",
-                    (control.files.*used->meaning).string(), name));
+    control.files.*used->meaning = "/dev/null";
   } else if (!name.empty()) {
     control.files.*used->meaning = name;
   }

@@ -8,7 +8,6 @@ namespace tercet::md::dlpoly {
 
 inline constexpr uint64_t max_steps = 1'000'000'000'000'000;
 inline constexpr uint64_t max_stack_size = 10'000'000;
-inline constexpr uint64_t max_grid_points = 16384;
 inline constexpr uint64_t max_nfold = 1000;
 inline constexpr double default_timestep = 0.001;
 

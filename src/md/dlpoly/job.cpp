@@ -200,11 +200,11 @@ void settle_mesh(Job& job, const Control& control) {
              control.coulomb_place, *control.coulomb_precision);
     }
     total *= wanted;
-    if (wanted > max_grid_points || total > INT32_MAX) {
+    if (wanted > max_mesh_size || total > max_mesh_points) {
       refuse(
           "{}: found a mesh too large to hold, expected at most {} points on a side and {} in "
           "all",
-          control.coulomb_place, max_grid_points, INT32_MAX);
+          control.coulomb_place, max_mesh_size, max_mesh_points);
     }
     points = next_smooth(static_cast<uint32_t>(std::max<double>(wanted, ewald.spline_order)));
   }

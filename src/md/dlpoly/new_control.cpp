@@ -215,7 +215,7 @@ void read_spme(KeyedValues& values, Control& control) {
   values.exclude("spme_alpha", "spme_precision");
   if (const auto alpha = values.quantity("spme_alpha", inverse_length, positive)) {
     ewald.alpha = *alpha;
-    ewald.grid = take_three_counts(values.require("spme_kvec"), max_grid_points);
+    ewald.grid = take_three_counts(values.require("spme_kvec"), max_mesh_size);
     return;
   }
   Record* const precision = values.find("spme_precision");

@@ -153,7 +153,7 @@ void read_ewald(Draft& draft, Record& record) {
     record.accept("sum|");
     ewald.alpha = record.number("'precision', or an alpha in 1/Å", Range::positive);
     for (uint32_t& points : ewald.grid) {
-      const uint64_t count = record.count("a grid size", 1, max_grid_points / PointsPerCount);
+      const uint64_t count = record.count("a grid size", 1, max_mesh_size / PointsPerCount);
       points = PointsPerCount * static_cast<uint32_t>(count);
     }
   }

@@ -14,8 +14,9 @@ void* open_library() {
   for (const char* folder : {"", TERCET_CUDA_LIBRARY_DIR "/", "/usr/local/cuda/lib64/"}) {
     if (void* library = dlopen((folder + name).c_str(), RTLD_NOW)) return library;
   }
-  throw std::runtime_error("SPME on a GPU needs cuFFT, and " + name +
-                           " was not found; add its folder to LD_LIBRARY_PATH, or use --device cpu");
+  throw std::runtime_error(
+      "SPME on a GPU needs cuFFT, and " + name +
+      " was not found; add its folder to LD_LIBRARY_PATH, or use --device cpu");
 }
 
 template <class Function>
@@ -30,8 +31,9 @@ Function* find(const char* name) {
 
 void check(cufftResult result, const char* doing) {
   if (result == CUFFT_SUCCESS) return;
-  throw std::runtime_error(std::string("cuFFT failed while ") + doing +
-                           (result == CUFFT_ALLOC_FAILED ? ": out of memory" : ": code " + std::to_string(result)));
+  throw std::runtime_error(
+      std::string("cuFFT failed while ") + doing +
+      (result == CUFFT_ALLOC_FAILED ? ": out of memory" : ": code " + std::to_string(result)));
 }
 
 }  // namespace

@@ -18,7 +18,8 @@ Mesh<Real> make_mesh(Memory& memory, const Model& model) {
     for (uint32_t wave = 0; wave < size; ++wave) {
       std::complex<double> sum;
       for (int k = 0; k < mesh.order; ++k) {
-        sum += on_a_plane.weights[static_cast<std::size_t>(k)] * std::polar(1., 2 * pi * wave * k / size);
+        sum += on_a_plane.weights[static_cast<std::size_t>(k)] *
+               std::polar(1., 2 * pi * wave * k / size);
       }
       // A spline of odd order cannot carry the Nyquist wave.
       sharpening.push_back(std::norm(sum) > 1e-20 ? static_cast<Real>(1 / std::norm(sum)) : 0);

@@ -40,10 +40,12 @@ struct Stencil {
   TERCET_INLINE static int order_of(int given) { return Order > 0 ? Order : given; }
 
   /// The first plane that an atom touches, and how far the atom is past the last.
-  TERCET_INLINE static uint32_t locate(Bits<Real> fraction, uint32_t planes, int order, Real& offset) {
+  TERCET_INLINE static uint32_t locate(Bits<Real> fraction, uint32_t planes, int order,
+                                       Real& offset) {
     constexpr unsigned point = sizeof(Real) == 4 ? 32 : 51;
     const uint64_t scaled = uint64_t{fraction >> (8 * sizeof(Real) - point)} * planes;
-    offset = static_cast<Real>(static_cast<Bits<Real>>(scaled % (uint64_t{1} << point))) * (Real{1} / (uint64_t{1} << point));
+    offset = static_cast<Real>(static_cast<Bits<Real>>(scaled % (uint64_t{1} << point))) *
+             (Real{1} / (uint64_t{1} << point));
     const auto before = static_cast<uint32_t>(order - 1);
     const auto last = static_cast<uint32_t>(scaled >> point);
     return last >= before ? last - before : last + planes - before;
@@ -63,7 +65,8 @@ struct Stencil {
       for (int k = 0; k <= n; ++k) {
         const Real here = k < n ? weights[k] : 0;
         slopes[k] = below - here;
-        weights[k] = inverse * fused(t + static_cast<Real>(n - k), below, (static_cast<Real>(k + 1) - t) * here);
+        weights[k] = inverse * fused(t + static_cast<Real>(n - k), below,
+                                     (static_cast<Real>(k + 1) - t) * here);
         below = here;
       }
     }
@@ -98,20 +101,23 @@ TERCET_INLINE Tally solve_wave(const State& state, const Mesh<Real>& mesh, uint3
     return static_cast<Real>(static_cast<int32_t>(2 * k > count ? k - count : k));
   };
   const Cell& cell = state.cell();
-  const Vec3<Real> k = Real(2 * pi) * Vec3<Real>{centred(x, size.x), centred(y, size.y), static_cast<Real>(z)} *
+  const Vec3<Real> k = Real(2 * pi) *
+                       Vec3<Real>{centred(x, size.x), centred(y, size.y), static_cast<Real>(z)} *
                        transposed(cell.inverse.as<Real>());
   const Real k2 = dot(k, k);
   // As in DL_POLY, waves outside a sphere just beyond the least Nyquist wave number are dropped.
   const Vec3<Real> widths = cell.widths.as<Real>();
   const Vec3<Real> planes = size.as<Real>();
-  const Real coarsest = largest_of(Vec3<Real>{widths.x / planes.x, widths.y / planes.y, widths.z / planes.z});
+  const Real coarsest =
+      largest_of(Vec3<Real>{widths.x / planes.x, widths.y / planes.y, widths.z / planes.z});
   if (index == 0 || k2 * square(coarsest) > Real(square(1.05 * pi))) {
     mesh.spectrum[index] = {0, 0};
     return {};
   }
   const Real width = Real(0.25) / square(static_cast<Real>(mesh.alpha));
-  const Real gain = Real(4 * pi) * exp(-k2 * width) / (k2 * static_cast<Real>(cell.volume)) * mesh.sharpening[x] *
-                    mesh.sharpening[size.x + y] * mesh.sharpening[size.x + size.y + z];
+  const Real gain = Real(4 * pi) * exp(-k2 * width) / (k2 * static_cast<Real>(cell.volume)) *
+                    mesh.sharpening[x] * mesh.sharpening[size.x + y] *
+                    mesh.sharpening[size.x + size.y + z];
   const Complex<Real> charge = mesh.spectrum[index];
   mesh.spectrum[index] = {gain * charge.real, gain * charge.imaginary};
   const double share = z == 0 || 2 * z == size.z ? 0.5 : 1;
@@ -122,10 +128,12 @@ TERCET_INLINE Tally solve_wave(const State& state, const Mesh<Real>& mesh, uint3
 
 /// Adds the self energy, and that of the background that neutralises a net charge.
 template <class Real>
-TERCET_INLINE void close_mesh_tally(const State& state, const Mesh<Real>& mesh, const Tally& waves) {
+TERCET_INLINE void close_mesh_tally(const State& state, const Mesh<Real>& mesh,
+                                    const Tally& waves) {
   const double background = -pi / 2 * square(mesh.net_charge / mesh.alpha) / state.cell().volume;
-  state.globals->tallies.mesh = {waves.energy + background - mesh.alpha * std::numbers::inv_sqrtpi * mesh.charge_squares,
-                                 waves.stress + scalar_matrix(background)};
+  state.globals->tallies.mesh = {
+      waves.energy + background - mesh.alpha * std::numbers::inv_sqrtpi * mesh.charge_squares,
+      waves.stress + scalar_matrix(background)};
 }
 
 template <class Real>
@@ -174,11 +182,14 @@ TERCET_INLINE Vec3d gather_force(const MeshWork<Real>& work, uint32_t slot) {
   }
   Vec3<Real> gradient{};
   for (int k = 0; k < order; ++k) {
-    gradient = gradient + Vec3<Real>{by_x[k] * z.weights[k], by_y[k] * z.weights[k], plain[k] * z.slopes[k]};
+    gradient = gradient +
+               Vec3<Real>{by_x[k] * z.weights[k], by_y[k] * z.weights[k], plain[k] * z.slopes[k]};
   }
   const Vec3<Real> planes = mesh.size.template as<Real>();
-  const Vec3<Real> force = -atom.charge * Vec3<Real>{planes.x * gradient.x, planes.y * gradient.y, planes.z * gradient.z} *
-                           transposed(work.state.cell().inverse.template as<Real>());
+  const Vec3<Real> force =
+      -atom.charge *
+      Vec3<Real>{planes.x * gradient.x, planes.y * gradient.y, planes.z * gradient.z} *
+      transposed(work.state.cell().inverse.template as<Real>());
   work.sum.add_at_slot(work.state, slot, force);
   return force.template as<double>();
 }

@@ -24,15 +24,14 @@ class MeshTransforms {
 };
 
 template <class Real>
-std::unique_ptr<MeshTransforms<Real>> make_transforms(CpuExecutor& executor, Memory& memory, const Model& model, const Mesh<Real>& mesh);
+std::unique_ptr<MeshTransforms<Real>> make_transforms(CpuExecutor& executor, Memory& memory,
+                                                      const Model& model, const Mesh<Real>& mesh);
 
 template <class Real>
-std::unique_ptr<MeshTransforms<Real>> make_transforms(GpuExecutor& executor, Memory& memory, const Model& model, const Mesh<Real>& mesh);
+std::unique_ptr<MeshTransforms<Real>> make_transforms(GpuExecutor& executor, Memory& memory,
+                                                      const Model& model, const Mesh<Real>& mesh);
 
 template <class Real>
 Mesh<Real> make_mesh(Memory& memory, const Model& model);
-
-inline constexpr uint32_t max_mesh_size = 4096;
-inline constexpr uint64_t max_mesh_points = uint64_t{1} << 31U;
 
 }  // namespace tercet::md

@@ -77,7 +77,8 @@ class CpuTransforms final : public MeshTransforms<Real> {
   CpuTransforms(CpuExecutor& executor, const Mesh<Real>& mesh) : executor_(executor) {
     constexpr uint32_t points_per_thread = 16384;
     Library::start();
-    Library::use_threads(std::min(executor.threads(), static_cast<int>(mesh.points() / points_per_thread + 1)));
+    Library::use_threads(
+        std::min(executor.threads(), static_cast<int>(mesh.points() / points_per_thread + 1)));
     const auto [x, y, z] = mesh.size.template as<int>();
     auto* spectrum = reinterpret_cast<typename Library::Number*>(mesh.spectrum);
     // A measured plan would depend on timings, and so would the rounding.
@@ -108,11 +109,15 @@ class CpuTransforms final : public MeshTransforms<Real> {
 }  // namespace
 
 template <class Real>
-std::unique_ptr<MeshTransforms<Real>> make_transforms(CpuExecutor& executor, Memory& /*memory*/, const Model& /*model*/, const Mesh<Real>& mesh) {
+std::unique_ptr<MeshTransforms<Real>> make_transforms(CpuExecutor& executor, Memory& /*memory*/,
+                                                      const Model& /*model*/,
+                                                      const Mesh<Real>& mesh) {
   return std::make_unique<CpuTransforms<Real>>(executor, mesh);
 }
 
-template std::unique_ptr<MeshTransforms<float>> make_transforms(CpuExecutor&, Memory&, const Model&, const Mesh<float>&);
-template std::unique_ptr<MeshTransforms<double>> make_transforms(CpuExecutor&, Memory&, const Model&, const Mesh<double>&);
+template std::unique_ptr<MeshTransforms<float>> make_transforms(CpuExecutor&, Memory&, const Model&,
+                                                                const Mesh<float>&);
+template std::unique_ptr<MeshTransforms<double>> make_transforms(CpuExecutor&, Memory&,
+                                                                 const Model&, const Mesh<double>&);
 
 }  // namespace tercet::md

@@ -18,7 +18,8 @@ struct ChargeSums {
 
 /// A thread to each z plane of each atom, so that the atomics of neighbouring threads coalesce.
 template <class Real, int Order>
-__global__ __launch_bounds__(kernels::block) void spread(const __grid_constant__ MeshWork<Real> work, ChargeSums<Real> sums) {
+__global__ __launch_bounds__(kernels::block) void spread(
+    const __grid_constant__ MeshWork<Real> work, ChargeSums<Real> sums) {
   using Along = Stencil<Real, Order>;
   using Word = typename ChargeSums<Real>::Word;
   const Vec3<uint32_t> size = work.mesh.size;
@@ -37,15 +38,18 @@ __global__ __launch_bounds__(kernels::block) void spread(const __grid_constant__
   Word* plane = sums.words + z.plane(k);
   for (int i = 0; i < order; ++i) {
     for (int j = 0; j < order; ++j) {
-      const auto part = static_cast<std::make_signed_t<Word>>(rint(charge * x.weights[i] * y.weights[j]));
+      const auto part =
+          static_cast<std::make_signed_t<Word>>(rint(charge * x.weights[i] * y.weights[j]));
       atomicAdd(plane + (x.plane(i) * size.y + y.plane(j)) * size.z, static_cast<Word>(part));
     }
   }
 }
 
 template <class Real>
-TERCET_INLINE void take_charge(const MeshWork<Real>& work, const ChargeSums<Real>& sums, uint32_t point) {
-  const auto sum = static_cast<Real>(static_cast<std::make_signed_t<typename ChargeSums<Real>::Word>>(sums.words[point]));
+TERCET_INLINE void take_charge(const MeshWork<Real>& work, const ChargeSums<Real>& sums,
+                               uint32_t point) {
+  const auto sum = static_cast<Real>(
+      static_cast<std::make_signed_t<typename ChargeSums<Real>::Word>>(sums.words[point]));
   if (abs(sum) > ChargeSums<Real>::limit) work.state.report(Fault::mesh_overflow, 0);
   work.mesh.values[point] = sum * sums.unit;
   sums.words[point] = 0;
@@ -60,13 +64,15 @@ class GpuTransforms final : public MeshTransforms<Real> {
         backward_(size_of(mesh), sizeof(Real) == 4 ? CUFFT_C2R : CUFFT_Z2D) {
     const double most = model.largest_charge * (8 + 8. * model.atoms() / mesh.points());
     sums_ = {memory.allocate_zeros<typename ChargeSums<Real>::Word>(mesh.points()),
-             static_cast<Real>(std::exp2(std::ceil(std::log2(std::max(most, 1e-6)))) / ChargeSums<Real>::limit)};
+             static_cast<Real>(std::exp2(std::ceil(std::log2(std::max(most, 1e-6)))) /
+                               ChargeSums<Real>::limit)};
   }
 
   void forward(const MeshWork<Real>& work) override {
     const uint32_t per_block = kernels::block / work.mesh.order;
     with_order(work.mesh.order, [&]<int Order>(std::integral_constant<int, Order>) {
-      spread<Real, Order><<<(work.state.atoms + per_block - 1) / per_block, kernels::block, 0, executor_.stream()>>>(work, sums_);
+      spread<Real, Order><<<(work.state.atoms + per_block - 1) / per_block, kernels::block, 0,
+                            executor_.stream()>>>(work, sums_);
     });
     executor_.for_each<take_charge<Real>>(work.mesh.points(), work, sums_);
     forward_.execute(work.mesh.values, work.mesh.spectrum, executor_.stream());
@@ -90,11 +96,14 @@ class GpuTransforms final : public MeshTransforms<Real> {
 }  // namespace
 
 template <class Real>
-std::unique_ptr<MeshTransforms<Real>> make_transforms(GpuExecutor& executor, Memory& memory, const Model& model, const Mesh<Real>& mesh) {
+std::unique_ptr<MeshTransforms<Real>> make_transforms(GpuExecutor& executor, Memory& memory,
+                                                      const Model& model, const Mesh<Real>& mesh) {
   return std::make_unique<GpuTransforms<Real>>(executor, memory, model, mesh);
 }
 
-template std::unique_ptr<MeshTransforms<float>> make_transforms(GpuExecutor&, Memory&, const Model&, const Mesh<float>&);
-template std::unique_ptr<MeshTransforms<double>> make_transforms(GpuExecutor&, Memory&, const Model&, const Mesh<double>&);
+template std::unique_ptr<MeshTransforms<float>> make_transforms(GpuExecutor&, Memory&, const Model&,
+                                                                const Mesh<float>&);
+template std::unique_ptr<MeshTransforms<double>> make_transforms(GpuExecutor&, Memory&,
+                                                                 const Model&, const Mesh<double>&);
 
 }  // namespace tercet::md

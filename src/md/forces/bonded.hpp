@@ -15,7 +15,8 @@ struct Pull {
 
 /// The pivot takes the force that balances the others. Returns the stress.
 template <class Real, class... Pulls>
-TERCET_INLINE Mat3d apply(const State& state, const ForceSum<Real>& sum, uint32_t pivot, const Pulls&... pulls) {
+TERCET_INLINE Mat3d apply(const State& state, const ForceSum<Real>& sum, uint32_t pivot,
+                          const Pulls&... pulls) {
   (sum.add(state, pulls.atom, -pulls.gradient), ...);
   sum.add(state, pivot, (pulls.gradient + ...));
   return (outer(pulls.arm, -pulls.gradient) + ...);
@@ -31,7 +32,8 @@ TERCET_INLINE Tally bond(const State& state, const ForceSum<Real>& sum, uint32_t
   const Vec3d arm = state.between(atoms[0], atoms[1]);
   const double r = norm(arm);
   const Dual1 u = bond_energy(form, parameters, Dual1::variable(r));
-  return {u.value, apply(state, sum, atoms[0], Pull{atoms[1], arm, u.slope[0] * inverse_or_zero(r) * arm})};
+  return {u.value,
+          apply(state, sum, atoms[0], Pull{atoms[1], arm, u.slope[0] * inverse_or_zero(r) * arm})};
 }
 
 template <class Real>
@@ -44,8 +46,9 @@ TERCET_INLINE Tally angle(const State& state, const ForceSum<Real>& sum, uint32_
   const double rb = norm(b);
   const Vec3d normal = cross(a, b);
   const double area = norm(normal);
-  const Dual<3> u = angle_energy(form, parameters, Dual<3>::variable(std::atan2(area, dot(a, b)), 0),
-                                 Dual<3>::variable(ra, 1), Dual<3>::variable(rb, 2));
+  const Dual<3> u =
+      angle_energy(form, parameters, Dual<3>::variable(std::atan2(area, dot(a, b)), 0),
+                   Dual<3>::variable(ra, 1), Dual<3>::variable(rb, 2));
   const Vec3d turn = u.slope[0] * inverse_or_zero(area) * normal;
   return {u.value, apply(state, sum, atoms[1],
                          Pull{atoms[0], a, 1 / (ra * ra) * cross(a, turn) + u.slope[1] / ra * a},
@@ -63,10 +66,12 @@ TERCET_INLINE Tally dihedral(const State& state, const ForceSum<Real>& sum, uint
   const Vec3d m = cross(first, axis);
   const Vec3d n = cross(axis, last);
   const double length = norm(axis);
-  const Dual1 u = dihedral_energy(form, parameters, Dual1::variable(std::atan2(length * dot(first, n), dot(m, n))));
+  const Dual1 u = dihedral_energy(form, parameters,
+                                  Dual1::variable(std::atan2(length * dot(first, n), dot(m, n))));
   const Vec3d on_first = -u.slope[0] * length * inverse_or_zero(dot(m, m)) * m;
   const Vec3d on_last = u.slope[0] * length * inverse_or_zero(dot(n, n)) * n;
-  const Vec3d on_third = 1 / square(length) * (dot(first, axis) * on_first - dot(last, axis) * on_last) - on_last;
+  const Vec3d on_third =
+      1 / square(length) * (dot(first, axis) * on_first - dot(last, axis) * on_last) - on_last;
   return {u.value, apply(state, sum, atoms[1], Pull{atoms[0], -first, on_first},
                          Pull{atoms[2], axis, on_third}, Pull{atoms[3], axis + last, on_last})};
 }
@@ -91,10 +96,12 @@ TERCET_INLINE Tally inversion(const State& state, const ForceSum<Real>& sum, uin
   const auto [atoms, kind] = state.topology.inversions[index];
   const auto& [form, parameters] = state.topology.inversion_kinds[kind];
   std::array<Pull, 3> pulls{};
-  for (std::size_t k = 0; k < 3; ++k) pulls[k] = {atoms[k + 1], state.between(atoms[0], atoms[k + 1]), {}};
+  for (std::size_t k = 0; k < 3; ++k)
+    pulls[k] = {atoms[k + 1], state.between(atoms[0], atoms[k + 1]), {}};
   double energy = 0;
   if (form == InversionForm::calcite) {
-    const Height h = height_above(pulls[0].arm, pulls[1].arm - pulls[0].arm, pulls[2].arm - pulls[0].arm);
+    const Height h =
+        height_above(pulls[0].arm, pulls[1].arm - pulls[0].arm, pulls[2].arm - pulls[0].arm);
     const Dual1 u = inversion_energy(form, parameters, Dual1::variable(h.value));
     energy = u.value;
     pulls[0].gradient = u.slope[0] * (h.by_a - h.by_b - h.by_c);
@@ -108,7 +115,8 @@ TERCET_INLINE Tally inversion(const State& state, const ForceSum<Real>& sum, uin
       Pull& c = pulls[(k + 2) % 3];
       const Height h = height_above(a.arm, b.arm, c.arm);
       const double shadow = norm(a.arm - h.value * h.by_a);
-      const Dual1 u = inversion_energy(form, parameters, Dual1::variable(std::atan2(h.value, shadow)));
+      const Dual1 u =
+          inversion_energy(form, parameters, Dual1::variable(std::atan2(h.value, shadow)));
       const double by_height = u.slope[0] / 3 * inverse_or_zero(shadow);
       energy += u.value / 3;
       a.gradient = a.gradient + by_height * (h.by_a - h.value / dot(a.arm, a.arm) * a.arm);
@@ -152,16 +160,20 @@ TERCET_INLINE PairTally special_pair(const State& state, const ForceSum<Real>& s
     const PairValue<Real> full = forms.any[a.type * forms.types + b.type](r, forms.splines);
     vdw = {kind.vdw_scale * full.energy, kind.vdw_scale * full.force};
   }
-  PairValue<double> unit = kind.excluded_from_mesh ? mesh_exclusion(alpha, squared) : PairValue<double>{};
-  if (kind.coulomb_scale != 0 && in_range && (alpha > 0 || r.squared < forms.coulomb.range_squared)) {
+  PairValue<double> unit =
+      kind.excluded_from_mesh ? mesh_exclusion(alpha, squared) : PairValue<double>{};
+  if (kind.coulomb_scale != 0 && in_range &&
+      (alpha > 0 || r.squared < forms.coulomb.range_squared)) {
     const PairValue<Real> full = alpha > 0 ? PairValue<Real>{inverse, cube(inverse)}
                                            : forms.coulomb.template at<CoulombKernel::any>(r);
-    unit = {unit.energy + kind.coulomb_scale * full.energy, unit.force + kind.coulomb_scale * full.force};
+    unit = {unit.energy + kind.coulomb_scale * full.energy,
+            unit.force + kind.coulomb_scale * full.force};
   }
   const double charges = a.charge * b.charge;
-  return {{vdw.energy, -vdw.force * squared},
-          {charges * unit.energy, -charges * unit.force * squared},
-          apply(state, sum, atoms[0], Pull{atoms[1], arm, -(vdw.force + charges * unit.force) * arm})};
+  return {
+      {vdw.energy, -vdw.force * squared},
+      {charges * unit.energy, -charges * unit.force * squared},
+      apply(state, sum, atoms[0], Pull{atoms[1], arm, -(vdw.force + charges * unit.force) * arm})};
 }
 
 }  // namespace tercet::md

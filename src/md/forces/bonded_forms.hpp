@@ -76,10 +76,12 @@ TERCET_INLINE Dual<3> angle_energy(AngleForm form, const Parameters& p, Dual<3> 
     case AngleForm::stretch_stretch: return p[0] * (r1 - p[1]) * (r2 - p[2]);
     case AngleForm::stretch_bend: return p[0] * d * (r1 - p[2]);
     case AngleForm::compass:
-      return p[0] * (r1 - p[4]) * (r2 - p[5]) + (angle - p[3]) * (p[1] * (r1 - p[4]) + p[2] * (r2 - p[5]));
+      return p[0] * (r1 - p[4]) * (r2 - p[5]) +
+             (angle - p[3]) * (p[1] * (r1 - p[4]) + p[2] * (r2 - p[5]));
     case AngleForm::mm3: return p[0] * square(d) * polynomial(d, 1, -0.014, 5.6e-5, -7e-7, 2.2e-8);
     case AngleForm::kky:
-      return p[0] * (1 - cos(2 * d)) * sqrt((exp(p[2] * (r1 - p[3])) + 1) * (exp(p[2] * (r2 - p[3])) + 1));
+      return p[0] * (1 - cos(2 * d)) *
+             sqrt((exp(p[2] * (r1 - p[3])) + 1) * (exp(p[2] * (r2 - p[3])) + 1));
   }
   return 0;
 }

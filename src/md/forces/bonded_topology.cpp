@@ -46,7 +46,8 @@ std::vector<Pair> excluded_pairs(const Molecule& molecule) {
 /// The first factor that is not zero counts for a pair, and none if it closes a ring of five.
 std::map<Pair, SpecialPairKind> one_four_pairs(const Molecule& molecule) {
   std::set<Pair> angle_ends;
-  for (const Angle& angle : molecule.angles) angle_ends.insert(ordered(angle.sites[0], angle.sites[2]));
+  for (const Angle& angle : molecule.angles)
+    angle_ends.insert(ordered(angle.sites[0], angle.sites[2]));
   std::map<Pair, SpecialPairKind> pairs;
   for (const Dihedral& dihedral : molecule.dihedrals) {
     const Pair ends = ordered(dihedral.sites[0], dihedral.sites[3]);
@@ -88,14 +89,16 @@ void add_bonded_terms(Topology<Owned>& topology, const Molecule& molecule, uint3
   add_terms(topology.bonds, topology.bond_kinds, bonds, molecule, first_atom);
   add_terms(topology.angles, topology.angle_kinds, molecule.angles, molecule, first_atom);
   add_terms(topology.dihedrals, topology.dihedral_kinds, molecule.dihedrals, molecule, first_atom);
-  add_terms(topology.inversions, topology.inversion_kinds, molecule.inversions, molecule, first_atom);
+  add_terms(topology.inversions, topology.inversion_kinds, molecule.inversions, molecule,
+            first_atom);
 
   for (const Pair& pair : excluded_pairs(molecule)) {
     const auto [a, b] = pair;
     Slice& own = sites[a].exclusions;
     if (own.count++ == 0) own.first = count_of(topology.exclusions);
     topology.exclusions.push_back(static_cast<int32_t>(b - a));
-    if (a < b && has_mesh && sites[a].charge * sites[b].charge != 0 && !all_frozen(molecule, pair)) {
+    if (a < b && has_mesh && sites[a].charge * sites[b].charge != 0 &&
+        !all_frozen(molecule, pair)) {
       special[pair].excluded_from_mesh = true;
     }
   }

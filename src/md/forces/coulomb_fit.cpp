@@ -17,13 +17,17 @@ constexpr double screened_out = 5.9;
 
 /// The monomial coefficients of the Chebyshev series of `f` on -1 to 1, without the terms that are
 /// under `tolerance` times f(-1), its largest value.
-std::vector<Wide> chebyshev_polynomial(const std::function<Wide(Wide)>& f, int most_terms, double tolerance) {
-  const auto angle = [&](int node) { return std::numbers::pi_v<Wide> * (node + 0.5L) / most_terms; };
+std::vector<Wide> chebyshev_polynomial(const std::function<Wide(Wide)>& f, int most_terms,
+                                       double tolerance) {
+  const auto angle = [&](int node) {
+    return std::numbers::pi_v<Wide> * (node + 0.5L) / most_terms;
+  };
   std::vector<Wide> series(static_cast<std::size_t>(most_terms));
   for (int node = 0; node < most_terms; ++node) {
     const Wide value = f(std::cos(angle(node)));
     for (std::size_t k = 0; k < series.size(); ++k) {
-      series[k] += (k == 0 ? 1 : 2) * value * std::cos(static_cast<Wide>(k) * angle(node)) / most_terms;
+      series[k] +=
+          (k == 0 ? 1 : 2) * value * std::cos(static_cast<Wide>(k) * angle(node)) / most_terms;
     }
   }
   const Wide negligible = tolerance * abs(f(std::cos(angle(most_terms - 1))));
@@ -36,7 +40,8 @@ std::vector<Wide> chebyshev_polynomial(const std::function<Wide(Wide)>& f, int m
   current[0] = previous[1] = 1;
   for (const Wide weight : series) {
     for (std::size_t k = 0; k < sum.size(); ++k) sum[k] += weight * current[k];
-    for (std::size_t k = 0; k < current.size(); ++k) previous[k] = (k > 0 ? 2 * current[k - 1] : 0) - previous[k];
+    for (std::size_t k = 0; k < current.size(); ++k)
+      previous[k] = (k > 0 ? 2 * current[k - 1] : 0) - previous[k];
     std::swap(current, previous);
   }
   return sum;
@@ -45,7 +50,9 @@ std::vector<Wide> chebyshev_polynomial(const std::function<Wide(Wide)>& f, int m
 /// What screening adds to 1/r: -erf(αr) / r.
 PairValue<Wide> screening(Wide alpha, Wide r) {
   const Wide energy = -std::erf(alpha * r) / r;
-  return {energy, (energy + 2 * alpha * std::numbers::inv_sqrtpi_v<Wide> * std::exp(-square(alpha * r))) / (r * r)};
+  return {energy,
+          (energy + 2 * alpha * std::numbers::inv_sqrtpi_v<Wide> * std::exp(-square(alpha * r))) /
+              (r * r)};
 }
 
 }  // namespace
@@ -60,8 +67,9 @@ Coulomb<Real> fit_coulomb(const Interactions& interactions) {
   double range = interactions.cutoff;
   if (alpha * range > screened_out) {
     if (reaction) {
-      throw InputError(fmt::format("the reaction field's damping is {} per Å, expected at most {:.3g} with this cutoff",
-                                   alpha, screened_out / range));
+      throw InputError(fmt::format(
+          "the reaction field's damping is {} per Å, expected at most {:.3g} with this cutoff",
+          alpha, screened_out / range));
     }
     range = screened_out / alpha;
   }

@@ -13,7 +13,8 @@ template <class Real>
 CoulombKernel kernel_for(const Coulomb<Real>& coulomb) {
   if (coulomb.range_squared == 0) return CoulombKernel::none;
   const bool plain = coulomb.a == 1 && coulomb.b == 0 && coulomb.c == 0;
-  return plain && coulomb.terms <= Coulomb<Real>::short_terms ? CoulombKernel::screened : CoulombKernel::any;
+  return plain && coulomb.terms <= Coulomb<Real>::short_terms ? CoulombKernel::screened
+                                                              : CoulombKernel::any;
 }
 
 }  // namespace tercet::md

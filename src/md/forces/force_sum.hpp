@@ -28,7 +28,8 @@ struct ForceSum {
       force = take_coarse_part(state, slot, force);
     }
     for (int axis = 0; axis < 3; ++axis) {
-      atomic_add(fine[static_cast<std::size_t>(axis) * stride + slot], rounded(force[axis] * (1 / fine_unit)));
+      atomic_add(fine[static_cast<std::size_t>(axis) * stride + slot],
+                 rounded(force[axis] * (1 / fine_unit)));
     }
   }
 
@@ -56,7 +57,8 @@ struct ForceSum {
   }
 
   template <class T>
-  [[nodiscard]] TERCET_INLINE Vec3<T> take_coarse_part(const State& state, uint32_t slot, Vec3<T> force) const {
+  [[nodiscard]] TERCET_INLINE Vec3<T> take_coarse_part(const State& state, uint32_t slot,
+                                                       Vec3<T> force) const {
     if (!(abs(force.x) + abs(force.y) + abs(force.z) < largest)) {
       state.report(Fault::force_overflow, atom_of[slot]);
       return {};

@@ -10,7 +10,8 @@
 namespace tercet::md {
 
 template <class Real>
-TERCET_INLINE PairTally cluster_tally(const State& /*state*/, const PairList<Real>& list, uint32_t cluster) {
+TERCET_INLINE PairTally cluster_tally(const State& /*state*/, const PairList<Real>& list,
+                                      uint32_t cluster) {
   return list.tallies[cluster];
 }
 
@@ -21,8 +22,8 @@ class Forces {
   Forces(Executor& executor, Memory& memory, const Model& model, const PairList<Real>& list)
       : executor_(executor), model_(model), tables_(model), forms_(tables_.view(memory)) {
     const std::size_t stride = (std::size_t{model.atoms()} + 31) / 32 * 32;
-    sum_ = {memory.allocate_zeros<int64_t>(3 * stride), memory.allocate_zeros<int64_t>(3 * stride), stride,
-            list.slot_of, list.atom_of};
+    sum_ = {memory.allocate_zeros<int64_t>(3 * stride), memory.allocate_zeros<int64_t>(3 * stride),
+            stride, list.slot_of, list.atom_of};
     if (model.has_mesh()) {
       mesh_ = make_mesh<Real>(memory, model);
       transforms_ = make_transforms(executor, memory, model, mesh_);
@@ -47,17 +48,21 @@ class Forces {
  private:
   void add_pairs(const State& state, const PairList<Real>& list, bool measure) {
     pairs_(executor_, {state, list, forms_, sum_}, measure);
-    if (measure) tallying<cluster_tally<Real>, &Tallies::pairs>(executor_, true, list.clusters, state, list);
+    if (measure)
+      tallying<cluster_tally<Real>, &Tallies::pairs>(executor_, true, list.clusters, state, list);
   }
 
   void add_bonded(const State& state, bool measure) {
     const Topology<Owned>& terms = model_.topology;
     tallying<bond<Real>, &Tallies::bonds>(executor_, measure, count_of(terms.bonds), state, sum_);
-    tallying<angle<Real>, &Tallies::angles>(executor_, measure, count_of(terms.angles), state, sum_);
-    tallying<dihedral<Real>, &Tallies::dihedrals>(executor_, measure, count_of(terms.dihedrals), state, sum_);
-    tallying<inversion<Real>, &Tallies::inversions>(executor_, measure, count_of(terms.inversions), state, sum_);
-    tallying<special_pair<Real>, &Tallies::special_pairs>(executor_, measure, count_of(terms.special_pairs), state,
-                                                          sum_, forms_, mesh_.alpha);
+    tallying<angle<Real>, &Tallies::angles>(executor_, measure, count_of(terms.angles), state,
+                                            sum_);
+    tallying<dihedral<Real>, &Tallies::dihedrals>(executor_, measure, count_of(terms.dihedrals),
+                                                  state, sum_);
+    tallying<inversion<Real>, &Tallies::inversions>(executor_, measure, count_of(terms.inversions),
+                                                    state, sum_);
+    tallying<special_pair<Real>, &Tallies::special_pairs>(
+        executor_, measure, count_of(terms.special_pairs), state, sum_, forms_, mesh_.alpha);
   }
 
   void add_mesh(const State& state, const PairList<Real>& list, bool measure) {
@@ -66,7 +71,8 @@ class Forces {
     if (measure) {
       executor_.template sum<solve_wave<Real>, close_mesh_tally<Real>>(mesh_.waves(), state, mesh_);
     } else {
-      executor_.template for_each<discarding<solve_wave<Real>, State, Mesh<Real>>>(mesh_.waves(), state, mesh_);
+      executor_.template for_each<discarding<solve_wave<Real>, State, Mesh<Real>>>(mesh_.waves(),
+                                                                                   state, mesh_);
     }
     transforms_->backward(work);
     with_order(mesh_.order, [&]<int Order>(std::integral_constant<int, Order> /*order*/) {

@@ -21,8 +21,16 @@ TERCET_INLINE PairTally tally_of(const PairSums<double>& s) {
 
 template <class V, class Convert>
 TERCET_INLINE PairSums<double> converted(const PairSums<V>& s, Convert convert) {
-  return {convert(s.vdw_energy), convert(s.vdw_virial), convert(s.coulomb_energy), convert(s.coulomb_virial),
-          convert(s.xx), convert(s.yy), convert(s.zz), convert(s.xy), convert(s.xz), convert(s.yz)};
+  return {convert(s.vdw_energy),
+          convert(s.vdw_virial),
+          convert(s.coulomb_energy),
+          convert(s.coulomb_virial),
+          convert(s.xx),
+          convert(s.yy),
+          convert(s.zz),
+          convert(s.xy),
+          convert(s.xz),
+          convert(s.yz)};
 }
 
 /// Adds the forces of all listed pairs, and if asked leaves each cluster's tally in the list.

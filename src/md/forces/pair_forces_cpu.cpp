@@ -1,3 +1,5 @@
+#include <span>
+
 #include "core/device/cpu_executor.hpp"
 #include "md/forces/pair_forces.hpp"
 #include "md/lanes.hpp"
@@ -5,90 +7,109 @@
 namespace tercet::md {
 namespace {
 
-/// Adds the forces of clusters to a buffer, with a cluster's atoms in the lanes and one neighbour
-/// at a time.
+/// Adds the forces of clusters to a buffer. As on the GPU, each lane takes a neighbour and meets
+/// the cluster's eight atoms, so nothing is summed across lanes until the end.
 template <class Kernel, class Real>
 class ClusterForces {
   using V = Lanes<Real>;
   using Vdw = typename Kernel::template Vdw<V>;
 
+  /// Neighbours, side by side. `vector` is first their position and then the force on them.
+  struct Batch {
+    Vec3<V> vector;
+    V charge;
+    std::array<Bits<Real>, V::count> masks;
+  };
+
  public:
   ClusterForces(const PairWork<Real>& work, Vec3<Real>* forces)
-      : work_(work), forces_(forces), vdw_(work.forms.types * V::parts), vdw_cluster_(work.forms.types, ~0U) {}
+      : work_(work),
+        list_(work.list),
+        forces_(forces),
+        batches_(list_.capacity / V::count),
+        vdw_(cluster_size * batches_.size()) {}
 
   void add(uint32_t cluster) {
-    const ClusterLanes<Real> own(work_.state, work_.list, cluster, work_.state.cutoff);
-    own.compact ? add<true>(cluster, own) : add<false>(cluster, own);
+    const Cluster<Real> own(work_.state, list_, cluster, work_.state.cutoff);
+    const std::span neighbors(list_.neighbors + list_.first_entry(cluster), list_.counts[cluster]);
+    pack_neighbors(own, neighbors, list_.masks + list_.first_entry(cluster));
+    pack_coefficients(own, neighbors);
+    own.compact ? meet<true>(cluster, own) : meet<false>(cluster, own);
+    for (std::size_t entry = 0; entry < neighbors.size(); ++entry) {
+      const Vec3<V>& force = batches_[entry / V::count].vector;
+      const std::size_t lane = entry % V::count;
+      forces_[neighbors[entry]] =
+          forces_[neighbors[entry]] - Vec3<Real>{force.x[lane], force.y[lane], force.z[lane]};
+    }
   }
 
  private:
-  /// The coefficients between a cluster's atoms and a type, gathered when first needed.
-  const Vdw* vdw_with(uint32_t cluster, uint32_t type) {
-    if (vdw_cluster_[type] != cluster) gather(cluster, type);
-    return &vdw_[type * V::parts];
+  void pack_neighbors(const Cluster<Real>& own, std::span<const uint32_t> neighbors,
+                      const uint8_t* masks) {
+    used_ = (neighbors.size() + V::count - 1) / V::count;
+    if (used_ > 0) batches_[used_ - 1] = {};
+    for (std::size_t entry = 0; entry < neighbors.size(); ++entry) {
+      const Slot<Real> slot = list_.slots[neighbors[entry]];
+      const Vec3<Real> fractions = slot.from(own.frame.origin);
+      Batch& batch = batches_[entry / V::count];
+      const std::size_t lane = entry % V::count;
+      batch.vector.x.set(lane, fractions.x);
+      batch.vector.y.set(lane, fractions.y);
+      batch.vector.z.set(lane, fractions.z);
+      batch.charge.set(lane, slot.charge);
+      batch.masks[lane] = masks[entry];
+    }
   }
 
-  [[gnu::noinline]] void gather(uint32_t cluster, uint32_t type) {
-    constexpr std::size_t fields = sizeof(Vdw) / sizeof(V);
-    const auto* row = Kernel::coefficients(work_.forms) + type * work_.forms.types;
-    std::array<std::array<std::array<Real, V::count>, fields>, V::parts> lanes;
-    for (uint32_t k = 0; k < cluster_size; ++k) {
-      const auto values = std::bit_cast<std::array<Real, sizeof(*row) / sizeof(Real)>>(
-          row[work_.list.types[work_.list.member(work_.state, cluster, k)]]);
-      for (std::size_t field = 0; field < values.size() && field < fields; ++field) {
-        lanes[k / V::count][field][k % V::count] = values[field];
+  /// Once for each type in the cluster.
+  void pack_coefficients(const Cluster<Real>& own, std::span<const uint32_t> neighbors) {
+    for (std::size_t k = 0; k < cluster_size; ++k) {
+      const auto first =
+          static_cast<std::size_t>(std::ranges::find(own.types, own.types[k]) - own.types.begin());
+      rows_[k] = &vdw_[first * used_];
+      if (first < k) continue;
+      const auto* row = Kernel::coefficients(work_.forms) + own.types[k] * work_.forms.types;
+      for (std::size_t entry = 0; entry < neighbors.size(); ++entry) {
+        V::set_fields(rows_[k][entry / V::count], entry % V::count,
+                      row[list_.types[neighbors[entry]]]);
       }
     }
-    std::memcpy(static_cast<void*>(&vdw_[type * V::parts]), &lanes, sizeof lanes);
-    vdw_cluster_[type] = cluster;
   }
 
   template <bool Compact>
-  [[gnu::flatten]] void add(uint32_t cluster, const ClusterLanes<Real>& own) {
-    const auto& [state, list, forms, sum] = work_;
-    const Vec3<V> zero = broadcast(Vec3<Real>{});
-    std::array<V, V::parts> charges;
-    std::array<Vec3<V>, V::parts> own_forces;
-    for (uint32_t part = 0; part < V::parts; ++part) {
-      own_forces[part] = zero;
-      charges[part] = V::from([&](uint32_t k) { return list.slots[list.member(state, cluster, part * V::count + k)].charge; });
-    }
+  [[gnu::flatten, gnu::noinline]] void meet(uint32_t cluster, const Cluster<Real>& own) {
+    std::array<Vec3<V>, cluster_size> own_forces{};
     Summand<PairSums<double>> total;
-    const std::size_t end = list.first_entry(cluster) + list.counts[cluster];
-    // Sums in `Real` are kept short.
-    for (std::size_t first = list.first_entry(cluster); first < end; first += 32) {
+    for (std::size_t index = 0; index < used_; ++index) {
+      Batch& batch = batches_[index];
+      const Vec3<V> other = own.frame.template place<Compact>(batch.vector);
+      Vec3<V> reaction{};
       PairSums<V> sums{};
-      for (std::size_t entry = first; entry < std::min(end, first + 32); ++entry) {
-        const uint32_t slot = list.neighbors[entry];
-        const Vec3<V> other = broadcast(own.frame.template place<Compact>(list.slots[slot]));
-        const V charge(list.slots[slot].charge);
-        const Vdw* vdw = vdw_with(cluster, list.types[slot]);
-        Vec3<V> reaction = zero;
-        TERCET_UNROLL
-        for (uint32_t part = 0; part < V::parts; ++part) {
-          const Vec3<V> d = own.frame.template separation<Compact>(own.places[part], other);
-          const auto allowed = V::Mask::of_bits(uint32_t{list.masks[entry]} >> part * V::count);
-          const Vec3<V> force = Kernel::force(forms, vdw[part], charges[part] * charge, d, allowed, sums) * d;
-          own_forces[part] = own_forces[part] + force;
-          reaction = part == 0 ? force : reaction + force;
-        }
-        forces_[slot] = forces_[slot] - Vec3<Real>{reaction.x.sum(), reaction.y.sum(), reaction.z.sum()};
+      for (uint32_t k = 0; k < cluster_size; ++k) {
+        const Vec3<V> d = own.frame.template separation<Compact>(broadcast(own.places[k]), other);
+        const V f = Kernel::force(work_.forms, rows_[k][index], V(own.charges[k]) * batch.charge, d,
+                                  V::Mask::of_bit(batch.masks, k), sums);
+        own_forces[k] = fused(f, d, own_forces[k]);
+        reaction = fused(f, d, reaction);
       }
-      if constexpr (Kernel::measures) total.add(converted(sums, [](V x) -> double { return x.sum(); }));
+      batch.vector = reaction;
+      if constexpr (Kernel::measures)
+        total.add(converted(sums, [](V x) -> double { return x.sum(); }));
     }
-    if constexpr (Kernel::measures) list.tallies[cluster] = tally_of(total.total());
+    if constexpr (Kernel::measures) list_.tallies[cluster] = tally_of(total.total());
     for (uint32_t k = 0; k < cluster_size; ++k) {
-      const Vec3<V>& force = own_forces[k / V::count];
-      const uint32_t lane = k % V::count;
-      Vec3<Real>& to = forces_[list.member(state, cluster, k)];
-      to = to + Vec3<Real>{force.x.values()[lane], force.y.values()[lane], force.z.values()[lane]};
+      Vec3<Real>& to = forces_[list_.member(work_.state, cluster, k)];
+      to = to + Vec3<Real>{own_forces[k].x.sum(), own_forces[k].y.sum(), own_forces[k].z.sum()};
     }
   }
 
   const PairWork<Real>& work_;
+  const PairList<Real>& list_;
   Vec3<Real>* forces_;
+  std::vector<Batch> batches_;
+  std::size_t used_ = 0;
   std::vector<Vdw> vdw_;
-  std::vector<uint32_t> vdw_cluster_;
+  std::array<Vdw*, cluster_size> rows_{};  ///< for each atom of the cluster, by batch
 };
 
 /// Where each thread's clusters begin, so that all have about as many neighbours.
@@ -107,8 +128,10 @@ std::vector<uint32_t> shares_of(const PairList<Real>& list, std::size_t threads)
 }  // namespace
 
 template <class Real>
-void PairForces<CpuExecutor, Real>::operator()(CpuExecutor& executor, const PairWork<Real>& work, bool measure) {
-  const std::vector<uint32_t> starts = shares_of(work.list, static_cast<std::size_t>(executor.threads()));
+void PairForces<CpuExecutor, Real>::operator()(CpuExecutor& executor, const PairWork<Real>& work,
+                                               bool measure) {
+  const std::vector<uint32_t> starts =
+      shares_of(work.list, static_cast<std::size_t>(executor.threads()));
   const std::size_t shares = starts.size() - 1;
   while (buffers_.size() < shares) buffers_.emplace_back(work.state.atoms);
 #pragma omp parallel for num_threads(executor.threads()) schedule(static)
@@ -116,7 +139,8 @@ void PairForces<CpuExecutor, Real>::operator()(CpuExecutor& executor, const Pair
     std::vector<Vec3<Real>>& forces = buffers_[share];
     with_pair_kernel(work.forms, measure, [&]<class Kernel>(Kernel /*chosen*/) {
       ClusterForces<Kernel, Real> clusters(work, forces.data());
-      for (uint32_t cluster = starts[share]; cluster < starts[share + 1]; ++cluster) clusters.add(cluster);
+      for (uint32_t cluster = starts[share]; cluster < starts[share + 1]; ++cluster)
+        clusters.add(cluster);
     });
     for (uint32_t slot = 0; slot < work.state.atoms; ++slot) {
       const Vec3<Real> force = forces[slot];

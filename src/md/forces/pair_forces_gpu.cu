@@ -27,7 +27,8 @@ __device__ __forceinline__ Real sum_and_spread(Real (&values)[cluster_size]) {
 #pragma unroll
     for (unsigned k = 0; k < half; ++k) {
       const Real given = upper ? values[k] : values[k + half];
-      values[k] = (upper ? values[k + half] : values[k]) + __shfl_xor_sync(all_lanes, given, 4 * half);
+      values[k] =
+          (upper ? values[k + half] : values[k]) + __shfl_xor_sync(all_lanes, given, 4 * half);
     }
   }
   values[0] += __shfl_xor_sync(all_lanes, values[0], 2);
@@ -38,7 +39,8 @@ __device__ __forceinline__ Real sum_and_spread(Real (&values)[cluster_size]) {
 /// no shuffle, and the cluster's forces stay in registers to the end.
 template <class Kernel, bool Compact, class Real>
 __device__ __forceinline__ void add_cluster(const PairWork<Real>& work, uint32_t cluster,
-                                            const ClusterFrame<Real>& frame, const SharedCluster<Real>& own) {
+                                            const ClusterFrame<Real>& frame,
+                                            const SharedCluster<Real>& own) {
   const auto& [state, list, forms, sum] = work;
   const unsigned lane = threadIdx.x % warp_size;
   const uint32_t* neighbors = list.neighbors + list.first_entry(cluster);
@@ -55,7 +57,7 @@ __device__ __forceinline__ void add_cluster(const PairWork<Real>& work, uint32_t
     const uint32_t mask = __ldcs(masks + entry);
     const auto* row = Kernel::coefficients(forms) + list.types[slot] * forms.types;
     if (entry + warp_size < count) next = __ldcs(neighbors + entry + warp_size);
-    const Vec3<Real> other = frame.template place<Compact>(neighbor);
+    const Vec3<Real> other = frame.template place<Compact>(neighbor.from(frame.origin));
     Vec3<Real> reaction{};
     PairSums<Real> sums{};
 #pragma unroll
@@ -63,13 +65,15 @@ __device__ __forceinline__ void add_cluster(const PairWork<Real>& work, uint32_t
       const auto atom = own.atoms[k];
       const auto vdw = row[own.types[k]];
       const Vec3<Real> d = frame.template separation<Compact>(atom.place, other);
-      const Real f = Kernel::force(forms, vdw, atom.charge * neighbor.charge, d, (mask >> k & 1U) != 0, sums);
+      const Real f =
+          Kernel::force(forms, vdw, atom.charge * neighbor.charge, d, (mask >> k & 1U) != 0, sums);
       fx[k] = fused(f, d.x, fx[k]);
       fy[k] = fused(f, d.y, fy[k]);
       fz[k] = fused(f, d.z, fz[k]);
-      reaction = {fused(-f, d.x, reaction.x), fused(-f, d.y, reaction.y), fused(-f, d.z, reaction.z)};
+      reaction = fused(-f, d, reaction);
     }
-    if (reaction.x != 0 || reaction.y != 0 || reaction.z != 0) sum.add_at_slot(state, slot, reaction);
+    if (reaction.x != 0 || reaction.y != 0 || reaction.z != 0)
+      sum.add_at_slot(state, slot, reaction);
     if constexpr (Kernel::measures) total.add(converted(sums, [](Real x) -> double { return x; }));
   }
   const Vec3<Real> force{sum_and_spread(fx), sum_and_spread(fy), sum_and_spread(fz)};
@@ -96,9 +100,10 @@ __global__ __launch_bounds__(kernels::block, least_blocks<Kernel, Real>) void pa
   const ClusterFrame<Real> frame(state.cell(), list.slots[cluster * cluster_size], state.cutoff);
   const uint32_t member = list.member(state, cluster, lane % cluster_size);
   const Slot<Real> slot = list.slots[member];
-  const bool compact = __all_sync(all_lanes, frame.holds(slot.from(frame.origin)));
+  const Vec3<Real> fractions = slot.from(frame.origin);
+  const bool compact = __all_sync(all_lanes, frame.holds(fractions));
   if (lane < cluster_size) {
-    own.atoms[lane] = {compact ? frame.template place<true>(slot) : frame.template place<false>(slot), slot.charge};
+    own.atoms[lane] = {compact ? frame.template place<true>(fractions) : fractions, slot.charge};
     own.types[lane] = list.types[member];
   }
   __syncwarp();
@@ -112,9 +117,11 @@ __global__ __launch_bounds__(kernels::block, least_blocks<Kernel, Real>) void pa
 }  // namespace
 
 template <class Real>
-void PairForces<GpuExecutor, Real>::operator()(GpuExecutor& executor, const PairWork<Real>& work, bool measure) {
+void PairForces<GpuExecutor, Real>::operator()(GpuExecutor& executor, const PairWork<Real>& work,
+                                               bool measure) {
   with_pair_kernel(work.forms, measure, [&]<class Kernel>(Kernel /*chosen*/) {
-    pair_forces<Kernel, Real><<<(work.list.clusters + warps - 1) / warps, kernels::block, 0, executor.stream()>>>(work);
+    pair_forces<Kernel, Real>
+        <<<(work.list.clusters + warps - 1) / warps, kernels::block, 0, executor.stream()>>>(work);
   });
 }
 

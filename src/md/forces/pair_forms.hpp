@@ -6,13 +6,18 @@
 #include <concepts>
 #include <cstring>
 
-#include "core/math.hpp"
+#include "core/vec3.hpp"
 
 namespace tercet::md {
 
 template <std::floating_point Real>
 TERCET_INLINE Real fused(Real a, Real b, Real c) {
   return std::fma(a, b, c);
+}
+
+template <class V>
+TERCET_INLINE Vec3<V> fused(V factor, const Vec3<V>& b, const Vec3<V>& c) {
+  return {fused(factor, b.x, c.x), fused(factor, b.y, c.y), fused(factor, b.z, c.z)};
 }
 
 template <std::floating_point Real>
@@ -72,9 +77,11 @@ struct Splines {
   [[nodiscard]] TERCET_INLINE PairValue<Real> operator()(Real table, Real squared) const {
     if (table == 0) return {0, 0};
     constexpr Bits<Real> width = Bits<Real>{1} << shift;
-    const Bits<Real> at = clamped(bits_of(squared), first * width, (first + count) * width - 1) - first * width;
+    const Bits<Real> at =
+        clamped(bits_of(squared), first * width, (first + count) * width - 1) - first * width;
     const Real t = static_cast<Real>(at % width) * (Real{1} / width);
-    const Interval c = intervals[std::size_t{static_cast<uint32_t>(table) - 1} * count + at / width];
+    const Interval c =
+        intervals[std::size_t{static_cast<uint32_t>(table) - 1} * count + at / width];
     const auto cubic = [t](const std::array<Real, 4>& y) {
       return fused(fused(fused(y[3], t, y[2]), t, y[1]), t, y[0]);
     };
@@ -91,11 +98,12 @@ TERCET_INLINE PairValue<Real> look_up(const Splines<Real>& splines, Real table, 
 
 /// c12 / r^12 - c6 / r^6
 template <class V>
-struct alignas(2 * sizeof(V)) TwelveSix {
+struct alignas(greater(lesser<std::size_t>(16, 2 * sizeof(V)), alignof(V))) TwelveSix {
   V c12, c6;
 
   template <class Real>
-  TERCET_INLINE PairValue<V> operator()(const Distance<V>& r, const Splines<Real>& /*unused*/) const {
+  TERCET_INLINE PairValue<V> operator()(const Distance<V>& r,
+                                        const Splines<Real>& /*unused*/) const {
     const V sixth = r.inverse_squared * r.inverse_squared * r.inverse_squared;
     const V energy = fused(c12, sixth, -c6);
     return {energy * sixth, fused(c12, sixth, energy) * sixth * (V(6) * r.inverse_squared)};
@@ -104,11 +112,12 @@ struct alignas(2 * sizeof(V)) TwelveSix {
 
 /// a exp(-b r) - c6 / r^6 - c8 / r^8
 template <class V>
-struct alignas(2 * sizeof(V) > 16 ? 2 * sizeof(V) : 16) Born {
+struct alignas(greater<std::size_t>(16, alignof(V))) Born {
   V a, b, c6, c8;
 
   template <class Real>
-  TERCET_INLINE PairValue<V> operator()(const Distance<V>& r, const Splines<Real>& /*unused*/) const {
+  TERCET_INLINE PairValue<V> operator()(const Distance<V>& r,
+                                        const Splines<Real>& /*unused*/) const {
     const V sixth = r.inverse_squared * r.inverse_squared * r.inverse_squared;
     const V repulsion = a * exp(-b * r.length());
     const V dispersion = fused(c8, r.inverse_squared, c6);
@@ -274,7 +283,8 @@ void with_pair_kernel(const PairForms<Real>& forms, bool measure, Run run) {
   const auto with_charges = [&]<bool Measure> {
     switch (forms.coulomb_kernel) {
       case CoulombKernel::none: return with_vdw.template operator()<CoulombKernel::none, Measure>();
-      case CoulombKernel::screened: return with_vdw.template operator()<CoulombKernel::screened, Measure>();
+      case CoulombKernel::screened:
+        return with_vdw.template operator()<CoulombKernel::screened, Measure>();
       case CoulombKernel::any: return run(PairKernel<AnyVdw, CoulombKernel::any, Measure>{});
     }
   };

@@ -25,11 +25,13 @@ std::optional<Analytic> analytic_form(const Vdw& vdw) {
   const double sixth = std::pow(p[1], 6);
   switch (vdw.form) {
     case VdwForm::twelve_six: return Analytic{.twelve_six = {p[0], p[1]}};
-    case VdwForm::lennard_jones: return Analytic{.twelve_six = {4 * p[0] * sixth * sixth, 4 * p[0] * sixth}};
+    case VdwForm::lennard_jones:
+      return Analytic{.twelve_six = {4 * p[0] * sixth * sixth, 4 * p[0] * sixth}};
     case VdwForm::cohesive_lennard_jones:
       return Analytic{.twelve_six = {4 * p[0] * sixth * sixth, 4 * p[0] * p[2] * sixth}};
     case VdwForm::buckingham:
-      return Analytic{.born = p[1] > 0 ? Born<double>{p[0], 1 / p[1], p[2], 0} : Born<double>{0, 0, p[2], 0}};
+      return Analytic{.born = p[1] > 0 ? Born<double>{p[0], 1 / p[1], p[2], 0}
+                                       : Born<double>{0, 0, p[2], 0}};
     case VdwForm::born_huggins_meyer: {
       const double prefactor = p[0] * exp(p[1] * p[2]);
       if (abs(prefactor) > largest_value) return std::nullopt;
@@ -42,7 +44,8 @@ std::optional<Analytic> analytic_form(const Vdw& vdw) {
 /// The coefficients of the cubic through four points, by divided differences.
 template <class Real>
 std::array<Real, 4> cubic_through(const std::array<double, 4>& t, std::array<double, 4> y) {
-  for (double& value : y) value = std::isnan(value) ? largest_value : std::clamp(value, -largest_value, largest_value);
+  for (double& value : y)
+    value = std::isnan(value) ? largest_value : std::clamp(value, -largest_value, largest_value);
   for (std::size_t order = 1; order < 4; ++order) {
     for (std::size_t k = 3; k >= order; --k) y[k] = (y[k] - y[k - 1]) / (t[k] - t[k - order]);
   }
@@ -65,7 +68,8 @@ PairTables<Real>::PairTables(const Model& model) {
     return Splines<Real>::bits_of(static_cast<Real>(r * r)) >> Splines<Real>::shift;
   };
   forms_.splines.first = interval_of(least_share * interactions.vdw_cutoff);
-  forms_.splines.count = static_cast<uint32_t>(interval_of(interactions.vdw_cutoff) - forms_.splines.first + 1);
+  forms_.splines.count =
+      static_cast<uint32_t>(interval_of(interactions.vdw_cutoff) - forms_.splines.first + 1);
 
   any_.resize(std::size_t{types} * types);
   for (const Vdw& vdw : model.vdw) {
@@ -77,9 +81,11 @@ PairTables<Real>::PairTables(const Model& model) {
     born_.push_back(any.born);
   }
   const bool plain = intervals_.empty() && !interactions.vdw_force_shift;
-  if (plain && std::ranges::all_of(born_, [](const auto& c) { return c.a == 0 && c.c6 == 0 && c.c8 == 0; })) {
+  if (plain && std::ranges::all_of(
+                   born_, [](const auto& c) { return c.a == 0 && c.c6 == 0 && c.c8 == 0; })) {
     forms_.vdw_kernel = VdwKernel::twelve_six;
-  } else if (plain && std::ranges::all_of(twelve_six_, [](const auto& c) { return c.c12 == 0 && c.c6 == 0; })) {
+  } else if (plain && std::ranges::all_of(twelve_six_,
+                                          [](const auto& c) { return c.c12 == 0 && c.c6 == 0; })) {
     forms_.vdw_kernel = VdwKernel::born;
   } else {
     forms_.vdw_kernel = VdwKernel::any;

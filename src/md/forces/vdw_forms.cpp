@@ -10,8 +10,11 @@ Dual1 shifted_n_m(const Parameters& p, Dual1 r) {
   const double n = p[1];
   const double m = p[2];
   const double g = p[4] / p[3];
-  const double beta = g * std::pow((std::pow(g, m + 1) - 1) / (std::pow(g, n + 1) - 1), 1 / (n - m));
-  const auto depth = [&](double k) { return std::pow(beta, k) * (1 + (k / g - k - 1) / std::pow(g, k)); };
+  const double beta =
+      g * std::pow((std::pow(g, m + 1) - 1) / (std::pow(g, n + 1) - 1), 1 / (n - m));
+  const auto depth = [&](double k) {
+    return std::pow(beta, k) * (1 + (k / g - k - 1) / std::pow(g, k));
+  };
   const auto term = [&](double k) {
     return pow(beta * p[3] / r, k) + std::pow(beta / g, k) * (k * (r / p[4] - 1) - 1);
   };
@@ -41,11 +44,13 @@ Dual1 taper(double from, double to, Dual1 r) {
 /// The cubic through the four nearest points. Below the first point, its value.
 double interpolate(const std::vector<double>& values, double spacing, double r) {
   const double at = std::max(r / spacing - 1, 0.);
-  const std::size_t first = std::min(static_cast<std::size_t>(std::max(at - 1, 0.)), values.size() - 4);
+  const std::size_t first =
+      std::min(static_cast<std::size_t>(std::max(at - 1, 0.)), values.size() - 4);
   const double t = at - static_cast<double>(first);
   const double* y = &values[first];
   return ((t - 2) * (t - 3) * (3 * t * y[1] - (t - 1) * y[0]) +
-          t * (t - 1) * ((t - 2) * y[3] - 3 * (t - 3) * y[2])) / 6;
+          t * (t - 1) * ((t - 2) * y[3] - 3 * (t - 3) * y[2])) /
+         6;
 }
 
 /// A table's energy and force columns need not agree, and each is taken as it is.
@@ -104,16 +109,20 @@ Dual1 vdw_energy(const Vdw& vdw, double cutoff, double distance) {
     case VdwForm::zbl: return zbl(p, r);
     case VdwForm::zbl_morse: return zbl_switched_to(morse(p[4], p[5], p[6], r), p, r);
     case VdwForm::zbl_buckingham: return zbl_switched_to(buckingham(p[4], p[5], p[6], r), p, r);
-    case VdwForm::tapered_lennard_jones: return lennard_jones(p[0], p[1], r) * taper(p[2], cutoff, r);
+    case VdwForm::tapered_lennard_jones:
+      return lennard_jones(p[0], p[1], r) * taper(p[2], cutoff, r);
     case VdwForm::tapered_twelve_six: return twelve_six(p[0], p[1], r) * taper(p[2], cutoff, r);
-    case VdwForm::tapered_buckingham: return buckingham(p[0], p[1], p[2], r) * taper(p[3], cutoff, r);
+    case VdwForm::tapered_buckingham:
+      return buckingham(p[0], p[1], p[2], r) * taper(p[3], cutoff, r);
     case VdwForm::frenkel: {
       const double y = square(p[2] / p[1]);
-      return p[0] * y / 4 * cube(3 / (y - 1)) * (square(p[1] / r) - 1) * square(square(p[2] / r) - 1);
+      return p[0] * y / 4 * cube(3 / (y - 1)) * (square(p[1] / r) - 1) *
+             square(square(p[2] / r) - 1);
     }
     case VdwForm::sanderson: return -p[0] * exp(-square((r - p[1]) / p[2]));
     case VdwForm::stillinger_weber:
-      return p[0] * p[1] * (p[2] * pow(p[3] / r, p[4]) - pow(p[3] / r, p[5])) * exp(p[3] / (r - p[6] * p[3]));
+      return p[0] * p[1] * (p[2] * pow(p[3] / r, p[4]) - pow(p[3] / r, p[5])) *
+             exp(p[3] / (r - p[6] * p[3]));
     case VdwForm::table: return tabulated(vdw.table, r);
   }
   return 0;
@@ -136,7 +145,8 @@ Contribution tail_integrals(const Vdw& vdw, double cutoff) {
   if (vdw.form == VdwForm::table) return {vdw.table.tail_energy, vdw.table.tail_virial};
   // Three-point Gauss-Legendre panels in t = cutoff / r, in which inverse powers are polynomials.
   constexpr int panels = 128;
-  const std::array<std::array<double, 2>, 3> rule{{{-sqrt(0.15), 5. / 18}, {0, 8. / 18}, {sqrt(0.15), 5. / 18}}};
+  const std::array<std::array<double, 2>, 3> rule{
+      {{-sqrt(0.15), 5. / 18}, {0, 8. / 18}, {sqrt(0.15), 5. / 18}}};
   Contribution sum;
   for (int panel = 0; panel < panels; ++panel) {
     for (const auto [offset, weight] : rule) {

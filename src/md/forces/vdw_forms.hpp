@@ -13,7 +13,8 @@ Dual1 vdw_energy(const Vdw& vdw, double cutoff, double distance);
 /// The cutoff, or where the form ends if that comes first.
 double vdw_range(const Vdw& vdw, double cutoff);
 
-/// The integrals of r^2 U and r^3 dU/dr beyond the cutoff, for the parts of U that DL_POLY corrects.
+/// The integrals of r^2 U and r^3 dU/dr beyond the cutoff, for the parts of U that DL_POLY
+/// corrects.
 Contribution tail_integrals(const Vdw& vdw, double cutoff);
 
 }  // namespace tercet::md

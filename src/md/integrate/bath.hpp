@@ -65,7 +65,8 @@ class Coupler {
     Noise noise(rules_.seed, step, Noise::piston, 0);
     const Mat3d kick{noise.normal_vector(), noise.normal_vector(), noise.normal_vector()};
     const double kept = exp(-ensemble_.barostat_friction * dt);
-    now_.bath.strain_rate = kept * now_.bath.strain_rate + sqrt((1 - kept * kept) * kt() / piston_mass()) * allowed(kick);
+    now_.bath.strain_rate = kept * now_.bath.strain_rate +
+                            sqrt((1 - kept * kept) * kt() / piston_mass()) * allowed(kick);
   }
 
   /// The map of positions and of the cell over a step.
@@ -73,16 +74,20 @@ class Coupler {
     if (has_piston()) return exponential(dt * now_.bath.strain_rate);
     if (!ensemble_.has_barostat()) return scalar_matrix(1);
     constexpr double compressibility = 7.3728e-3;  // of water, whatever the system
-    const Mat3d map = scalar_matrix(1) + compressibility * dt / (ensemble_.barostat_time * now_.cell.volume) * allowed(imbalance());
+    const Mat3d map = scalar_matrix(1) + compressibility * dt /
+                                             (ensemble_.barostat_time * now_.cell.volume) *
+                                             allowed(imbalance());
     return ensemble_.kind == EnsembleKind::npt ? scalar_matrix(std::cbrt(map.x.x)) : map;
   }
 
   /// What the bath adds to the conserved energy.
   [[nodiscard]] TERCET_INLINE double energy() const {
     double sum = 0;
-    if (has_piston()) sum += twice_piston_energy() / 2 + trace(ensemble_.pressure) / 3 * now_.cell.volume;
+    if (has_piston())
+      sum += twice_piston_energy() / 2 + trace(ensemble_.pressure) / 3 * now_.cell.volume;
     if (has_friction()) {
-      sum += thermostat_mass() * square(now_.bath.friction) / 2 + thermostat_target() * now_.bath.friction_integral;
+      sum += thermostat_mass() * square(now_.bath.friction) / 2 +
+             thermostat_target() * now_.bath.friction_integral;
     }
     return sum;
   }
@@ -95,15 +100,21 @@ class Coupler {
     return ensemble_.coupling == Coupling::hoover || ensemble_.coupling == Coupling::mtk;
   }
   [[nodiscard]] TERCET_INLINE double kt() const { return boltzmann * ensemble_.temperature; }
-  [[nodiscard]] TERCET_INLINE double target() const { return static_cast<double>(rules_.freedom.total) * kt(); }
+  [[nodiscard]] TERCET_INLINE double target() const {
+    return static_cast<double>(rules_.freedom.total) * kt();
+  }
   [[nodiscard]] TERCET_INLINE double translations() const {
     return static_cast<double>(rules_.freedom.total - rules_.freedom.rotational);
   }
-  [[nodiscard]] TERCET_INLINE double thermostat_mass() const { return target() * square(ensemble_.thermostat_time); }
+  [[nodiscard]] TERCET_INLINE double thermostat_mass() const {
+    return target() * square(ensemble_.thermostat_time);
+  }
 
   /// Of each element of the strain rate.
   [[nodiscard]] TERCET_INLINE double piston_mass() const {
-    const double time = ensemble_.coupling == Coupling::langevin ? 1 / (2 * pi * ensemble_.barostat_friction) : ensemble_.barostat_time;
+    const double time = ensemble_.coupling == Coupling::langevin
+                            ? 1 / (2 * pi * ensemble_.barostat_friction)
+                            : ensemble_.barostat_time;
     return (translations() + 3) / 3 * kt() * time * time;
   }
 
@@ -114,7 +125,8 @@ class Coupler {
   /// With kT for each variable of the cell. DL_POLY counts nine for a free one.
   [[nodiscard]] TERCET_INLINE double thermostat_target() const {
     if (!has_piston()) return target();
-    if (ensemble_.kind == EnsembleKind::npt || ensemble_.freedom == CellFreedom::height) return target() + kt();
+    if (ensemble_.kind == EnsembleKind::npt || ensemble_.freedom == CellFreedom::height)
+      return target() + kt();
     if (ensemble_.freedom == CellFreedom::all) return target() + 9 * kt();
     return target() + (ensemble_.freedom == CellFreedom::lengths ? 3 : 2) * kt();
   }
@@ -125,7 +137,8 @@ class Coupler {
     switch (ensemble_.freedom) {
       case CellFreedom::height: return diagonal(0, 0, m.z.z);
       case CellFreedom::lengths: return diagonal(m.x.x, m.y.y, m.z.z);
-      case CellFreedom::lengths_tied_xy: return diagonal((m.x.x + m.y.y) / 2, (m.x.x + m.y.y) / 2, m.z.z);
+      case CellFreedom::lengths_tied_xy:
+        return diagonal((m.x.x + m.y.y) / 2, (m.x.x + m.y.y) / 2, m.z.z);
       case CellFreedom::all: break;
     }
     return 0.5 * (m + transposed(m));
@@ -134,7 +147,8 @@ class Coupler {
   /// V (P - P0)
   [[nodiscard]] TERCET_INLINE Mat3d imbalance() const {
     const double tension = ensemble_.surface_tension / now_.cell.widths.z;
-    return now_.motion.translation + stress_ - now_.cell.volume * (ensemble_.pressure - diagonal(tension, tension, 0));
+    return now_.motion.translation + stress_ -
+           now_.cell.volume * (ensemble_.pressure - diagonal(tension, tension, 0));
   }
 
   TERCET_INLINE void transform(const Mat3d& map) {
@@ -153,7 +167,9 @@ class Coupler {
   TERCET_INLINE void hoover(double h) {
     Bath& bath = now_.bath;
     const auto drive = [&] {
-      bath.friction += h / 2 * (now_.motion.twice_energy() + twice_piston_energy() - thermostat_target()) / thermostat_mass();
+      bath.friction += h / 2 *
+                       (now_.motion.twice_energy() + twice_piston_energy() - thermostat_target()) /
+                       thermostat_mass();
     };
     drive();
     scale(exp(-h * bath.friction));
@@ -164,10 +180,12 @@ class Coupler {
   TERCET_INLINE void push_piston(double h) {
     Mat3d& rate = now_.bath.strain_rate;
     // The terms in 1/f of Martyna, Tobias and Klein, which Hoover's barostat leaves out.
-    const double correction = ensemble_.coupling == Coupling::hoover ? 0 : 1 / greater(translations(), 1.);
+    const double correction =
+        ensemble_.coupling == Coupling::hoover ? 0 : 1 / greater(translations(), 1.);
     const double damping = exp(-h / 4 * now_.bath.friction);
     const auto drive = [&] {
-      const Mat3d force = allowed(imbalance() + scalar_matrix(correction * trace(now_.motion.translation)));
+      const Mat3d force =
+          allowed(imbalance() + scalar_matrix(correction * trace(now_.motion.translation)));
       rate = damping * (damping * rate + h / 2 / piston_mass() * force);
     };
     drive();

@@ -28,9 +28,9 @@ Mat3d principal_axes(const Mat3d& m) {
   return {first, second, cross(first, second)};
 }
 
-
 Vec3d moments_about(const Mat3d& axes, const Mat3d& inertia) {
-  return {dot(axes.x * inertia, axes.x), dot(axes.y * inertia, axes.y), dot(axes.z * inertia, axes.z)};
+  return {dot(axes.x * inertia, axes.x), dot(axes.y * inertia, axes.y),
+          dot(axes.z * inertia, axes.z)};
 }
 
 /// One frozen site is a pivot, frozen sites on a line are a hinge, and any more fix the body.
@@ -69,7 +69,8 @@ std::pair<BodyRecord, BodyState> body_of(const std::vector<Point>& points) {
   const auto inverse = [&](int axis) { return turns(axis) ? 1 / moments[axis] : 0; };
   const auto spin_about = [&](int axis, Vec3d along) { return turns(axis) ? dot(spin, along) : 0; };
   record.inverse_inertia = {inverse(0), inverse(1), inverse(2)};
-  state.spin = {spin_about(0, state.axes.x), spin_about(1, state.axes.y), spin_about(2, state.axes.z)};
+  state.spin = {spin_about(0, state.axes.x), spin_about(1, state.axes.y),
+                spin_about(2, state.axes.z)};
   return {record, state};
 }
 
@@ -82,9 +83,10 @@ std::vector<Point> points_of(const Molecule& molecule, const std::vector<uint32_
     if (!points.empty()) {
       position = points.back().position + cell.wrapped(position - points.back().position);
     }
-    points.push_back({position,
-                      configuration.velocities.empty() ? Vec3d{} : configuration.velocities[first + member],
-                      molecule.sites[member]});
+    points.push_back(
+        {position,
+         configuration.velocities.empty() ? Vec3d{} : configuration.velocities[first + member],
+         molecule.sites[member]});
   }
   return points;
 }
@@ -121,9 +123,10 @@ void add_bodies(Model& model, const Molecule& molecule, uint32_t first_atom, Ori
       model.moving_mass += record.mass;
     }
     if (misshapen > 0) {
-      model.warnings.push_back(fmt::format(
-          "{} rigid bodies of '{}' differ in shape from the first; each keeps the shape that it starts with",
-          misshapen, molecule.name));
+      model.warnings.push_back(
+          fmt::format("{} rigid bodies of '{}' differ in shape from the first; each keeps the "
+                      "shape that it starts with",
+                      misshapen, molecule.name));
     }
   }
 }

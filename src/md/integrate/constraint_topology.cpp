@@ -35,7 +35,8 @@ std::map<uint32_t, Group> connected_groups(const Molecule& molecule, std::span<S
     sites[site].group = static_cast<int32_t>(root(site) - site);
   }
   std::map<uint32_t, Group> groups;
-  for (const ConstraintRecord& constraint : active) groups[root(constraint.atoms[0])].push_back(constraint);
+  for (const ConstraintRecord& constraint : active)
+    groups[root(constraint.atoms[0])].push_back(constraint);
   return groups;
 }
 
@@ -50,19 +51,21 @@ std::optional<Triangle> as_triangle(const Group& group, std::span<const SiteReco
     const auto [left, right] = group[base].atoms;
     const ConstraintRecord& one = group[(base + 1) % 3];
     const ConstraintRecord& other = group[(base + 2) % 3];
-    const uint32_t apex = one.atoms[0] == left || one.atoms[0] == right ? one.atoms[1] : one.atoms[0];
+    const uint32_t apex =
+        one.atoms[0] == left || one.atoms[0] == right ? one.atoms[1] : one.atoms[0];
     const std::array ends{one.atoms[0], one.atoms[1], other.atoms[0], other.atoms[1]};
     if (!std::ranges::is_permutation(ends, std::array{apex, apex, left, right})) continue;
     const double apex_mass = sites[apex].mass;
     const double base_mass = sites[left].mass;
     const double half_base = group[base].length / 2;
-    if (one.length != other.length || base_mass != sites[right].mass || apex_mass * base_mass == 0 ||
-        half_base >= one.length) {
+    if (one.length != other.length || base_mass != sites[right].mass ||
+        apex_mass * base_mass == 0 || half_base >= one.length) {
       continue;
     }
     const double height = sqrt(square(one.length) - square(half_base));
     const double to_centre = height * 2 * base_mass / (apex_mass + 2 * base_mass);
-    return Triangle{{apex, left, right}, {apex_mass, base_mass, to_centre, height - to_centre, half_base}};
+    return Triangle{{apex, left, right},
+                    {apex_mass, base_mass, to_centre, height - to_centre, half_base}};
   }
   return std::nullopt;
 }

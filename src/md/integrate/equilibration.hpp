@@ -19,12 +19,14 @@ TERCET_INLINE CappedForces cap_force(const State& state, const Rules& rules, uin
   return {force, 1};
 }
 
-TERCET_INLINE void note_capped_forces(const State& state, const Rules& /*rules*/, const CappedForces& total) {
+TERCET_INLINE void note_capped_forces(const State& state, const Rules& /*rules*/,
+                                      const CappedForces& total) {
   state.globals->spurious_force = 1 / greater(total.atoms, 1.) * total.sum;
 }
 
 TERCET_INLINE void balance_force(const State& state, uint32_t atom) {
-  if (!state.site(atom).frozen) state.forces[atom] = state.forces[atom] - state.globals->spurious_force;
+  if (!state.site(atom).frozen)
+    state.forces[atom] = state.forces[atom] - state.globals->spurious_force;
 }
 
 /// Sums of m r, m v, angular momentum and the inertia tensor, about the origin.
@@ -33,16 +35,20 @@ struct Spin {
   Vec3d diagonal, products;  ///< xx, yy, zz, and yz, xz, xy
 };
 
-
 TERCET_INLINE Vec3d principal_moments(const BodyRecord& record) {
   const auto moment = [](double inverse) { return inverse > 0 ? 1 / inverse : 0; };
-  return {moment(record.inverse_inertia.x), moment(record.inverse_inertia.y), moment(record.inverse_inertia.z)};
+  return {moment(record.inverse_inertia.x), moment(record.inverse_inertia.y),
+          moment(record.inverse_inertia.z)};
 }
 
 TERCET_INLINE Spin spin_of(const State& state, const Rules& /*rules*/, uint32_t mover) {
   const auto spin = [](double mass, Vec3d r, Vec3d v, Vec3d own_spin, const Mat3d& own_inertia) {
     const Mat3d m = point_inertia(mass, r) + own_inertia;
-    return Spin{mass * r, mass * v, mass * cross(r, v) + own_spin, {m.x.x, m.y.y, m.z.z}, {m.y.z, m.x.z, m.x.y}};
+    return Spin{mass * r,
+                mass * v,
+                mass * cross(r, v) + own_spin,
+                {m.x.x, m.y.y, m.z.z},
+                {m.y.z, m.x.z, m.x.y}};
   };
   if (mover < state.atoms) {
     return spin(state.site(mover).mass, state.positions[mover], state.velocities[mover], {}, {});
@@ -57,18 +63,23 @@ TERCET_INLINE Spin spin_of(const State& state, const Rules& /*rules*/, uint32_t 
 TERCET_INLINE void note_spin(const State& state, const Rules& rules, const Spin& total) {
   const Vec3d centre = 1 / greater(rules.moving_mass, 1e-100) * total.moment;
   const auto [d, p] = std::array{total.diagonal, total.products};
-  const Mat3d inertia = Mat3d{{d.x, p.z, p.y}, {p.z, d.y, p.x}, {p.y, p.x, d.z}} - point_inertia(rules.moving_mass, centre);
+  const Mat3d inertia = Mat3d{{d.x, p.z, p.y}, {p.z, d.y, p.x}, {p.y, p.x, d.z}} -
+                        point_inertia(rules.moving_mass, centre);
   // The small addition keeps the tensor of a straight molecule invertible.
   const Mat3d safe = inertia + scalar_matrix(1e-9 * abs(trace(inertia)) + 1e-9);
   state.globals->spin_centre = centre;
-  state.globals->spin_rate = (total.angular_momentum - cross(centre, total.momentum)) * inverted(safe);
+  state.globals->spin_rate =
+      (total.angular_momentum - cross(centre, total.momentum)) * inverted(safe);
 }
 
 TERCET_INLINE void stop_spin(const State& state, uint32_t mover) {
   const Vec3d rate = state.globals->spin_rate;
-  const auto slowed = [&](Vec3d v, Vec3d r) { return v - cross(rate, r - state.globals->spin_centre); };
+  const auto slowed = [&](Vec3d v, Vec3d r) {
+    return v - cross(rate, r - state.globals->spin_centre);
+  };
   if (mover < state.atoms) {
-    if (state.site(mover).mass > 0) state.velocities[mover] = slowed(state.velocities[mover], state.positions[mover]);
+    if (state.site(mover).mass > 0)
+      state.velocities[mover] = slowed(state.velocities[mover], state.positions[mover]);
     return;
   }
   const BodyRecord& record = state.topology.bodies[mover - state.atoms];

@@ -73,7 +73,8 @@ class Integrator {
   /// Velocity constraints, the bath's second half step, and what equilibration does to velocities.
   void close(StepPlan plan) {
     const Coupling coupling = rules_.ensemble.coupling;
-    if (coupling == Coupling::langevin || coupling == Coupling::andersen) for_each<thermalise>(movers_, rules_, false);
+    if (coupling == Coupling::langevin || coupling == Coupling::andersen)
+      for_each<thermalise>(movers_, rules_, false);
     constrain_velocities();
     if (rules_.ensemble.kind != EnsembleKind::nve) {
       close_with<Closing::bath>();
@@ -105,14 +106,17 @@ class Integrator {
   template <GroupSolver Solve>
   void solve_groups() {
     executor_.template for_each<solve_small_group<Solve>>(count_of(terms_.small_groups), shake_);
-    executor_.template for_each_team<solve_large_group<Solve>>(count_of(terms_.large_groups), shake_);
+    executor_.template for_each_team<solve_large_group<Solve>>(count_of(terms_.large_groups),
+                                                               shake_);
   }
 
   void constrain_positions(bool measure) {
-    tallying<settle_positions, &Tallies::triangles>(executor_, measure, count_of(terms_.triangles), state_);
+    tallying<settle_positions, &Tallies::triangles>(executor_, measure, count_of(terms_.triangles),
+                                                    state_);
     solve_groups<shake>();
     if (measure && !terms_.constraints.empty()) {
-      executor_.template sum<constraint_stress, note_constraint_stress>(count_of(terms_.constraints), shake_);
+      executor_.template sum<constraint_stress, note_constraint_stress>(
+          count_of(terms_.constraints), shake_);
     }
   }
 

@@ -23,7 +23,8 @@ class Noise {
     const double radius = sqrt(-2 * log(uniform()));
     const double angle = 2 * pi * uniform();
     const double other_radius = sqrt(-2 * log(uniform()));
-    return {radius * std::cos(angle), radius * std::sin(angle), other_radius * std::cos(2 * pi * uniform())};
+    return {radius * std::cos(angle), radius * std::sin(angle),
+            other_radius * std::cos(2 * pi * uniform())};
   }
 
  private:

@@ -18,7 +18,8 @@ TERCET_INLINE Vec3d angular_velocity(const BodyRecord& record, const BodyState& 
 
 /// Calls `visit(atom, arm)` for each site, with its arm from the centre in space.
 template <class Visit>
-TERCET_INLINE void for_each_member(const State& state, uint32_t index, const Mat3d& axes, Visit visit) {
+TERCET_INLINE void for_each_member(const State& state, uint32_t index, const Mat3d& axes,
+                                   Visit visit) {
   const Slice members = state.topology.bodies[index].members;
   for (uint32_t k = members.first; k < members.first + members.count; ++k) {
     visit(state.topology.body_members[k].atom, state.topology.body_members[k].offset * axes);
@@ -67,8 +68,9 @@ TERCET_INLINE void kick_body(const State& state, uint32_t index) {
 
 TERCET_INLINE void place_members(const State& state, uint32_t index) {
   const BodyState& body = state.bodies[index];
-  for_each_member(state, index, body.axes,
-                  [&](uint32_t atom, Vec3d arm) { state.drifted_positions[atom] = body.centre + arm; });
+  for_each_member(state, index, body.axes, [&](uint32_t atom, Vec3d arm) {
+    state.drifted_positions[atom] = body.centre + arm;
+  });
 }
 
 TERCET_INLINE void drift_body(const State& state, uint32_t index) {
@@ -103,7 +105,8 @@ TERCET_INLINE Mat3d gather_body_forces(const State& state, uint32_t index) {
   const Vec3d turns = state.topology.bodies[index].inverse_inertia;
   torque = torque * transposed(body.axes);
   body.force = force;
-  body.torque = {turns.x > 0 ? torque.x : 0, turns.y > 0 ? torque.y : 0, turns.z > 0 ? torque.z : 0};
+  body.torque = {turns.x > 0 ? torque.x : 0, turns.y > 0 ? torque.y : 0,
+                 turns.z > 0 ? torque.z : 0};
   return 0.5 * (stress + transposed(stress));
 }
 

@@ -11,12 +11,16 @@ TERCET_INLINE Mat3d settle_positions(const State& state, uint32_t index) {
   const Globals& globals = *state.globals;
   const auto [atoms, kind_index] = state.topology.triangles[index];
   const TriangleKind kind = state.topology.triangle_kinds[kind_index];
-  const std::array drifted{state.drifted_positions[atoms[0]], state.drifted_positions[atoms[1]], state.drifted_positions[atoms[2]]};
-  const Vec3d old_left = globals.before.cell.wrapped(state.positions[atoms[1]] - state.positions[atoms[0]]);
-  const Vec3d old_right = globals.before.cell.wrapped(state.positions[atoms[2]] - state.positions[atoms[0]]);
+  const std::array drifted{state.drifted_positions[atoms[0]], state.drifted_positions[atoms[1]],
+                           state.drifted_positions[atoms[2]]};
+  const Vec3d old_left =
+      globals.before.cell.wrapped(state.positions[atoms[1]] - state.positions[atoms[0]]);
+  const Vec3d old_right =
+      globals.before.cell.wrapped(state.positions[atoms[2]] - state.positions[atoms[0]]);
   const Vec3d to_left = state.cell().wrapped(drifted[1] - drifted[0]);
   const Vec3d to_right = state.cell().wrapped(drifted[2] - drifted[0]);
-  const Vec3d from_centre = -kind.base_mass / (kind.apex_mass + 2 * kind.base_mass) * (to_left + to_right);
+  const Vec3d from_centre =
+      -kind.base_mass / (kind.apex_mass + 2 * kind.base_mass) * (to_left + to_right);
 
   // A frame about the centre of mass, with z normal to the old triangle and the apex at x = 0.
   // The constraint forces lie in the old plane, so each atom keeps its z.
@@ -50,9 +54,11 @@ TERCET_INLINE Mat3d settle_positions(const State& state, uint32_t index) {
   const double sine = (p * t - q * root) / (p * p + q * q);
   const double cosine = (q * t + p * root) / (p * p + q * q);
   const auto shift = [&](Vec3d to, Vec3d from) {
-    return Vec3d{cosine * to.x - sine * to.y - from.x, sine * to.x + cosine * to.y - from.y, 0} * axes;
+    return Vec3d{cosine * to.x - sine * to.y - from.x, sine * to.x + cosine * to.y - from.y, 0} *
+           axes;
   };
-  const std::array shifts{shift({0, kind.apex_to_centre * cos_pitch, 0}, a1), shift(b2, b1), shift(c2, c1)};
+  const std::array shifts{shift({0, kind.apex_to_centre * cos_pitch, 0}, a1), shift(b2, b1),
+                          shift(c2, c1)};
 
   const double rate = 1 / globals.timestep;
   TERCET_UNROLL
@@ -60,7 +66,8 @@ TERCET_INLINE Mat3d settle_positions(const State& state, uint32_t index) {
     state.drifted_positions[atoms[k]] = drifted[k] + shifts[k];
     state.drifted_velocities[atoms[k]] = state.drifted_velocities[atoms[k]] + rate * shifts[k];
   }
-  return 2 * kind.base_mass * rate * rate * (outer(old_left, shifts[1]) + outer(old_right, shifts[2]));
+  return 2 * kind.base_mass * rate * rate *
+         (outer(old_left, shifts[1]) + outer(old_right, shifts[2]));
 }
 
 TERCET_INLINE void settle_velocities(const State& state, uint32_t index) {
@@ -79,7 +86,8 @@ TERCET_INLINE void settle_velocities(const State& state, uint32_t index) {
   const Mat3d coupling{{(apex + base) * dot(left, left), left_right, left_across},
                        {left_right, (apex + base) * dot(right, right), right_across},
                        {left_across, right_across, 2 * base * dot(across, across)}};
-  const Vec3d impulse = Vec3d{dot(left, a - b), dot(right, a - c), dot(across, b - c)} * inverted(coupling);
+  const Vec3d impulse =
+      Vec3d{dot(left, a - b), dot(right, a - c), dot(across, b - c)} * inverted(coupling);
   state.velocities[atoms[0]] = a - apex * (impulse.x * left + impulse.y * right);
   state.velocities[atoms[1]] = b + base * (impulse.x * left - impulse.z * across);
   state.velocities[atoms[2]] = c + base * (impulse.y * right + impulse.z * across);

@@ -46,14 +46,16 @@ TERCET_INLINE void converge(const ShakeWork& work, Slice group, Team team, Corre
 }
 
 /// Adds an impulse to the second atom's entry in `array`, and its opposite to the first's.
-TERCET_INLINE void exchange(const State& state, const ConstraintRecord& constraint, Vec3d* array, Vec3d impulse) {
+TERCET_INLINE void exchange(const State& state, const ConstraintRecord& constraint, Vec3d* array,
+                            Vec3d impulse) {
   const auto [a, b] = constraint.atoms;
   array[a] = array[a] - state.site(a).inverse_mass * impulse;
   array[b] = array[b] + state.site(b).inverse_mass * impulse;
 }
 
 TERCET_INLINE double mobility(const State& state, const ConstraintRecord& constraint) {
-  return state.site(constraint.atoms[0]).inverse_mass + state.site(constraint.atoms[1]).inverse_mass;
+  return state.site(constraint.atoms[0]).inverse_mass +
+         state.site(constraint.atoms[1]).inverse_mass;
 }
 
 TERCET_INLINE void shake(const ShakeWork& work, Slice group, Team team) {
@@ -66,7 +68,8 @@ TERCET_INLINE void shake(const ShakeWork& work, Slice group, Team team) {
     return false;
   });
   converge(work, group, team, [&](const ConstraintRecord& constraint, ConstraintScratch& scratch) {
-    const Vec3d bond = state.drifted_positions[constraint.atoms[1]] - state.drifted_positions[constraint.atoms[0]] - scratch.image;
+    const Vec3d bond = state.drifted_positions[constraint.atoms[1]] -
+                       state.drifted_positions[constraint.atoms[0]] - scratch.image;
     const double gap = (square(constraint.length) - dot(bond, bond)) / 2;
     if (abs(gap) < work.tolerance * constraint.length) return false;
     const double multiplier = gap / (mobility(state, constraint) * dot(bond, scratch.direction));
@@ -75,7 +78,8 @@ TERCET_INLINE void shake(const ShakeWork& work, Slice group, Team team) {
     return true;
   });
   sweep(work, group, team, [&](const ConstraintRecord& constraint, ConstraintScratch& scratch) {
-    exchange(state, constraint, state.drifted_velocities, scratch.multiplier / state.globals->timestep * scratch.direction);
+    exchange(state, constraint, state.drifted_velocities,
+             scratch.multiplier / state.globals->timestep * scratch.direction);
     return false;
   });
 }
@@ -88,9 +92,12 @@ TERCET_INLINE void rattle(const ShakeWork& work, Slice group, Team team) {
   });
   converge(work, group, team, [&](const ConstraintRecord& constraint, ConstraintScratch& scratch) {
     const Vec3d bond = scratch.image;
-    const double closing = dot(bond, state.velocities[constraint.atoms[0]] - state.velocities[constraint.atoms[1]]);
-    if (abs(closing) * greater(state.globals->timestep, 1e-3) < work.tolerance * constraint.length) return false;
-    exchange(state, constraint, state.velocities, closing / (mobility(state, constraint) * dot(bond, bond)) * bond);
+    const double closing =
+        dot(bond, state.velocities[constraint.atoms[0]] - state.velocities[constraint.atoms[1]]);
+    if (abs(closing) * greater(state.globals->timestep, 1e-3) < work.tolerance * constraint.length)
+      return false;
+    exchange(state, constraint, state.velocities,
+             closing / (mobility(state, constraint) * dot(bond, bond)) * bond);
     return true;
   });
 }
@@ -109,7 +116,8 @@ TERCET_INLINE void solve_large_group(const ShakeWork& work, Team team, uint32_t 
 
 TERCET_INLINE Mat3d constraint_stress(const ShakeWork& work, uint32_t index) {
   const ConstraintScratch& scratch = work.scratch[index];
-  return 2 * scratch.multiplier / square(work.state.globals->timestep) * outer(scratch.direction, scratch.direction);
+  return 2 * scratch.multiplier / square(work.state.globals->timestep) *
+         outer(scratch.direction, scratch.direction);
 }
 
 TERCET_INLINE void note_constraint_stress(const ShakeWork& work, const Mat3d& stress) {

@@ -25,8 +25,10 @@ TERCET_INLINE double time_to_move(double distance, Vec3d v, Vec3d a) {
 TERCET_INLINE void time_moves(const State& state, const Rules& rules, uint32_t mover) {
   // The bits of positive doubles are in the order of their values.
   const auto offer = [&](Vec3d v, Vec3d a) {
-    atomic_min(state.globals->move_times[0], Splines<double>::bits_of(time_to_move(rules.limits.least_move, v, a)));
-    atomic_min(state.globals->move_times[1], Splines<double>::bits_of(time_to_move(rules.limits.most_move, v, a)));
+    atomic_min(state.globals->move_times[0],
+               Splines<double>::bits_of(time_to_move(rules.limits.least_move, v, a)));
+    atomic_min(state.globals->move_times[1],
+               Splines<double>::bits_of(time_to_move(rules.limits.most_move, v, a)));
   };
   if (mover < state.atoms) {
     const SiteRecord& site = state.site(mover);
@@ -39,7 +41,8 @@ TERCET_INLINE void time_moves(const State& state, const Rules& rules, uint32_t m
   const Vec3d rate = angular_velocity(record, body);
   const Vec3d rate_change = each_times(record.inverse_inertia, body.torque) * body.axes;
   for_each_member(state, mover - state.atoms, body.axes, [&](uint32_t /*atom*/, Vec3d arm) {
-    offer(body.velocity + cross(rate, arm), acceleration + cross(rate_change, arm) + cross(rate, cross(rate, arm)));
+    offer(body.velocity + cross(rate, arm),
+          acceleration + cross(rate_change, arm) + cross(rate, cross(rate, arm)));
   });
 }
 

@@ -36,7 +36,8 @@ TERCET_INLINE void open_step(const State& state, const Rules& rules, bool again)
     if (rules.ensemble.has_barostat()) {
       now.cell.set_edges(now.cell.edges * globals.stretch);
       const Vec3d widths = now.cell.widths;
-      if (!(lesser(lesser(widths.x, widths.y), widths.z) >= 2 * state.cutoff && now.cell.volume < 8 * globals.before.cell.volume)) {
+      if (!(lesser(lesser(widths.x, widths.y), widths.z) >= 2 * state.cutoff &&
+            now.cell.volume < 8 * globals.before.cell.volume)) {
         state.report(Fault::bad_cell, 0);
       }
     }
@@ -58,7 +59,8 @@ TERCET_INLINE void drift_atom(const State& state, uint32_t atom) {
   if (site.in_body) return;
   Vec3d velocity{};
   if (site.mass > 0) {
-    velocity = state.velocities[atom] * globals.adjustment.map + globals.timestep / 2 * site.inverse_mass * state.forces[atom];
+    velocity = state.velocities[atom] * globals.adjustment.map +
+               globals.timestep / 2 * site.inverse_mass * state.forces[atom];
   }
   const Vec3d move = globals.timestep * velocity;
   if (!(dot(move, move) < square(longest_move(state)))) state.report(Fault::long_move, atom);
@@ -73,8 +75,9 @@ TERCET_INLINE void collect_force(const State& state, const ForceSum<Real>& sum, 
 }
 
 TERCET_INLINE void kick_atom(const State& state, uint32_t atom) {
-  state.velocities[atom] = state.drifted_velocities[atom] +
-                           state.globals->timestep / 2 * state.site(atom).inverse_mass * state.forces[atom];
+  state.velocities[atom] = state.drifted_velocities[atom] + state.globals->timestep / 2 *
+                                                                state.site(atom).inverse_mass *
+                                                                state.forces[atom];
 }
 
 template <class Real>
@@ -124,7 +127,8 @@ TERCET_INLINE void close_motion(const State& state, const Rules& rules, const Mo
 TERCET_INLINE void adjust_mover(const State& state, uint32_t mover) {
   const Adjustment& adjustment = state.globals->adjustment;
   if (mover >= state.atoms) {
-    adjust(state.topology.bodies[mover - state.atoms], state.bodies[mover - state.atoms], adjustment);
+    adjust(state.topology.bodies[mover - state.atoms], state.bodies[mover - state.atoms],
+           adjustment);
   } else if (state.site(mover).mass > 0) {
     state.velocities[mover] = (state.velocities[mover] - adjustment.shift) * adjustment.map;
   }
@@ -141,19 +145,26 @@ TERCET_INLINE void thermalise(const State& state, const Rules& rules, bool redra
     kept = exp(-ensemble.thermostat_friction * globals.timestep);
   } else if (!redraw) {
     // Atoms that are constrained together must collide together.
-    const uint32_t group = mover + (mover < state.atoms ? static_cast<uint32_t>(state.site(mover).group) : 0);
-    if (Noise(rules.seed, globals.step, Noise::collision, group).uniform() * ensemble.thermostat_time > globals.timestep) return;
+    const uint32_t group =
+        mover + (mover < state.atoms ? static_cast<uint32_t>(state.site(mover).group) : 0);
+    if (Noise(rules.seed, globals.step, Noise::collision, group).uniform() *
+            ensemble.thermostat_time >
+        globals.timestep)
+      return;
     kept = ensemble.softness;
     // The collision is made in a frame in which the centre of mass has a thermal velocity too.
     // Otherwise, taking the momentum off again would bias the distribution.
     if (ensemble.fixed_centre_of_mass && rules.moving_mass > 0) {
-      frame = sqrt(boltzmann * ensemble.temperature / rules.moving_mass) * Noise(rules.seed, globals.step, Noise::frame, 0).normal_vector();
+      frame = sqrt(boltzmann * ensemble.temperature / rules.moving_mass) *
+              Noise(rules.seed, globals.step, Noise::frame, 0).normal_vector();
     }
   }
   const double variance = (1 - kept * kept) * boltzmann * ensemble.temperature;
   Noise noise(rules.seed, globals.step, redraw ? Noise::redraw : Noise::thermostat, mover);
   const auto mixed = [&](Vec3d velocity, double mass) {
-    return mass > 0 ? kept * (velocity + frame) - frame + sqrt(variance / mass) * noise.normal_vector() : Vec3d{};
+    return mass > 0
+               ? kept * (velocity + frame) - frame + sqrt(variance / mass) * noise.normal_vector()
+               : Vec3d{};
   };
   if (mover < state.atoms) {
     state.velocities[mover] = mixed(state.velocities[mover], state.site(mover).mass);
@@ -164,7 +175,9 @@ TERCET_INLINE void thermalise(const State& state, const Rules& rules, bool redra
   const auto spread = [&](double inverse) { return inverse > 0 ? sqrt(variance / inverse) : 0; };
   const Vec3d inverse = record.inverse_inertia;
   body.velocity = mixed(body.velocity, record.mass);
-  body.spin = kept * body.spin + each_times({spread(inverse.x), spread(inverse.y), spread(inverse.z)}, noise.normal_vector());
+  body.spin =
+      kept * body.spin +
+      each_times({spread(inverse.x), spread(inverse.y), spread(inverse.z)}, noise.normal_vector());
 }
 
 }  // namespace tercet::md

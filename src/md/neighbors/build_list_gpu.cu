@@ -15,7 +15,8 @@ struct alignas(16) Place {
 /// Each lane looks up one run of slots. The runs are short, so the warp then walks them end to
 /// end as one sequence, and no lane idles.
 template <bool Compact, class Real>
-__device__ uint32_t find_neighbors(const PairList<Real>& list, uint32_t cluster, const ClusterFrame<Real>& frame,
+__device__ uint32_t find_neighbors(const PairList<Real>& list, uint32_t cluster,
+                                   const ClusterFrame<Real>& frame,
                                    const SearchRegion<Real>& region, const Place<Real>* places) {
   const unsigned lane = threadIdx.x % warp_size;
   const auto squared = static_cast<Real>(square(list.radius));
@@ -23,7 +24,8 @@ __device__ uint32_t find_neighbors(const PairList<Real>& list, uint32_t cluster,
   uint32_t* neighbors = list.neighbors + list.first_entry(cluster);
   uint32_t count = 0;
   for (uint32_t first_run = 0; first_run < region.runs(); first_run += warp_size) {
-    const Slice run = first_run + lane < region.runs() ? region.run(list, cluster, first_run + lane) : Slice{};
+    const Slice run =
+        first_run + lane < region.runs() ? region.run(list, cluster, first_run + lane) : Slice{};
     uint32_t end = run.count;
     for (unsigned step = 1; step < warp_size; step *= 2) {
       const uint32_t before = __shfl_up_sync(all_lanes, end, step);
@@ -40,9 +42,10 @@ __device__ uint32_t find_neighbors(const PairList<Real>& list, uint32_t cluster,
       bool near = false;
       if (candidate < total && list.slots_ahead(cluster, slot) < owned) {
         const Slot<Real> neighbor = list.slots[slot];
-        const Vec3<Real> other = frame.template place<Compact>(neighbor);
+        const Vec3<Real> other = frame.template place<Compact>(neighbor.from(frame.origin));
 #pragma unroll
-        for (uint32_t k = 0; k < cluster_size; ++k) near |= frame.template near<Compact>(places[k].at, other, squared);
+        for (uint32_t k = 0; k < cluster_size; ++k)
+          near |= frame.template near<Compact>(places[k].at, other, squared);
       }
       const unsigned kept = __ballot_sync(all_lanes, near);
       const uint32_t entry = count + __popc(kept & ((1U << lane) - 1));
@@ -55,39 +58,45 @@ __device__ uint32_t find_neighbors(const PairList<Real>& list, uint32_t cluster,
 
 /// A warp to a cluster.
 template <class Real>
-__global__ __launch_bounds__(kernels::block) void list_clusters(Guard guard, const __grid_constant__ State state,
-                                                                const __grid_constant__ PairList<Real> list) {
+__global__ __launch_bounds__(kernels::block) void list_clusters(
+    Guard guard, const __grid_constant__ State state, const __grid_constant__ PairList<Real> list) {
   if (guard.closed()) return;
   __shared__ Place<Real> all_places[warps][cluster_size];
   __shared__ Member all_members[warps][cluster_size];
   const unsigned lane = threadIdx.x % warp_size;
   const unsigned warp = threadIdx.x / warp_size;
-  for (uint32_t cluster = blockIdx.x * warps + warp; cluster < list.clusters; cluster += gridDim.x * warps) {
+  for (uint32_t cluster = blockIdx.x * warps + warp; cluster < list.clusters;
+       cluster += gridDim.x * warps) {
     const ClusterFrame<Real> frame(state.cell(), list.slots[cluster * cluster_size], list.radius);
-    const Slot<Real> own = list.slots[list.member(state, cluster, lane % cluster_size)];
-    Vec3<Real> low = own.from(frame.origin);
+    const Vec3<Real> own =
+        list.slots[list.member(state, cluster, lane % cluster_size)].from(frame.origin);
+    Vec3<Real> low = own;
     Vec3<Real> high = low;
     const bool compact = __all_sync(all_lanes, frame.holds(low));
     for (unsigned step = 1; step < cluster_size; step *= 2) {
       const auto across = [&](Real x) { return __shfl_xor_sync(all_lanes, x, step); };
-      low = {lesser(low.x, across(low.x)), lesser(low.y, across(low.y)), lesser(low.z, across(low.z))};
-      high = {greater(high.x, across(high.x)), greater(high.y, across(high.y)), greater(high.z, across(high.z))};
+      low = {lesser(low.x, across(low.x)), lesser(low.y, across(low.y)),
+             lesser(low.z, across(low.z))};
+      high = {greater(high.x, across(high.x)), greater(high.y, across(high.y)),
+              greater(high.z, across(high.z))};
     }
     __syncwarp();
     if (lane < cluster_size) {
-      all_places[warp][lane].at = compact ? frame.template place<true>(own) : frame.template place<false>(own);
+      all_places[warp][lane].at = compact ? frame.template place<true>(own) : own;
       if (list.filters) all_members[warp][lane] = member_of(state, list, cluster, lane);
     }
     __syncwarp();
 
     const SearchRegion<Real> region(list, frame, low, high);
-    const uint32_t count = compact ? find_neighbors<true>(list, cluster, frame, region, all_places[warp])
-                                   : find_neighbors<false>(list, cluster, frame, region, all_places[warp]);
+    const uint32_t count =
+        compact ? find_neighbors<true>(list, cluster, frame, region, all_places[warp])
+                : find_neighbors<false>(list, cluster, frame, region, all_places[warp]);
     if (lane == 0) list.finish(state, cluster, count);
     __syncwarp();
     const std::size_t first = list.first_entry(cluster);
     for (uint32_t k = lane; k < lesser(count, list.capacity); k += warp_size) {
-      list.masks[first + k] = mask_of(state, list, cluster, all_members[warp], list.neighbors[first + k]);
+      list.masks[first + k] =
+          mask_of(state, list, cluster, all_members[warp], list.neighbors[first + k]);
     }
   }
 }
@@ -96,8 +105,8 @@ __global__ __launch_bounds__(kernels::block) void list_clusters(Guard guard, con
 
 template <class Real>
 void build_list(GpuExecutor& executor, const State& state, const PairList<Real>& list) {
-  list_clusters<<<executor.blocks_for(std::size_t{list.clusters} * warp_size), kernels::block, 0, executor.stream()>>>(
-      executor.guard(), state, list);
+  list_clusters<<<executor.blocks_for(std::size_t{list.clusters} * warp_size), kernels::block, 0,
+                  executor.stream()>>>(executor.guard(), state, list);
 }
 
 template void build_list(GpuExecutor&, const State&, const PairList<float>&);

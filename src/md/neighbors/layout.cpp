@@ -12,7 +12,8 @@ Vec3<uint32_t> divisions(Vec3d widths, Vec3d spacing, double most) {
     return std::clamp(std::round(widths[axis] / (spacing[axis] * coarsening)), 1., 65536.);
   };
   double coarsening = 1;
-  while (along(0, coarsening) * along(1, coarsening) * along(2, coarsening) > most) coarsening *= 1.1;
+  while (along(0, coarsening) * along(1, coarsening) * along(2, coarsening) > most)
+    coarsening *= 1.1;
   return Vec3d{along(0, coarsening), along(1, coarsening), along(2, coarsening)}.as<uint32_t>();
 }
 
@@ -24,7 +25,8 @@ double local_density(const Configuration& configuration, const Cell& cell, doubl
   double squares = 0;
   for (const Vec3d& position : configuration.positions) {
     const Slot<float> at = slot_at<float>(position * cell.inverse, 0);
-    const uint32_t column = grid.column(BinGrid::index(at.x, grid.size.x), BinGrid::index(at.y, grid.size.y));
+    const uint32_t column =
+        grid.column(BinGrid::index(at.x, grid.size.x), BinGrid::index(at.y, grid.size.y));
     squares += 2. * counts[grid.bin(column, BinGrid::index(at.z, grid.size.z))]++;
   }
   return std::max(squares / atoms * grid.bins(), atoms) / cell.volume;
@@ -36,12 +38,14 @@ ListLayout lay_out_list(const Model& model, const Configuration& configuration) 
   const Settings& settings = model.settings;
   const double cutoff = settings.interactions.cutoff;
   // An open edge is three cutoffs long at the least, and has to be twice the list's radius.
-  const double skin = std::min(settings.skin > 0 ? settings.skin : default_skin_share * cutoff, 0.45 * cutoff);
+  const double skin =
+      std::min(settings.skin > 0 ? settings.skin : default_skin_share * cutoff, 0.45 * cutoff);
   const Cell cell = make_cell(configuration.cell, configuration.boundary);
   const double density = local_density(configuration, cell, cutoff);
   const double side = std::cbrt(cluster_size / density);
   const double half_sphere = 2 * pi / 3 * std::pow(cutoff + skin + 0.6 * side, 3) * density;
-  return {skin, {divisions(cell.widths, {side, side, side / 4}, 2. * model.atoms() + 1000)},
+  return {skin,
+          {divisions(cell.widths, {side, side, side / 4}, 2. * model.atoms() + 1000)},
           static_cast<uint32_t>(std::min(1.6 * half_sphere, 1. * model.atoms())) + 32};
 }
 

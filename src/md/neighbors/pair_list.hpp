@@ -20,7 +20,8 @@ struct alignas(16) Slot {
   [[nodiscard]] TERCET_INLINE Vec3<Real> from(const Slot& origin) const {
     using Signed = std::make_signed_t<Bits<Real>>;
     constexpr Real unit = sizeof(Real) == 4 ? 0x1p-32 : 0x1p-64;
-    return unit * Vec3<Signed>{Signed(x - origin.x), Signed(y - origin.y), Signed(z - origin.z)}.template as<Real>();
+    return unit * Vec3<Signed>{Signed(x - origin.x), Signed(y - origin.y), Signed(z - origin.z)}
+                      .template as<Real>();
   }
 };
 
@@ -28,7 +29,8 @@ struct alignas(16) Slot {
 template <class Real>
 TERCET_INLINE Slot<Real> slot_at(Vec3d fractions, double charge) {
   const auto fixed = [](double s) {
-    const auto bits = static_cast<uint64_t>(static_cast<int64_t>((s - std::rint(s) + 0.5) * 0x1p62)) << 2U;
+    const auto bits = static_cast<uint64_t>(static_cast<int64_t>((s - std::rint(s) + 0.5) * 0x1p62))
+                      << 2U;
     return static_cast<Bits<Real>>(bits >> (64 - 8 * sizeof(Real)));
   };
   return {fixed(fractions.x), fixed(fractions.y), fixed(fractions.z), static_cast<Real>(charge)};
@@ -75,7 +77,8 @@ struct PairList {
   PairTally* tallies;   ///< by cluster
 
   /// The last atom stands in for those that the last cluster lacks.
-  [[nodiscard]] TERCET_INLINE static uint32_t member(const State& state, uint32_t cluster, uint32_t k) {
+  [[nodiscard]] TERCET_INLINE static uint32_t member(const State& state, uint32_t cluster,
+                                                     uint32_t k) {
     return lesser(cluster * cluster_size + k, state.atoms - 1);
   }
   [[nodiscard]] TERCET_INLINE std::size_t first_entry(uint32_t cluster) const {
@@ -94,7 +97,8 @@ struct PairList {
   }
 
   /// The atoms of a cluster that exist, and for a neighbour in the cluster, that come before it.
-  [[nodiscard]] TERCET_INLINE static uint32_t distinct_pairs(const State& state, uint32_t cluster, uint32_t slot) {
+  [[nodiscard]] TERCET_INLINE static uint32_t distinct_pairs(const State& state, uint32_t cluster,
+                                                             uint32_t slot) {
     const uint32_t first = cluster * cluster_size;
     return (1U << lesser(lesser(state.atoms - first, slot - first), cluster_size)) - 1;
   }
@@ -104,7 +108,8 @@ struct PairList {
     if (!hides_images) return false;
     const Cell& cell = state.cell();
     const Vec3d s = absolute(state.between(a, b) * cell.inverse);
-    return largest_of(Vec3d{s.x * (1 - cell.periodic.x), s.y * (1 - cell.periodic.y), s.z * (1 - cell.periodic.z)}) > 0.5;
+    return largest_of(Vec3d{s.x * (1 - cell.periodic.x), s.y * (1 - cell.periodic.y),
+                            s.z * (1 - cell.periodic.z)}) > 0.5;
   }
 
   TERCET_INLINE void finish(const State& state, uint32_t cluster, uint32_t count) const {
@@ -137,9 +142,8 @@ struct ClusterFrame {
   }
 
   /// In lengths for a compact cluster, and otherwise still in fractions.
-  template <bool Compact>
-  [[nodiscard]] TERCET_INLINE Vec3<Real> place(const Slot<Real>& slot) const {
-    const Vec3<Real> fractions = slot.from(origin);
+  template <bool Compact, class V>
+  [[nodiscard]] TERCET_INLINE Vec3<V> place(const Vec3<V>& fractions) const {
     return Compact ? lengths(fractions) : fractions;
   }
 
@@ -158,7 +162,8 @@ struct ClusterFrame {
     } else {
       // In a skewed cell under twice the distance across, the second image may be the nearer.
       const Vec3<V> s = folded(a - b);
-      return close || V(1 - reach.x) < abs(s.x) || V(1 - reach.y) < abs(s.y) || V(1 - reach.z) < abs(s.z);
+      return close || V(1 - reach.x) < abs(s.x) || V(1 - reach.y) < abs(s.y) ||
+             V(1 - reach.z) < abs(s.z);
     }
   }
 
@@ -171,7 +176,9 @@ struct ClusterFrame {
 
   template <class V>
   [[nodiscard]] TERCET_INLINE Vec3<V> lengths(const Vec3<V>& s) const {
-    const auto along = [&](Real x, Real y, Real z) { return fused(s.x, V(x), fused(s.y, V(y), s.z * V(z))); };
+    const auto along = [&](Real x, Real y, Real z) {
+      return fused(s.x, V(x), fused(s.y, V(y), s.z * V(z)));
+    };
     return {along(edges.x.x, edges.y.x, edges.z.x), along(edges.x.y, edges.y.y, edges.z.y),
             along(edges.x.z, edges.y.z, edges.z.z)};
   }

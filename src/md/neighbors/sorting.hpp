@@ -11,8 +11,9 @@ TERCET_INLINE double list_slack(const State& state, double radius) {
   const Mat3d strain = state.globals->list_inverse * state.cell().edges;
   // Gershgorin's bound on the least eigenvalue of this gives one on the least stretch.
   const Mat3d m = strain * transposed(strain);
-  const double least = lesser(lesser(m.x.x - abs(m.x.y) - abs(m.x.z), m.y.y - abs(m.y.x) - abs(m.y.z)),
-                              m.z.z - abs(m.z.x) - abs(m.z.y));
+  const double least =
+      lesser(lesser(m.x.x - abs(m.x.y) - abs(m.x.z), m.y.y - abs(m.y.x) - abs(m.y.z)),
+             m.z.z - abs(m.z.x) - abs(m.z.y));
   const Mat3d& edges = state.cell().edges;
   const double rounding = 3e-7 * (norm(edges.x) + norm(edges.y) + norm(edges.z));
   return (sqrt(greater(least, 0.)) * radius - state.cutoff - rounding) / 2;
@@ -27,7 +28,8 @@ TERCET_INLINE void place_atom(const State& state, const PairList<Real>& list, ui
   if (globals.fault != no_fault) return;
   const Vec3d fractions = position * state.cell().inverse;
   list.slots[list.slot_of[atom]] = slot_at<Real>(fractions, state.site(atom).charge);
-  const Vec3d move = slot_at<float>(fractions, 0).from(list.anchors[atom]).template as<double>() * state.cell().edges;
+  const Vec3d move = slot_at<float>(fractions, 0).from(list.anchors[atom]).template as<double>() *
+                     state.cell().edges;
   if (globals.list_slack <= 0 || dot(move, move) > square(globals.list_slack)) {
     raise_flag(state.globals->rebuild);
   }
@@ -44,7 +46,8 @@ TERCET_INLINE uint32_t bin_of(const BinGrid& grid, const Slot<float>& anchor) {
 /// Until the atom has its slot, `slot_of` holds its turn in the bin.
 template <class Real>
 TERCET_INLINE void count_in_bin(const State& state, const PairList<Real>& list, uint32_t atom) {
-  const Slot<float> anchor = list.anchors[atom] = slot_at<float>(state.positions[atom] * state.cell().inverse, 0);
+  const Slot<float> anchor = list.anchors[atom] =
+      slot_at<float>(state.positions[atom] * state.cell().inverse, 0);
   list.slot_of[atom] = atomic_add(list.bin_counts[bin_of(list.grid, anchor)], 1U);
   if (atom == 0) {
     state.globals->list_inverse = state.cell().inverse;
@@ -62,7 +65,9 @@ template <class Real>
 TERCET_INLINE void take_slot(const State& state, const PairList<Real>& list, uint32_t atom) {
   const Slot<float> anchor = list.anchors[atom];
   const uint32_t downwards = column_of(list.grid, anchor) % 2 == 0 ? 0 : ~0U;
-  const auto key = [&](uint32_t other) { return uint64_t{list.anchors[other].z ^ downwards} << 32U | other; };
+  const auto key = [&](uint32_t other) {
+    return uint64_t{list.anchors[other].z ^ downwards} << 32U | other;
+  };
   const uint32_t bin = bin_of(list.grid, anchor);
   const uint32_t first = list.bin_starts[bin];
   const uint32_t end = list.bin_starts[bin + 1];

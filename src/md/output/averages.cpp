@@ -36,11 +36,15 @@ std::vector<double> Averages::fluctuations() const {
   return fluctuations;
 }
 
+double Averages::slope(std::size_t column) const {
+  return samples_ > 1 ? time_products_[column] / time_squares_ : 0;
+}
+
 double Averages::diffusion_coefficient(std::size_t type) const {
   const std::size_t i = column::displacements + type;
-  const double slope = samples_ > 1 ? time_products_[i] / time_squares_ : means_[i] / duration();
+  const double rate = samples_ > 1 ? slope(i) : means_[i] / duration();
   // MSD = 6 D t, and 1 Å²/ps = 10e-9 m²/s.
-  return greater(0.0, 10 * slope / 6);
+  return greater(0.0, 10 * rate / 6);
 }
 
 void RollingAverages::add(const Record& record) {

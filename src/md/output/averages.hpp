@@ -22,6 +22,8 @@ class Averages {
   [[nodiscard]] const std::vector<double>& means() const { return means_; }
   /// Root mean square deviations from the means.
   [[nodiscard]] std::vector<double> fluctuations() const;
+  /// Per ps, of a line fitted to a column. With one sample there is none, and this is 0.
+  [[nodiscard]] double slope(std::size_t column) const;
   /// In 1e-9 m²/s, from the slope of a line fitted to the mean square displacement in time.
   [[nodiscard]] double diffusion_coefficient(std::size_t type) const;
 

@@ -74,7 +74,9 @@ Record Columns::record_of(const Sample& s) const {
   const double outer_pressure = has_cell() ? trace(ensemble_.pressure) / 3 : pressure;
   const double enthalpy = s.potential() + s.kinetic + s.rotational + outer_pressure * s.volume();
 
-  std::vector<double> values{s.conserved() / energy_unit_, s.temperature};
+  // DL_POLY leaves a barostat's P0 V out of step 0.
+  const double left_out = s.step == 0 ? s.bath_energy : 0;
+  std::vector<double> values{(s.conserved() - left_out) / energy_unit_, s.temperature};
   append(values,
          {s.potential(), s.vdw.energy, s.coulomb.energy, s.bonds.energy, s.angles.energy,
           s.dihedrals.energy + s.inversions.energy, absent, enthalpy},
@@ -86,7 +88,7 @@ Record Columns::record_of(const Sample& s) const {
          energy_unit_);
   append(values, {s.volume(), absent, absent, absent, degrees_between(s.cell.y, s.cell.z),
                   degrees_between(s.cell.z, s.cell.x), degrees_between(s.cell.x, s.cell.y), absent,
-                  pressure / katm, s.bath_energy / energy_unit_});
+                  pressure / katm, (s.bath_energy - left_out) / energy_unit_});
   append(values, s.pressure, katm);
   values.insert(values.end(), s.mean_square_displacement.begin(), s.mean_square_displacement.end());
 

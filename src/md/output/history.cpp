@@ -9,7 +9,6 @@
 #include "md/dlpoly/config_writer.hpp"
 #include "md/dlpoly/fortran_format.hpp"
 #include "md/output/atom_lines.hpp"
-#include "md/output/revcon.hpp"
 
 namespace tercet::md::output {
 namespace {
@@ -22,7 +21,7 @@ constexpr std::string_view frame_word = "timestep";
 struct Layout {
   explicit Layout(const Job& job)
       : key(job.schedule.trajectory->key),
-        boundary(static_cast<int>(written_boundary(job))),
+        boundary(static_cast<int>(job.system.configuration.boundary)),
         atoms(atom_count(job.system.field)) {}
 
   [[nodiscard]] bool compressed() const { return key == 3; }

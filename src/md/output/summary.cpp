@@ -52,6 +52,7 @@ Json average_values(const std::vector<std::string>& types, const Averages& avera
     json[quantity.key] = {{"mean", averages.means()[quantity.column]},
                           {"rms", rms[quantity.column]}};
   }
+  json["energy_drift"] = averages.slope(column::conserved);
   json["pressure_tensor"] = {{"mean", tensor(averages.means(), column::pressure_tensor)},
                              {"rms", tensor(rms, column::pressure_tensor)}};
   for (std::size_t type = 0; type < types.size(); ++type) {

@@ -130,12 +130,12 @@ TEST_F(ControlFile, ClassicSpellings) {
 TEST_F(ControlFile, AsDlpolyPyWritesIt) {
   for (const Control& read :
        both("<dlpoly.control.Analysis object at 0x7f00>\nio control /A/CONTROL\njob time 0\n"
-            "close time 0\nrvdw 0.0\newald precision 1e-05 6",
+            "io revcon NONE\nclose time 0\nrvdw 0.0\newald precision 1e-05 6",
             "io_file_cor COR\nio_file_revcon NONE\ntime_job  0.0 s\nvdw_cutoff  0.0 ang\n"
             "zden_calculate ON\nzden_binsize 0.1\ncoul_method ewald\newald_precision 1e-05\n"
             "ewald_nsplines 6")) {
     EXPECT_EQ(read.schedule.seconds_allowed, infinity);
-    EXPECT_EQ(read.files.revcon, "REVCON");
+    EXPECT_EQ(read.files.revcon, "/dev/null");
     EXPECT_EQ(read.coulomb_precision, 1e-5);
     EXPECT_EQ(read.settings.interactions.electrostatics.spline_order, 6);
   }

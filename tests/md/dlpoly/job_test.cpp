@@ -121,7 +121,7 @@ TEST_F(JobFiles, EwaldParameters) {
   EXPECT_EQ(electrostatics("spme 0.3 16 20 24").grid, (Counts{16, 20, 24}));
   EXPECT_NEAR(electrostatics("shift precision 1e-6").alpha, 0.26506, 1e-5);
   EXPECT_EQ(electrostatics("reaction field damp 0.2").alpha, 0.2);
-  expect_refusals("CONTROL", {{old_style("spme 0.3 9000 9000 9000"), "too large"},
+  expect_refusals("CONTROL", {{old_style("spme 0.3 4000 4000 4000"), "too large"},
                               {old_style("spme precision 0.2\ncutoff 1"), "gives no mesh"}});
 }
 

@@ -108,16 +108,5 @@ TEST(Revcon, IsTheSameConfigOnAnyNumberOfThreads) {
   }
 }
 
-TEST(Revcon, NamesABoundaryThatFitsTheCell) {
-  dlpoly::Job job = test_job();
-  job.system.configuration.boundary = Boundary::cubic;
-  job.settings.ensemble.kind = EnsembleKind::npt;
-  EXPECT_EQ(written_boundary(job), Boundary::cubic);
-  job.settings.ensemble.kind = EnsembleKind::nst;
-  EXPECT_EQ(written_boundary(job), Boundary::parallelepiped);
-  job.settings.ensemble.freedom = CellFreedom::height;
-  EXPECT_EQ(written_boundary(job), Boundary::orthorhombic);
-}
-
 }  // namespace
 }  // namespace tercet::md::output
