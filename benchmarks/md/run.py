@@ -57,7 +57,7 @@ def force_error(command: list[str], system: System, folder: Path) -> float:
 
 
 def energy_drift(system: System, summary: dict[str, Any]) -> float:
-    """In kJ/mol per atom and ns: the slope of the total energy, after the first fifth of the run."""
+    """In kJ/mol per atom and ns: the slope of the total energy, after a fifth of the run."""
     slope: float = summary["results"]["averages"]["energy_drift"]
     return 1000 * slope / system.atoms() * (KJ_PER_EV if system.kind == "molten-salt" else 1)
 

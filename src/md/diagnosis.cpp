@@ -35,15 +35,20 @@ std::string diagnose(const Model& model, const FaultRecord& record, const Frame&
       at_start
           ? " Check CONFIG for overlapping atoms, and FIELD's atom order and parameters."
           : " The likely cause is a timestep that is too long, or atoms that overlap (equilibrate "
-            "with a force cap), or a potential with no wall at short range.";
+            "with a force cap), or a potential with no wall at short range." +
+                std::string(model.settings.ensemble.has_barostat()
+                                ? " The barostat may also be too fast."
+                                : "");
   const auto of_atom = [&](std::string_view what) {
     return fmt::format("{} {}.{}{}", model.name_of(record.atom), what,
                        nearest_to(model, frame, record.atom), cause);
   };
   switch (record.fault) {
     case Fault::long_move:
-      return of_atom(fmt::format(
-          "moved more than {:.3g} Å, or its rigid body turned over, in one step", cutoff / 2));
+      return of_atom(
+          fmt::format("moved more than {:.3g} Å, or its rigid body turned over, in one step",
+                      longest_move(cutoff)));
+    case Fault::high_speed: return of_atom("moved faster than light");
     case Fault::constraint:
       return of_atom(fmt::format("has constraints that could not be met to {:g} Å in {} iterations",
                                  model.settings.constraint_tolerance,

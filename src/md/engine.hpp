@@ -33,7 +33,7 @@ class Engine final : public Backend {
     executor_.repeat(plan.key(), [&] {
       integrator_.drift(tally);
       neighbors_.update(state_);
-      forces_.evaluate(state_, neighbors_.list(), tally);
+      forces_.evaluate(state_, neighbors_.list(), tally, plan.cap);
       integrator_.kick(forces_.sum(), tally, plan.cap);
       integrator_.close(plan);
     });
@@ -42,7 +42,7 @@ class Engine final : public Backend {
   void measure(bool cap) override {
     integrator_.stand_still();
     neighbors_.update(state_);
-    forces_.evaluate(state_, neighbors_.list(), true);
+    forces_.evaluate(state_, neighbors_.list(), true, cap);
     integrator_.collect(forces_.sum(), true, cap);
     integrator_.record_motion();
   }

@@ -17,6 +17,7 @@ std::vector<SiteRecord> sites_of(const Molecule& molecule, const Electrostatics&
                                   ? 0
                                   : sqrt(coulomb_constant / electrostatics.dielectric);
   std::vector<SiteRecord> records;
+  records.reserve(molecule.sites.size());
   for (const Site& site : molecule.sites) {
     records.push_back(
         {.charge = charge_scale * site.charge, .type = site.type, .frozen = site.frozen});
@@ -115,6 +116,12 @@ Model build_model(const ForceField& field, const Settings& settings, Origin& ori
   if (model.has_mesh() && abs(net) > 1e-3) {
     model.warnings.push_back(fmt::format(
         "the system has a net charge of {:.4g} e; SPME adds a neutralising background", net));
+  }
+  if (settings.ensemble.removes_momentum() &&
+      std::ranges::any_of(model.topology.sites, &SiteRecord::frozen)) {
+    model.warnings.emplace_back(
+        "as in DL_POLY, this ensemble holds the centre of mass of the moving atoms still, so they "
+        "cannot drift past the frozen ones together; 'no vom' or 'fixed_com off' frees it");
   }
   return model;
 }

@@ -83,6 +83,7 @@ TERCET_INLINE constexpr uint32_t type_pair(uint32_t a, uint32_t b) {
 struct DegreesOfFreedom {
   int64_t total = 0;
   int64_t rotational = 0;
+  int64_t body_translational = 0;
 };
 
 /// A run cannot go on. The message gives the step, the atoms and the likely cause.

@@ -66,6 +66,13 @@ struct Ensemble {
   [[nodiscard]] TERCET_INLINE bool has_barostat() const {
     return kind == EnsembleKind::npt || kind == EnsembleKind::nst;
   }
+
+  /// At every step, as in DL_POLY. The others keep whatever frozen atoms give them.
+  [[nodiscard]] TERCET_INLINE bool removes_momentum() const {
+    return fixed_centre_of_mass &&
+           (has_barostat() || coupling == Coupling::berendsen || coupling == Coupling::langevin ||
+            coupling == Coupling::andersen);
+  }
 };
 
 /// Keeps the longest move of an atom in one step between two distances.

@@ -47,6 +47,12 @@ struct Simulation::Parts {
   double skin = 0;
   Globals globals{};  ///< as of the last look
   PairHistogram histogram;
+  Mat3d first_cell{};
+
+  /// The backend's may have shorter open edges.
+  [[nodiscard]] Cell cell() const {
+    return model.hides_images() ? make_cell(first_cell, model.boundary) : globals.now.cell;
+  }
 
   /// Runs stages from a sound state. If the pair list fills up, they are run again with more room.
   /// Any other fault is returned, with the state as it was before them.
@@ -98,6 +104,7 @@ Simulation::Simulation(const System& system, const Settings& settings, const Dev
                             lay_out_list(parts.model, system.configuration)};
   check_memory(blueprint);
   parts.skin = blueprint.layout.skin;
+  parts.first_cell = system.configuration.cell;
   parts.backend = make_backend(blueprint);
   const bool cap = plan_for(settings.equilibration, settings.start.step).cap;
   if (const auto fault = parts.attempt([&] { parts.backend->start(cap); })) {
@@ -130,6 +137,7 @@ Sample Simulation::sample() {
   const Tallies& tallies = globals.tallies;
   const Rules rules = rules_of(model, parts_->skin);
   Thermodynamics now = globals.now;
+  now.cell = parts_->cell();
   const double volume = now.cell.volume;
   const Mat3d stress = total_stress(tallies, rules, now.cell);
   const Contribution tail{model.tail_times_volume.energy / volume,
@@ -148,7 +156,7 @@ Sample Simulation::sample() {
       .angles = tallies.angles.contribution(),
       .dihedrals = tallies.dihedrals.contribution(),
       .inversions = tallies.inversions.contribution(),
-      .constraint_virial = -trace(tallies.triangles + tallies.constraints),
+      .constraint_virial = -trace(tallies.constraint_stress()),
       .body_virial = -trace(tallies.bodies),
       .kinetic = trace(now.motion.translation) / 2,
       .rotational = now.motion.rotation / 2,
@@ -167,7 +175,7 @@ Sample Simulation::sample() {
 
 PendingFrame Simulation::frame() {
   const Globals& globals = parts_->globals;
-  const Frame heading{globals.step, globals.time, globals.timestep, globals.now.cell.edges,
+  const Frame heading{globals.step, globals.time, globals.timestep, parts_->cell().edges,
                       globals.now.bath};
   return [heading, atoms = std::size_t{parts_->model.atoms()},
           read = parts_->backend->export_frame()] {
@@ -190,7 +198,7 @@ void Simulation::count_pairs() {
     throw std::logic_error("the pair histogram has no bins");
   parts_->backend->count_pairs();
   ++parts_->histogram.frames;
-  parts_->histogram.volume_sum += parts_->globals.now.cell.volume;
+  parts_->histogram.volume_sum += parts_->cell().volume;
 }
 
 PairHistogram Simulation::pair_histogram() {

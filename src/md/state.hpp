@@ -6,6 +6,7 @@
 #include "md/cell.hpp"
 #include "md/results.hpp"
 #include "md/topology.hpp"
+#include "md/units.hpp"
 
 namespace tercet::md {
 
@@ -28,9 +29,10 @@ struct Tallies {
   Tally mesh, bonds, angles, dihedrals, inversions;
   Mat3d triangles, constraints, bodies;
 
+  [[nodiscard]] TERCET_INLINE Mat3d constraint_stress() const { return triangles + constraints; }
   [[nodiscard]] TERCET_INLINE Mat3d stress() const {
     return pairs.stress + special_pairs.stress + mesh.stress + bonds.stress + angles.stress +
-           dihedrals.stress + inversions.stress + triangles + constraints + bodies;
+           dihedrals.stress + inversions.stress + constraint_stress() + bodies;
   }
 };
 
@@ -54,6 +56,7 @@ struct Adjustment {
 enum class Fault : uint8_t {
   bad_cell,
   long_move,
+  high_speed,
   constraint,
   list_full,
   one_four,
@@ -84,6 +87,13 @@ struct Thermodynamics {
   Motion motion;
 };
 
+/// The stress of the constraints, as the barostat takes it to be.
+struct AssumedStress {
+  Mat3d stress{};
+  Mat3d residual{};       ///< by which the last drift disagreed
+  double relaxation = 1;  ///< the share of a residual that would have removed it
+};
+
 struct Globals {
   uint64_t step;
   double time;
@@ -93,6 +103,7 @@ struct Globals {
   Adjustment adjustment;
   Mat3d stretch;  ///< of positions in this step
   Tallies tallies;
+  AssumedStress assumed;
   Vec3d spurious_force;                ///< on each atom, to be taken off
   Vec3d spin_centre, spin_rate;        ///< of the whole system, to be taken off
   std::array<uint64_t, 2> move_times;  ///< bits of the times to the least and the most move
@@ -137,6 +148,16 @@ struct State {
 };
 
 /// No sound step moves an atom this far.
-TERCET_INLINE double longest_move(const State& state) { return state.cutoff / 2; }
+TERCET_INLINE double longest_move(double cutoff) { return cutoff / 2; }
+
+/// A variable timestep keeps any move short, so there only the speed shows a collapse.
+TERCET_INLINE void check_move(const State& state, Vec3d velocity, uint32_t atom) {
+  const double squared = dot(velocity, velocity);
+  if (!(squared * square(state.globals->timestep) < square(longest_move(state.cutoff)))) {
+    state.report(Fault::long_move, atom);
+  } else if (squared > square(speed_of_light)) {
+    state.report(Fault::high_speed, atom);
+  }
+}
 
 }  // namespace tercet::md

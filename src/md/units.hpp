@@ -6,6 +6,7 @@ namespace tercet::md {
 
 inline constexpr double coulomb_constant = 138935.4835;
 inline constexpr double boltzmann = 0.831451115;
+inline constexpr double speed_of_light = 2.99792458e6;
 
 inline constexpr double electron_volt = 9648.530821;
 inline constexpr double kcal_per_mol = 418.4;

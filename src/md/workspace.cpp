@@ -50,7 +50,7 @@ State make_state(Memory& memory, const Blueprint& blueprint) {
       .step = settings.start.step,
       .time = settings.start.time,
       .timestep = settings.timestep,
-      .now = {make_cell(configuration.cell, configuration.boundary), settings.start.bath, {}},
+      .now = {make_cell(blueprint.layout.cell, configuration.boundary), settings.start.bath, {}},
       .stretch = scalar_matrix(1),
       .move_times = {~uint64_t{0}, ~uint64_t{0}},
       .list_shortfall = ~uint64_t{0},

@@ -66,6 +66,57 @@ TEST_P(Constraints, LongChainsKeepTheirLengthsAcrossTheCell) {
   EXPECT_EQ(norm(frame.forces[7]) + norm(frame.velocities[7]), 0);
 }
 
+/// A barostat so fast that iterating on the stress of the constraints would diverge.
+Case squeezed_water(EnsembleKind kind, Coupling coupling, double barostat_time) {
+  Case made = water(4, Held::by_triangle);
+  made.settings.timestep = 0.0005;
+  made.settings.ensemble = {.kind = kind,
+                            .coupling = coupling,
+                            .temperature = 300,
+                            .pressure = scalar_matrix(katm),
+                            .thermostat_time = 0.02,
+                            .barostat_time = barostat_time};
+  return made;
+}
+
+TEST_P(Constraints, FastBerendsenBarostatFeelsTheirStressInTheSameStep) {
+  for (const EnsembleKind kind : {EnsembleKind::npt, EnsembleKind::nst}) {
+    Simulation simulation = start(squeezed_water(kind, Coupling::berendsen, 0.05));
+    simulation.advance_to(50);
+    while (simulation.step() < 150) {
+      const Sample before = simulation.sample();
+      simulation.advance_to(before.step + 1);
+      const Sample after = simulation.sample();
+      const double felt =
+          trace(before.pressure) / 3 +
+          (before.constraint_virial - after.constraint_virial) / (3 * before.volume());
+      // NST takes each of the three lengths as far as NPT takes the volume.
+      const double rate = (kind == EnsembleKind::nst ? 3 : 1) * 7.3728e-3 * 0.0005 / 0.05;
+      ASSERT_NEAR((after.volume() / before.volume() - 1) / rate, felt - katm, 0.01 * katm);
+    }
+  }
+}
+
+TEST_P(Constraints, FastPistonSettlesAtItsPressure) {
+  for (const EnsembleKind kind : {EnsembleKind::npt, EnsembleKind::nst}) {
+    Simulation simulation = start(squeezed_water(kind, Coupling::mtk, 0.01));
+    for (uint64_t step = 300; step < 400; ++step) {
+      simulation.advance_to(step);
+      ASSERT_NEAR(trace(simulation.sample().pressure) / 3, katm, 0.2 * katm);
+    }
+  }
+}
+
+TEST_P(Constraints, RoundingDoesNotBendLinearBodies) {
+  Case made = argon(4);
+  made.molecule().sites = {{0, 16}, {0, 12}, {0, 16}};
+  made.molecule().rigid_bodies = {{0, 1, 2}};
+  made.positions() = lattice(made.system.configuration.cell, 4, {{-1.1, 0, 0}, {}, {1.1, 0, 0}});
+  for (Vec3d& r : made.positions())
+    r = 0.01 * Vec3d{std::round(100 * r.x), std::round(100 * r.y), std::round(100 * r.z)};
+  EXPECT_EQ(start(made).degrees_of_freedom().rotational, 2 * 64);
+}
+
 TEST_P(Constraints, FrozenSitesPinABody) {
   for (const auto& [frozen, freedom] : {std::pair{1U, 3}, {2U, 1}, {3U, 0}}) {
     Case made = water(3, Held::as_body);

@@ -74,6 +74,21 @@ TEST_P(Dynamics, ExtendedSystemsConserveTheirEnergy) {
   }
 }
 
+TEST_P(Dynamics, FrozenAtomsCanPushTheOthersUnderHoover) {
+  Case made = argon(4);
+  made.molecule().copies = 4;
+  made.system.field.molecules.push_back(
+      {.name = "host", .copies = 60, .sites = {{0, 40, 0, true}}});
+  made.settings.ensemble = {.kind = EnsembleKind::nvt,
+                            .coupling = Coupling::hoover,
+                            .temperature = 120,
+                            .thermostat_time = 0.2};
+  expect_second_order(made, 0.01);
+  EXPECT_TRUE(start(made).warnings().empty());
+  made.settings.ensemble.coupling = Coupling::berendsen;
+  EXPECT_EQ(start(made).warnings().size(), 1);
+}
+
 TEST_P(Dynamics, SameInputGivesTheSameTrajectoryBitForBit) {
   for (const Precision precision : {Precision::mixed, Precision::full}) {
     for (const Held held : {Held::by_springs, Held::by_constraints, Held::as_body}) {
@@ -147,6 +162,16 @@ TEST_P(Dynamics, EquilibrationRescalesOnItsOwnStepsOnly) {
     const bool due = step == 2 || step == 3 || step == 9 || step == 13 || step == 16 || step == 23;
     EXPECT_EQ(abs(simulation.sample().temperature - 120) < 1e-9, due) << step;
   }
+}
+
+TEST_P(Dynamics, RescalingGivesRotationItsShare) {
+  Case made = water(4, Held::as_body);
+  made.settings.equilibration = {.steps = 50, .rescale_interval = 50};
+  Simulation simulation = start(made);
+  simulation.advance_to(49);
+  EXPECT_GT(abs(simulation.sample().rotational / simulation.sample().kinetic - 1), 0.01);
+  simulation.advance_to(50);
+  EXPECT_NEAR(simulation.sample().rotational / simulation.sample().kinetic, 1, 1e-9);
 }
 
 TEST_P(Dynamics, VariableTimestepKeepsTheLongestMoveWithinLimits) {

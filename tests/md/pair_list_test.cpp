@@ -103,6 +103,17 @@ TEST_P(PairListTest, SeesNothingThroughOpenFaces) {
   }
 }
 
+TEST_P(PairListTest, FoldsAnOpenCellThatIsMostlyEmpty) {
+  Case made = hot_fluid(scalar_matrix(30), 8, 1);
+  made.positions().back().x = 4000;
+  made.system.configuration.boundary = Boundary::none;
+  made.system.configuration.cell = diagonal(9000, 40, 40);
+  made.set_cutoff(5);
+  made.settings.skin = 2;
+  expect_complete(made, 40);
+  EXPECT_DOUBLE_EQ(start(made).sample().volume(), 9000 * 40 * 40);
+}
+
 TEST_P(PairListTest, GrowsWhenAtomsCrowd) {
   Case made = hot_fluid(scalar_matrix(70), 8, 1);
   made.set_cutoff(7);

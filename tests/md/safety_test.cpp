@@ -74,6 +74,33 @@ TEST_P(Safety, CappingTamesOverlapsThatNoSingleWordCouldHold) {
   }
 }
 
+TEST_P(Safety, CappingPartsAtomsWhoseForceCannotBeHeldAtAll) {
+  for (const Precision precision : {Precision::mixed, Precision::full}) {
+    Case made = argon(4);
+    made.positions()[40] = made.positions()[9] + Vec3d{0.018, 0.024, 0};
+    made.settings.precision = precision;
+    EXPECT_THAT([&] { return start(made); }, ThrowsMessage<InputError>(HasSubstr("too large")));
+    made.settings.equilibration = {.steps = 200, .rescale_interval = 1, .force_cap = 1e4};
+    Simulation simulation = start(made);
+    EXPECT_LT(norm(simulation.frame()().forces[40] - Vec3d{6e3, 8e3, 0}), 200);
+    simulation.advance_to(300);
+    EXPECT_LT(simulation.sample().potential(), 0);
+  }
+}
+
+TEST_P(Safety, VariableTimestepDoesNotHideACollapse) {
+  for (const Precision precision : {Precision::mixed, Precision::full}) {
+    Case made = argon(4);
+    made.system.field.vdw = {{{0, 0}, VdwForm::buckingham, {5e6, 0.3, 6e5}}};
+    made.positions()[40] = made.positions()[9] + Vec3d{0.8, 0, 0};
+    made.settings.variable_timestep = VariableTimestep{};
+    made.settings.precision = precision;
+    EXPECT_THAT([&] { start(made).advance_to(3000); },
+                ThrowsMessage<BlowUp>(AllOf(HasSubstr("atom 10 (Ar) moved faster than light"),
+                                            HasSubstr("atom 41"))));
+  }
+}
+
 TEST_P(Safety, CellThatShrinksBelowTheCutoffStopsTheRun) {
   Case made = argon(4);
   made.set_cutoff(7.7);

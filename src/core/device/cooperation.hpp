@@ -66,13 +66,13 @@ struct Team {
 /// A structure of nothing but doubles, as the array that executors sum.
 template <class Total>
 struct Summand {
-  static constexpr int size = sizeof(Total) / sizeof(double);
+  static constexpr unsigned size = sizeof(Total) / sizeof(double);
   std::array<double, size> terms{};
 
   TERCET_INLINE void add(const Total& total) {
     std::array<double, size> more;
     memcpy(&more, &total, sizeof(Total));
-    for (int k = 0; k < size; ++k) terms[k] += more[k];
+    for (unsigned k = 0; k < size; ++k) terms[k] += more[k];
   }
 
   [[nodiscard]] TERCET_INLINE Total total() const {

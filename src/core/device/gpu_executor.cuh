@@ -55,12 +55,12 @@ __global__ __launch_bounds__(team_size) void for_each_team(Guard guard,
 template <class Sum>
 __device__ void sum_over_block(Sum& sum) {
   __shared__ double warps[block / warp_size][Sum::size];
-  for (int k = 0; k < Sum::size; ++k) {
+  for (unsigned k = 0; k < Sum::size; ++k) {
     const double part = warp_sum(sum.terms[k]);
     if (threadIdx.x % warp_size == 0) warps[threadIdx.x / warp_size][k] = part;
   }
   __syncthreads();
-  for (int k = 0; k < Sum::size; ++k) {
+  for (unsigned k = 0; k < Sum::size; ++k) {
     sum.terms[k] = 0;
     for (const auto& warp : warps) sum.terms[k] += warp[k];
   }
@@ -86,7 +86,8 @@ __global__ __launch_bounds__(block) void sum(Guard guard, SumScratch scratch, ui
   sum_over_block(own);
   bool last = false;
   if (threadIdx.x == 0) {
-    for (int k = 0; k < Sum::size; ++k) scratch.parts[k * gridDim.x + blockIdx.x] = own.terms[k];
+    for (unsigned k = 0; k < Sum::size; ++k)
+      scratch.parts[k * gridDim.x + blockIdx.x] = own.terms[k];
     __threadfence();
     last = atomicInc(scratch.arrived, gridDim.x - 1) == gridDim.x - 1;
     __threadfence();
@@ -94,7 +95,7 @@ __global__ __launch_bounds__(block) void sum(Guard guard, SumScratch scratch, ui
   if (__syncthreads_or(last) == 0) return;
   Sum all;
   for (unsigned part = threadIdx.x; part < gridDim.x; part += block) {
-    for (int k = 0; k < Sum::size; ++k)
+    for (unsigned k = 0; k < Sum::size; ++k)
       all.terms[k] += __ldcg(scratch.parts + k * gridDim.x + part);
   }
   sum_over_block(all);

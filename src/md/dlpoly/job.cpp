@@ -96,6 +96,13 @@ void settle_start(Job& job, Restart restart, const Config& config) {
     return;
   }
   Settings& settings = job.settings;
+  const auto at_rest = [](Vec3d velocity) { return dot(velocity, velocity) < 1e-12; };
+  if (settings.ensemble.temperature > 0 && settings.last_step > 0 &&
+      std::ranges::all_of(config.configuration.velocities, at_rest)) {
+    warn(job, "{}: the velocities are all zero, so the run starts afresh at {:g} K", file,
+         settings.ensemble.temperature);
+    return;
+  }
   settings.start.velocities =
       restart == Restart::rescale_velocities ? Velocities::rescale : Velocities::keep;
   job.continues = restart == Restart::continued;
@@ -210,7 +217,8 @@ void settle_mesh(Job& job, const Control& control) {
   }
   if (configuration.boundary == Boundary::none || configuration.boundary == Boundary::slab) {
     warn(job,
-         "{}: SPME is periodic in three directions, so with imcon {} it adds the images of a box "
+         "{}: SPME is periodic in three directions, so with imcon {} all interactions, vdw too, "
+         "repeat in a box "
          "of {:.4g} x {:.4g} x {:.4g} Å",
          control.coulomb_place, static_cast<int>(configuration.boundary), widths.x, widths.y,
          widths.z);

@@ -8,7 +8,7 @@ template <class Real>
 Mesh<Real> make_mesh(Memory& memory, const Model& model) {
   const Electrostatics& given = model.settings.interactions.electrostatics;
   Mesh<Real> mesh{.size = {given.grid[0], given.grid[1], given.grid[2]},
-                  .order = given.spline_order,
+                  .order = static_cast<uint32_t>(given.spline_order),
                   .alpha = given.alpha,
                   .net_charge = model.net_charge,
                   .charge_squares = model.charge_squares};
@@ -17,9 +17,8 @@ Mesh<Real> make_mesh(Memory& memory, const Model& model) {
     const Stencil<double, 0> on_a_plane(0, size, mesh.order);
     for (uint32_t wave = 0; wave < size; ++wave) {
       std::complex<double> sum;
-      for (int k = 0; k < mesh.order; ++k) {
-        sum += on_a_plane.weights[static_cast<std::size_t>(k)] *
-               std::polar(1., 2 * pi * wave * k / size);
+      for (uint32_t k = 0; k < mesh.order; ++k) {
+        sum += on_a_plane.weights[k] * std::polar(1., 2 * pi * wave * k / size);
       }
       // A spline of odd order cannot carry the Nyquist wave.
       sharpening.push_back(std::norm(sum) > 1e-20 ? static_cast<Real>(1 / std::norm(sum)) : 0);

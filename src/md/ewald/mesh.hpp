@@ -15,7 +15,7 @@ struct alignas(2 * sizeof(Real)) Complex {
 template <class Real>
 struct Mesh {
   Vec3<uint32_t> size;
-  int order;
+  uint32_t order;
   double alpha;
   double net_charge;
   double charge_squares;
@@ -29,40 +29,40 @@ struct Mesh {
 };
 
 /// The weights of an atom on the mesh planes along one axis. An `Order` of 0 takes it at run time.
-template <class Real, int Order>
+template <class Real, uint32_t Order>
 struct Stencil {
-  static constexpr int room = Order > 0 ? Order : max_spline_order;
+  static constexpr uint32_t room = Order > 0 ? Order : uint32_t{max_spline_order};
 
   uint32_t size;
   uint32_t first = 0;
   std::array<Real, room> weights, slopes;
 
-  TERCET_INLINE static int order_of(int given) { return Order > 0 ? Order : given; }
+  TERCET_INLINE static uint32_t order_of(uint32_t given) { return Order > 0 ? Order : given; }
 
   /// The first plane that an atom touches, and how far the atom is past the last.
-  TERCET_INLINE static uint32_t locate(Bits<Real> fraction, uint32_t planes, int order,
+  TERCET_INLINE static uint32_t locate(Bits<Real> fraction, uint32_t planes, uint32_t order,
                                        Real& offset) {
     constexpr unsigned point = sizeof(Real) == 4 ? 32 : 51;
     const uint64_t scaled = uint64_t{fraction >> (8 * sizeof(Real) - point)} * planes;
     offset = static_cast<Real>(static_cast<Bits<Real>>(scaled % (uint64_t{1} << point))) *
              (Real{1} / (uint64_t{1} << point));
-    const auto before = static_cast<uint32_t>(order - 1);
+    const uint32_t before = order - 1;
     const auto last = static_cast<uint32_t>(scaled >> point);
     return last >= before ? last - before : last + planes - before;
   }
 
-  TERCET_INLINE Stencil(Bits<Real> fraction, uint32_t planes, int given_order) : size(planes) {
-    const int order = order_of(given_order);
+  TERCET_INLINE Stencil(Bits<Real> fraction, uint32_t planes, uint32_t given_order) : size(planes) {
+    const uint32_t order = order_of(given_order);
     Real t = 0;
     first = locate(fraction, planes, order, t);
     // The recurrence of Cox and de Boor. A slope is a difference of the order below.
     weights[0] = 1;
     TERCET_UNROLL
-    for (int n = 1; n < room; ++n) {
+    for (uint32_t n = 1; n < room; ++n) {
       if (n >= order) break;
       const Real inverse = Real{1} / static_cast<Real>(n);
       Real below = 0;
-      for (int k = 0; k <= n; ++k) {
+      for (uint32_t k = 0; k <= n; ++k) {
         const Real here = k < n ? weights[k] : 0;
         slopes[k] = below - here;
         weights[k] = inverse * fused(t + static_cast<Real>(n - k), below,
@@ -72,20 +72,20 @@ struct Stencil {
     }
   }
 
-  [[nodiscard]] TERCET_INLINE uint32_t plane(int k) const {
-    const uint32_t at = first + static_cast<uint32_t>(k);
+  [[nodiscard]] TERCET_INLINE uint32_t plane(uint32_t k) const {
+    const uint32_t at = first + k;
     return at < size ? at : at - size;
   }
 };
 
 /// Calls `run` with the spline order as a constant if it is a common one, and otherwise with 0.
 template <class Run>
-void with_order(int order, Run run) {
+void with_order(uint32_t order, Run run) {
   switch (order) {
-    case 4: return run(std::integral_constant<int, 4>{});
-    case 6: return run(std::integral_constant<int, 6>{});
-    case 8: return run(std::integral_constant<int, 8>{});
-    default: return run(std::integral_constant<int, 0>{});
+    case 4: return run(std::integral_constant<uint32_t, 4>{});
+    case 6: return run(std::integral_constant<uint32_t, 6>{});
+    case 8: return run(std::integral_constant<uint32_t, 8>{});
+    default: return run(std::integral_constant<uint32_t, 0>{});
   }
 }
 
@@ -145,13 +145,13 @@ struct MeshWork {
 };
 
 /// Adds the force of the mesh on one atom, and returns it.
-template <class Real, int Order>
+template <class Real, uint32_t Order>
 TERCET_INLINE Vec3d gather_force(const MeshWork<Real>& work, uint32_t slot) {
   const Mesh<Real>& mesh = work.mesh;
   const Slot<Real> atom = work.slots[slot];
   if (atom.charge == 0) return {};
   using Along = Stencil<Real, Order>;
-  const int order = Along::order_of(mesh.order);
+  const uint32_t order = Along::order_of(mesh.order);
   const Along x(atom.x, mesh.size.x, order);
   const Along y(atom.y, mesh.size.y, order);
   const Along z(atom.z, mesh.size.z, order);
@@ -160,13 +160,13 @@ TERCET_INLINE Vec3d gather_force(const MeshWork<Real>& work, uint32_t slot) {
   std::array<Real, Along::room> by_x{};
   std::array<Real, Along::room> by_y{};
   const auto sweep = [&](auto z_plane) {
-    for (int i = 0; i < order; ++i) {
-      for (int j = 0; j < order; ++j) {
+    for (uint32_t i = 0; i < order; ++i) {
+      for (uint32_t j = 0; j < order; ++j) {
         const Real* row = mesh.values + (x.plane(i) * mesh.size.y + y.plane(j)) * mesh.size.z;
         const Real both = x.weights[i] * y.weights[j];
         const Real slope_x = x.slopes[i] * y.weights[j];
         const Real slope_y = x.weights[i] * y.slopes[j];
-        for (int k = 0; k < order; ++k) {
+        for (uint32_t k = 0; k < order; ++k) {
           const Real potential = z_plane(row, k);
           plain[k] = fused(both, potential, plain[k]);
           by_x[k] = fused(slope_x, potential, by_x[k]);
@@ -175,13 +175,13 @@ TERCET_INLINE Vec3d gather_force(const MeshWork<Real>& work, uint32_t slot) {
       }
     }
   };
-  if (on_host() && z.first + static_cast<uint32_t>(order) <= z.size) {
-    sweep([&](const Real* row, int k) { return (row + z.first)[k]; });
+  if (on_host() && z.first + order <= z.size) {
+    sweep([&](const Real* row, uint32_t k) { return (row + z.first)[k]; });
   } else {
-    sweep([&](const Real* row, int k) { return row[z.plane(k)]; });
+    sweep([&](const Real* row, uint32_t k) { return row[z.plane(k)]; });
   }
   Vec3<Real> gradient{};
-  for (int k = 0; k < order; ++k) {
+  for (uint32_t k = 0; k < order; ++k) {
     gradient = gradient +
                Vec3<Real>{by_x[k] * z.weights[k], by_y[k] * z.weights[k], plain[k] * z.slopes[k]};
   }

@@ -34,13 +34,23 @@ struct Fftw<double> {
   static constexpr auto destroy = fftw_destroy_plan;
 };
 
+/// Adds a share of a charge to one row along z.
+template <class Real, uint32_t Order>
+void spread_on_row(Real* row, Real share, const Stencil<Real, Order>& z, uint32_t order) {
+  if (z.first + order > z.size) {
+    for (uint32_t k = 0; k < order; ++k) row[z.plane(k)] += share * z.weights[k];
+  } else {
+    for (uint32_t k = 0; k < order; ++k) (row + z.first)[k] += share * z.weights[k];
+  }
+}
+
 /// Spreads all charges on one thread's own x planes, so that no two threads add to one point.
-template <class Real, int Order>
+template <class Real, uint32_t Order>
 void spread_on_planes(const MeshWork<Real>& work, uint32_t shares, Team /*alone*/, uint32_t share) {
   using Along = Stencil<Real, Order>;
   const Mesh<Real>& mesh = work.mesh;
   const Vec3<uint32_t> size = mesh.size;
-  const int order = Along::order_of(mesh.order);
+  const uint32_t order = Along::order_of(mesh.order);
   const uint32_t begin = share * size.x / shares;
   const uint32_t end = (share + 1) * size.x / shares;
   std::fill(mesh.values + begin * size.y * size.z, mesh.values + end * size.y * size.z, Real{0});
@@ -48,22 +58,16 @@ void spread_on_planes(const MeshWork<Real>& work, uint32_t shares, Team /*alone*
     const Slot<Real>& atom = work.slots[slot];
     Real unused = 0;
     const uint32_t first = Along::locate(atom.x, size.x, order, unused);
-    const uint32_t past = first + static_cast<uint32_t>(order);
+    const uint32_t past = first + order;
     if (atom.charge == 0 || ((first >= end || past <= begin) && past <= begin + size.x)) continue;
     const Along x(atom.x, size.x, order);
     const Along y(atom.y, size.y, order);
     const Along z(atom.z, size.z, order);
-    const bool wraps = z.first + static_cast<uint32_t>(order) > size.z;
-    for (int i = 0; i < order; ++i) {
+    for (uint32_t i = 0; i < order; ++i) {
       if (x.plane(i) < begin || x.plane(i) >= end) continue;
-      for (int j = 0; j < order; ++j) {
-        Real* row = mesh.values + (x.plane(i) * size.y + y.plane(j)) * size.z;
-        const Real weight = atom.charge * x.weights[i] * y.weights[j];
-        if (wraps) {
-          for (int k = 0; k < order; ++k) row[z.plane(k)] += weight * z.weights[k];
-        } else {
-          for (int k = 0; k < order; ++k) (row + z.first)[k] += weight * z.weights[k];
-        }
+      for (uint32_t j = 0; j < order; ++j) {
+        spread_on_row(mesh.values + (x.plane(i) * size.y + y.plane(j)) * size.z,
+                      atom.charge * x.weights[i] * y.weights[j], z, order);
       }
     }
   }
@@ -80,7 +84,7 @@ class CpuTransforms final : public MeshTransforms<Real> {
     Library::use_threads(
         std::min(executor.threads(), static_cast<int>(mesh.points() / points_per_thread + 1)));
     const auto [x, y, z] = mesh.size.template as<int>();
-    auto* spectrum = reinterpret_cast<typename Library::Number*>(mesh.spectrum);
+    auto* spectrum = reinterpret_cast<Library::Number*>(mesh.spectrum);
     // A measured plan would depend on timings, and so would the rounding.
     forward_ = Library::plan_forward(x, y, z, mesh.values, spectrum, FFTW_ESTIMATE);
     backward_ = Library::plan_backward(x, y, z, spectrum, mesh.values, FFTW_ESTIMATE);
@@ -103,7 +107,7 @@ class CpuTransforms final : public MeshTransforms<Real> {
 
  private:
   CpuExecutor& executor_;
-  typename Library::Plan forward_, backward_;
+  Library::Plan forward_, backward_;
 };
 
 }  // namespace

@@ -17,15 +17,15 @@ struct ChargeSums {
 };
 
 /// A thread to each z plane of each atom, so that the atomics of neighbouring threads coalesce.
-template <class Real, int Order>
+template <class Real, uint32_t Order>
 __global__ __launch_bounds__(kernels::block) void spread(
     const __grid_constant__ MeshWork<Real> work, ChargeSums<Real> sums) {
   using Along = Stencil<Real, Order>;
   using Word = typename ChargeSums<Real>::Word;
   const Vec3<uint32_t> size = work.mesh.size;
-  const int order = Along::order_of(work.mesh.order);
+  const uint32_t order = Along::order_of(work.mesh.order);
   const uint32_t slot = blockIdx.x * (kernels::block / order) + threadIdx.x / order;
-  const int k = threadIdx.x % order;
+  const uint32_t k = threadIdx.x % order;
   if (threadIdx.x >= kernels::block / order * order || slot >= work.state.atoms) return;
   const Slot<Real> atom = work.slots[slot];
   if (atom.charge == 0) return;
@@ -33,11 +33,11 @@ __global__ __launch_bounds__(kernels::block) void spread(
   const Along y(atom.y, size.y, order);
   const Along z(atom.z, size.z, order);
   Real charge = 0;
-  for (int n = 0; n < order; ++n) charge = n == k ? z.weights[n] : charge;
+  for (uint32_t n = 0; n < order; ++n) charge = n == k ? z.weights[n] : charge;
   charge *= atom.charge / sums.unit;
   Word* plane = sums.words + z.plane(k);
-  for (int i = 0; i < order; ++i) {
-    for (int j = 0; j < order; ++j) {
+  for (uint32_t i = 0; i < order; ++i) {
+    for (uint32_t j = 0; j < order; ++j) {
       const auto part =
           static_cast<std::make_signed_t<Word>>(rint(charge * x.weights[i] * y.weights[j]));
       atomicAdd(plane + (x.plane(i) * size.y + y.plane(j)) * size.z, static_cast<Word>(part));
@@ -70,7 +70,7 @@ class GpuTransforms final : public MeshTransforms<Real> {
 
   void forward(const MeshWork<Real>& work) override {
     const uint32_t per_block = kernels::block / work.mesh.order;
-    with_order(work.mesh.order, [&]<int Order>(std::integral_constant<int, Order>) {
+    with_order(work.mesh.order, [&]<uint32_t Order>(std::integral_constant<uint32_t, Order>) {
       spread<Real, Order><<<(work.state.atoms + per_block - 1) / per_block, kernels::block, 0,
                             executor_.stream()>>>(work, sums_);
     });

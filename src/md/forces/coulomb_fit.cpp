@@ -96,7 +96,7 @@ Coulomb<Real> fit_coulomb(const Interactions& interactions) {
     energy[1] += b / (4 * range);
     force[0] -= b / (range * range * range);
   }
-  coulomb.terms = static_cast<int>(std::max(energy.size(), force.size()));
+  coulomb.terms = static_cast<unsigned>(std::max(energy.size(), force.size()));
   const auto narrow = [](Wide x) { return static_cast<Real>(x); };
   std::ranges::transform(energy, coulomb.energy.begin(), narrow);
   std::ranges::transform(force, coulomb.force.begin(), narrow);

@@ -8,7 +8,7 @@ namespace tercet::md {
 
 /// A value with its derivatives by N variables. A potential is written as its energy alone, and
 /// its forces are then that energy's gradient by construction.
-template <int N>
+template <std::size_t N>
 struct Dual {
   double value = 0;
   std::array<double, N> slope{};
@@ -17,7 +17,7 @@ struct Dual {
   // NOLINTNEXTLINE(google-explicit-constructor): constants mix with variables in formulas.
   TERCET_INLINE Dual(double constant) : value(constant) {}
 
-  TERCET_INLINE static Dual variable(double at, int which = 0) {
+  TERCET_INLINE static Dual variable(double at, std::size_t which = 0) {
     Dual result(at);
     result.slope[which] = 1;
     return result;
@@ -26,13 +26,13 @@ struct Dual {
   /// f of this, given the value and derivative of f.
   [[nodiscard]] TERCET_INLINE Dual through(double f, double derivative) const {
     Dual result(f);
-    for (int k = 0; k < N; ++k) result.slope[k] = derivative * slope[k];
+    for (std::size_t k = 0; k < N; ++k) result.slope[k] = derivative * slope[k];
     return result;
   }
 
   friend TERCET_INLINE Dual operator+(Dual a, const Dual& b) {
     a.value += b.value;
-    for (int k = 0; k < N; ++k) a.slope[k] += b.slope[k];
+    for (std::size_t k = 0; k < N; ++k) a.slope[k] += b.slope[k];
     return a;
   }
   friend TERCET_INLINE Dual operator-(const Dual& a) { return a.through(-a.value, -1); }

@@ -21,6 +21,7 @@ struct ForceSum {
   std::size_t stride;
   const uint32_t* slot_of;
   const uint32_t* atom_of;
+  bool capped = false;  ///< the sums will be capped, so only the direction of a huge one matters
 
   template <class T>
   TERCET_INLINE void add_at_slot(const State& state, uint32_t slot, Vec3<T> force) const {
@@ -59,7 +60,10 @@ struct ForceSum {
   template <class T>
   [[nodiscard]] TERCET_INLINE Vec3<T> take_coarse_part(const State& state, uint32_t slot,
                                                        Vec3<T> force) const {
-    if (!(abs(force.x) + abs(force.y) + abs(force.z) < largest)) {
+    const T size = abs(force.x) + abs(force.y) + abs(force.z);
+    if (capped && size >= largest && size < infinity) {
+      force = largest / size * force;
+    } else if (!(size < largest)) {
       state.report(Fault::force_overflow, atom_of[slot]);
       return {};
     }

@@ -33,7 +33,8 @@ class Forces {
   [[nodiscard]] const ForceSum<Real>& sum() const { return sum_; }
 
   /// Leaves the forces in `sum`, and if `measure` is set the energies and stresses in the tallies.
-  void evaluate(const State& state, const PairList<Real>& list, bool measure) {
+  void evaluate(const State& state, const PairList<Real>& list, bool measure, bool cap) {
+    sum_.capped = cap;
     const auto short_range = [&] {
       add_pairs(state, list, measure);
       add_bonded(state, measure);
@@ -75,7 +76,7 @@ class Forces {
                                                                                    state, mesh_);
     }
     transforms_->backward(work);
-    with_order(mesh_.order, [&]<int Order>(std::integral_constant<int, Order> /*order*/) {
+    with_order(mesh_.order, [&]<uint32_t Order>(std::integral_constant<uint32_t, Order> /*order*/) {
       executor_.template sum<gather_force<Real, Order>, note_net_force<Real>>(state.atoms, work);
     });
   }

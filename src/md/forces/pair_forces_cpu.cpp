@@ -12,7 +12,7 @@ namespace {
 template <class Kernel, class Real>
 class ClusterForces {
   using V = Lanes<Real>;
-  using Vdw = typename Kernel::template Vdw<V>;
+  using Vdw = Kernel::template Vdw<V>;
 
   /// Neighbours, side by side. `vector` is first their position and then the force on them.
   struct Batch {

@@ -154,30 +154,30 @@ enum class CoulombKernel : uint8_t { none, screened, any };
 /// holds -erf(αr) / r to the precision of `Real`, and costs less than erfc and exp would.
 template <class Real>
 struct Coulomb {
-  static constexpr int short_terms = sizeof(Real) == 4 ? 13 : 22;
-  static constexpr int most_terms = 48;
+  static constexpr unsigned short_terms = sizeof(Real) == 4 ? 13 : 22;
+  static constexpr unsigned most_terms = 48;
   using Polynomial = std::array<Real, most_terms>;
 
   Real range_squared = 0;
   Real scale = 0;  ///< takes r^2 to the polynomials' variable, from -1 to 1
   Real a = 0, b = 0, c = 0;
-  int terms = 0;
+  unsigned terms = 0;
   Polynomial energy{}, force{};
 
   template <CoulombKernel Kernel, class V>
   [[nodiscard]] TERCET_INLINE PairValue<V> at(const Distance<V>& r) const {
     const V x = fused(r.squared, V(scale), V(-1));
-    const int last = (Kernel == CoulombKernel::screened ? short_terms : terms) - 1;
+    const unsigned last = (Kernel == CoulombKernel::screened ? short_terms : terms) - 1;
     PairValue<V> sum{V(energy[last]), V(force[last])};
-    const auto add_term = [&](int k) {
+    const auto add_term = [&](unsigned k) {
       sum = {fused(sum.energy, x, V(energy[k])), fused(sum.force, x, V(force[k]))};
     };
     if constexpr (Kernel == CoulombKernel::screened) {
       TERCET_UNROLL
-      for (int k = short_terms - 2; k >= 0; --k) add_term(k);
+      for (unsigned k = short_terms - 1; k > 0; --k) add_term(k - 1);
       return {sum.energy + r.inverse, fused(r.inverse, r.inverse_squared, sum.force)};
     } else {
-      for (int k = last - 1; k >= 0; --k) add_term(k);
+      for (unsigned k = last; k > 0; --k) add_term(k - 1);
       const V first = V(a) * r.inverse;
       const V second = V(b) * r.inverse_squared;
       return {sum.energy + first + second + V(c) * r.length(),

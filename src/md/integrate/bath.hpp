@@ -22,6 +22,42 @@ TERCET_INLINE Mat3d total_stress(const Tallies& tallies, const Rules& rules, con
   return tallies.stress() - scalar_matrix(rules.tail_times_volume.virial / (3 * cell.volume));
 }
 
+/// The orthogonal projection on the strains that the barostat may make.
+TERCET_INLINE Mat3d allowed(const Ensemble& ensemble, const Mat3d& m) {
+  if (ensemble.kind == EnsembleKind::npt) return scalar_matrix(trace(m) / 3);
+  switch (ensemble.freedom) {
+    case CellFreedom::height: return diagonal(0, 0, m.z.z);
+    case CellFreedom::lengths: return diagonal(m.x.x, m.y.y, m.z.z);
+    case CellFreedom::lengths_tied_xy:
+      return diagonal((m.x.x + m.y.y) / 2, (m.x.x + m.y.y) / 2, m.z.z);
+    case CellFreedom::all: break;
+  }
+  return 0.5 * (m + transposed(m));
+}
+
+/// The stress that drives the barostat.
+TERCET_INLINE Mat3d driving_stress(const Globals& globals, const Rules& rules, const Cell& cell) {
+  return total_stress(globals.tallies, rules, cell) - globals.tallies.constraint_stress() +
+         globals.assumed.stress;
+}
+
+/// Constraints resist the barostat's stretch with a stress that changes the stretch in turn. With
+/// a fast barostat or a short step, simply repeating the drift would diverge. So the assumption
+/// moves only part of the way, by the secant rule of Barzilai and Borwein.
+TERCET_INLINE void revise_assumed_stress(const State& state, const Rules& rules, bool again) {
+  AssumedStress& assumed = state.globals->assumed;
+  const Mat3d residual =
+      allowed(rules.ensemble, state.globals->tallies.constraint_stress() - assumed.stress);
+  const Mat3d fall = assumed.residual - residual;
+  const double size = trace(fall * fall);
+  if (again && size > 0) {
+    assumed.relaxation =
+        clamped(assumed.relaxation * trace(assumed.residual * fall) / size, 1e-3, 1.);
+  }
+  assumed.stress = assumed.stress + assumed.relaxation * residual;
+  assumed.residual = residual;
+}
+
 class Coupler {
  public:
   TERCET_INLINE Coupler(const Rules& rules, Thermodynamics& now, const Mat3d& stress)
@@ -65,8 +101,9 @@ class Coupler {
     Noise noise(rules_.seed, step, Noise::piston, 0);
     const Mat3d kick{noise.normal_vector(), noise.normal_vector(), noise.normal_vector()};
     const double kept = exp(-ensemble_.barostat_friction * dt);
-    now_.bath.strain_rate = kept * now_.bath.strain_rate +
-                            sqrt((1 - kept * kept) * kt() / piston_mass()) * allowed(kick);
+    now_.bath.strain_rate =
+        kept * now_.bath.strain_rate +
+        sqrt((1 - kept * kept) * kt() / piston_mass()) * allowed(ensemble_, kick);
   }
 
   /// The map of positions and of the cell over a step.
@@ -76,7 +113,7 @@ class Coupler {
     constexpr double compressibility = 7.3728e-3;  // of water, whatever the system
     const Mat3d map = scalar_matrix(1) + compressibility * dt /
                                              (ensemble_.barostat_time * now_.cell.volume) *
-                                             allowed(imbalance());
+                                             allowed(ensemble_, imbalance());
     return ensemble_.kind == EnsembleKind::npt ? scalar_matrix(std::cbrt(map.x.x)) : map;
   }
 
@@ -131,19 +168,6 @@ class Coupler {
     return target() + (ensemble_.freedom == CellFreedom::lengths ? 3 : 2) * kt();
   }
 
-  /// The orthogonal projection on the strains that the barostat may make.
-  [[nodiscard]] TERCET_INLINE Mat3d allowed(const Mat3d& m) const {
-    if (ensemble_.kind == EnsembleKind::npt) return scalar_matrix(trace(m) / 3);
-    switch (ensemble_.freedom) {
-      case CellFreedom::height: return diagonal(0, 0, m.z.z);
-      case CellFreedom::lengths: return diagonal(m.x.x, m.y.y, m.z.z);
-      case CellFreedom::lengths_tied_xy:
-        return diagonal((m.x.x + m.y.y) / 2, (m.x.x + m.y.y) / 2, m.z.z);
-      case CellFreedom::all: break;
-    }
-    return 0.5 * (m + transposed(m));
-  }
-
   /// V (P - P0)
   [[nodiscard]] TERCET_INLINE Mat3d imbalance() const {
     const double tension = ensemble_.surface_tension / now_.cell.widths.z;
@@ -184,8 +208,8 @@ class Coupler {
         ensemble_.coupling == Coupling::hoover ? 0 : 1 / greater(translations(), 1.);
     const double damping = exp(-h / 4 * now_.bath.friction);
     const auto drive = [&] {
-      const Mat3d force =
-          allowed(imbalance() + scalar_matrix(correction * trace(now_.motion.translation)));
+      const Mat3d force = allowed(
+          ensemble_, imbalance() + scalar_matrix(correction * trace(now_.motion.translation)));
       rate = damping * (damping * rate + h / 2 / piston_mass() * force);
     };
     drive();

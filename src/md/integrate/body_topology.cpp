@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 
 #include <Eigen/Eigenvalues>
+#include <algorithm>
+#include <span>
 
 #include "md/integrate/rigid_bodies.hpp"
 #include "md/replicate.hpp"
@@ -91,6 +93,14 @@ std::vector<Point> points_of(const Molecule& molecule, const std::vector<uint32_
   return points;
 }
 
+/// Rounded coordinates bend some copies of a linear body. If one is straight, all count as so.
+void straighten(std::span<BodyRecord> records, std::span<BodyState> states) {
+  if (std::ranges::all_of(records, [](const BodyRecord& r) { return r.inverse_inertia.x > 0; }))
+    return;
+  for (BodyRecord& record : records) record.inverse_inertia.x = 0;
+  for (BodyState& state : states) state.spin.x = 0;
+}
+
 bool same_shape(const BodyRecord& a, const BodyRecord& b) {
   return norm(a.inverse_inertia - b.inverse_inertia) <= 0.05 * norm(a.inverse_inertia);
 }
@@ -102,7 +112,6 @@ void add_bodies(Model& model, const Molecule& molecule, uint32_t first_atom, Ori
   const Cell cell = make_cell(origin.configuration.cell, origin.configuration.boundary);
   for (const auto& members : molecule.rigid_bodies) {
     const std::size_t first_body = topology.bodies.size();
-    uint32_t misshapen = 0;
     for (uint32_t copy = 0; copy < molecule.copies; ++copy) {
       const uint32_t first = first_atom + copy * count_of(molecule.sites);
       const auto points = points_of(molecule, members, first, origin.configuration, cell);
@@ -114,12 +123,18 @@ void add_bodies(Model& model, const Molecule& molecule, uint32_t first_atom, Ori
       }
       topology.bodies.push_back(record);
       origin.bodies.push_back(state);
-      misshapen += same_shape(topology.bodies[first_body], record) ? 0U : 1U;
-
+    }
+    const auto records = std::span(topology.bodies).subspan(first_body);
+    straighten(records, std::span(origin.bodies).subspan(first_body));
+    uint32_t misshapen = 0;
+    for (const BodyRecord& record : records) {
+      misshapen += same_shape(records.front(), record) ? 0U : 1U;
       int64_t turns = 0;
       for (int axis = 0; axis < 3; ++axis) turns += record.inverse_inertia[axis] > 0 ? 1 : 0;
       model.freedom.rotational += turns;
-      model.freedom.total += turns + (record.mass > 0 ? 3 : 0);
+      const int64_t moves = record.mass > 0 ? 3 : 0;
+      model.freedom.body_translational += moves;
+      model.freedom.total += turns + moves;
       model.moving_mass += record.mass;
     }
     if (misshapen > 0) {

@@ -1,8 +1,8 @@
-// Stages that equilibration uses besides rescaling: capping forces, and stopping a cluster's spin.
+// Stages that equilibration uses besides rescaling: capping forces, sharing energy out to rigid
+// bodies, and stopping a cluster's spin.
 #pragma once
 
-#include "md/integrate/rigid_bodies.hpp"
-#include "md/integrate/rules.hpp"
+#include "md/integrate/verlet.hpp"
 
 namespace tercet::md {
 
@@ -27,6 +27,34 @@ TERCET_INLINE void note_capped_forces(const State& state, const Rules& /*rules*/
 TERCET_INLINE void balance_force(const State& state, uint32_t atom) {
   if (!state.site(atom).frozen)
     state.forces[atom] = state.forces[atom] - state.globals->spurious_force;
+}
+
+/// Twice the kinetic energy of each kind of motion.
+struct Partition {
+  double atoms, body_translation, rotation;
+};
+
+TERCET_INLINE Partition partition_of(const State& state, const Rules& rules, uint32_t mover) {
+  const Motion motion = motion_of(state, rules, mover);
+  const double translation = trace(motion.translation);
+  return mover < state.atoms ? Partition{translation, 0, 0}
+                             : Partition{0, translation, motion.rotation};
+}
+
+/// Gives bodies the temperature of the other atoms, or if there are none, of their own translation.
+TERCET_INLINE void note_partition(const State& state, const Rules& rules, const Partition& sum) {
+  const auto each = [](double energy, int64_t freedom) {
+    return freedom > 0 ? energy / static_cast<double>(freedom) : 0;
+  };
+  const auto [total, rotational, translational] = rules.freedom;
+  const double atoms = each(sum.atoms, total - rotational - translational);
+  const double translation = each(sum.body_translation, translational);
+  const double wanted = atoms > 0 ? atoms : translation;
+  const auto factor = [&](double now) {
+    return wanted > 0 && now > 1e-12 * wanted ? sqrt(wanted / now) : 1;
+  };
+  state.globals->adjustment = {.map = scalar_matrix(factor(translation)),
+                               .spin_factor = factor(each(sum.rotation, rotational))};
 }
 
 /// Sums of m r, m v, angular momentum and the inertia tensor, about the origin.

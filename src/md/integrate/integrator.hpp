@@ -38,11 +38,14 @@ class Integrator {
       executor_.template once<choose_timestep>(state_, rules_);
     }
     // The barostat needs the stress of the constraints, which depends on what the barostat does.
-    const int passes = rules_.ensemble.has_barostat() && model_.has_constraints() ? 3 : 1;
-    for (int pass = 0; pass < passes; ++pass) {
+    const bool iterates = rules_.ensemble.has_barostat() && model_.has_constraints();
+    // The secant of two passes settles one unknown for the third. A tensor takes longer.
+    const int passes = rules_.ensemble.kind == EnsembleKind::nst ? 5 : 3;
+    for (int pass = 0; pass < (iterates ? passes : 1); ++pass) {
       executor_.template once<open_step>(state_, rules_, pass > 0);
       for_each<drift_atom>(state_.atoms);
       constrain_positions(measure);
+      if (iterates) executor_.template once<revise_assumed_stress>(state_, rules_, pass > 0);
     }
     for_each<drift_body>(state_.body_count);
   }
@@ -137,6 +140,11 @@ class Integrator {
   }
 
   void rescale() {
+    if (state_.body_count > 0) {
+      close_with<Closing::remove_drift>();
+      executor_.template sum<partition_of, note_partition>(movers_, state_, rules_);
+      for_each<adjust_body>(state_.body_count);
+    }
     if (model_.boundary == Boundary::none) {
       executor_.template sum<spin_of, note_spin>(movers_, state_, rules_);
       for_each<stop_spin>(movers_);

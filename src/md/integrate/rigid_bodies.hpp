@@ -57,6 +57,10 @@ TERCET_INLINE void adjust(const BodyRecord& record, BodyState& body, const Adjus
   body.spin = adjustment.spin_factor * body.spin;
 }
 
+TERCET_INLINE void adjust_body(const State& state, uint32_t index) {
+  adjust(state.topology.bodies[index], state.bodies[index], state.globals->adjustment);
+}
+
 TERCET_INLINE void kick(const BodyRecord& record, BodyState& body, double time) {
   if (record.mass > 0) body.velocity = body.velocity + time / record.mass * body.force;
   body.spin = body.spin + time * body.torque;
@@ -79,12 +83,11 @@ TERCET_INLINE void drift_body(const State& state, uint32_t index) {
   BodyState body = state.bodies[index];
   adjust(record, body, globals.adjustment);
   kick(record, body, globals.timestep / 2);
-  const Vec3d move = globals.timestep * body.velocity;
+  const uint32_t atom = state.topology.body_members[record.members.first].atom;
+  check_move(state, body.velocity, atom);
   const double turn = globals.timestep * norm(angular_velocity(record, body));
-  if (!(norm(move) < longest_move(state) && turn < pi)) {
-    state.report(Fault::long_move, state.topology.body_members[record.members.first].atom);
-  }
-  body.centre = body.centre * globals.stretch + move;
+  if (!(turn < pi)) state.report(Fault::long_move, atom);
+  body.centre = body.centre * globals.stretch + globals.timestep * body.velocity;
   rotate_freely(record, body, globals.timestep);
   state.bodies[index] = body;
   place_members(state, index);

@@ -29,7 +29,7 @@ TERCET_INLINE void open_step(const State& state, const Rules& rules, bool again)
   if (rules.ensemble.kind != EnsembleKind::nve) {
     Thermodynamics now = again ? globals.before : globals.now;
     globals.before = now;
-    Coupler coupler(rules, now, total_stress(globals.tallies, rules, now.cell));
+    Coupler coupler(rules, now, driving_stress(globals, rules, now.cell));
     coupler.half_step(globals.timestep);
     globals.adjustment = coupler.adjustment();
     globals.stretch = coupler.stretch(globals.timestep);
@@ -62,9 +62,9 @@ TERCET_INLINE void drift_atom(const State& state, uint32_t atom) {
     velocity = state.velocities[atom] * globals.adjustment.map +
                globals.timestep / 2 * site.inverse_mass * state.forces[atom];
   }
-  const Vec3d move = globals.timestep * velocity;
-  if (!(dot(move, move) < square(longest_move(state)))) state.report(Fault::long_move, atom);
-  state.drifted_positions[atom] = state.positions[atom] * globals.stretch + move;
+  check_move(state, velocity, atom);
+  state.drifted_positions[atom] =
+      state.positions[atom] * globals.stretch + globals.timestep * velocity;
   state.drifted_velocities[atom] = velocity;
 }
 
@@ -111,8 +111,9 @@ TERCET_INLINE void close_motion(const State& state, const Rules& rules, const Mo
   Globals& globals = *state.globals;
   Thermodynamics now = globals.now;
   now.motion = motion;
-  Coupler coupler(rules, now, total_stress(globals.tallies, rules, now.cell));
-  if constexpr (How != Closing::record) coupler.remove_drift();
+  Coupler coupler(rules, now, driving_stress(globals, rules, now.cell));
+  if (How == Closing::bath ? rules.ensemble.removes_momentum() : How != Closing::record)
+    coupler.remove_drift();
   if constexpr (How == Closing::rescale) {
     coupler.rescale(1);
     now.bath = {.friction_integral = now.bath.friction_integral};
@@ -127,8 +128,7 @@ TERCET_INLINE void close_motion(const State& state, const Rules& rules, const Mo
 TERCET_INLINE void adjust_mover(const State& state, uint32_t mover) {
   const Adjustment& adjustment = state.globals->adjustment;
   if (mover >= state.atoms) {
-    adjust(state.topology.bodies[mover - state.atoms], state.bodies[mover - state.atoms],
-           adjustment);
+    adjust_body(state, mover - state.atoms);
   } else if (state.site(mover).mass > 0) {
     state.velocities[mover] = (state.velocities[mover] - adjustment.shift) * adjustment.map;
   }

@@ -32,6 +32,22 @@ double local_density(const Configuration& configuration, const Cell& cell, doubl
   return std::max(squares / atoms * grid.bins(), atoms) / cell.volume;
 }
 
+/// One stray atom can make an open cell so empty that all the others share a few bins. Images
+/// across open faces are left out of the list anyway, so the search can fold such a cell.
+Mat3d search_cell(const Model& model, const Configuration& configuration) {
+  if (!model.hides_images()) return configuration.cell;
+  const double cutoff = model.settings.interactions.cutoff;
+  Mat3d cell = configuration.cell;
+  const auto shorter = [](const Vec3d* a, const Vec3d* b) { return norm(*a) < norm(*b); };
+  while (abs(determinant(cell)) > model.atoms() * std::pow(cutoff, 3) / 4) {
+    Vec3d& edge =
+        model.boundary == Boundary::slab ? cell.z : *std::max({&cell.x, &cell.y, &cell.z}, shorter);
+    if (0.9 * norm(edge) < 3 * cutoff) break;
+    edge = 0.9 * edge;
+  }
+  return cell;
+}
+
 }  // namespace
 
 ListLayout lay_out_list(const Model& model, const Configuration& configuration) {
@@ -40,11 +56,12 @@ ListLayout lay_out_list(const Model& model, const Configuration& configuration) 
   // An open edge is three cutoffs long at the least, and has to be twice the list's radius.
   const double skin =
       std::min(settings.skin > 0 ? settings.skin : default_skin_share * cutoff, 0.45 * cutoff);
-  const Cell cell = make_cell(configuration.cell, configuration.boundary);
+  const Cell cell = make_cell(search_cell(model, configuration), configuration.boundary);
   const double density = local_density(configuration, cell, cutoff);
   const double side = std::cbrt(cluster_size / density);
   const double half_sphere = 2 * pi / 3 * std::pow(cutoff + skin + 0.6 * side, 3) * density;
   return {skin,
+          cell.edges,
           {divisions(cell.widths, {side, side, side / 4}, 2. * model.atoms() + 1000)},
           static_cast<uint32_t>(std::min(1.6 * half_sphere, 1. * model.atoms())) + 32};
 }

@@ -8,6 +8,7 @@ namespace tercet::md {
 /// The shape of a pair list. It follows from the input alone, never from timings.
 struct ListLayout {
   double skin;
+  Mat3d cell;  ///< in which pairs are sought: the system's, perhaps with shorter open edges
   BinGrid grid;
   uint32_t capacity;  ///< a first guess
 };

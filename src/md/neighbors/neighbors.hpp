@@ -15,10 +15,8 @@ class Neighbors {
   Neighbors(Executor& executor, Memory& memory, const Blueprint& blueprint) : executor_(executor) {
     const Model& model = blueprint.model;
     const uint32_t atoms = model.atoms();
-    const bool open = model.boundary == Boundary::none || model.boundary == Boundary::slab;
     list_.radius = model.settings.interactions.cutoff + blueprint.layout.skin;
-    // A mesh makes the system periodic, and the pairs have to agree with it.
-    list_.hides_images = open && !model.has_mesh();
+    list_.hides_images = model.hides_images();
     list_.filters = list_.hides_images || !model.topology.exclusions.empty() ||
                     std::ranges::any_of(model.topology.sites, &SiteRecord::frozen);
     list_.grid = blueprint.layout.grid;

@@ -54,7 +54,7 @@ class SearchRegion {
     const int64_t first = bin(from, -1024);
     const auto count = static_cast<uint32_t>(bin(to, 1024) - first + 1);
     if (count >= size) return {0, size};
-    return {static_cast<uint32_t>(first + 2 * size) % size, count};
+    return {static_cast<uint32_t>(first + 2 * int64_t{size}) % size, count};
   }
 
   Slice x_, y_, z_;

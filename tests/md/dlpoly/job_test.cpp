@@ -106,6 +106,14 @@ TEST_F(JobFiles, Restart) {
   EXPECT_TRUE(job_with("CONTROL", old_style("")).system.configuration.velocities.empty());
 }
 
+TEST_F(JobFiles, RestartAtRestDrawsVelocitiesUnlessNoStepsFollow) {
+  write("CONTROL", old_style("restart noscale"));
+  const Job warm = job_with("CONFIG", cube("1 1", "Na\n1 2 3\n0 0 0\nCl\n4 5 6\n0 0 0\n"));
+  EXPECT_EQ(warm.settings.start.velocities, Velocities::draw);
+  EXPECT_TRUE(mentions(warm.warnings, "all zero"));
+  EXPECT_EQ(read_job({.folder = folder, .steps = 0}).settings.start.velocities, Velocities::keep);
+}
+
 TEST_F(JobFiles, EwaldParameters) {
   // What DL_POLY 5 reports for these widths.
   write("CONFIG", "t\n0 2\n28.5 0 0\n0 98.78 0\n0 0 28.5\nNa\n1 2 3\nCl\n4 5 6");
