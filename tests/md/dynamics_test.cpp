@@ -58,7 +58,7 @@ TEST_P(Dynamics, ExtendedSystemsConserveTheirEnergy) {
     const double dt = made.settings.timestep;
     expect_second_order(made, dt);
 
-    // DL_POLY's drift in a changing cell is of first order, so the error need only halve.
+    // DL_POLY's drift in a changing cell is of first order, so the error falls as the timestep.
     ensemble.coupling = Coupling::mtk;
     using enum CellFreedom;
     for (const auto& [kind, freedom] : {std::pair{EnsembleKind::npt, all},
