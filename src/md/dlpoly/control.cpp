@@ -7,6 +7,7 @@
 
 #include "core/errors.hpp"
 #include "md/dlpoly/control_styles.hpp"
+#include "md/dlpoly/numbers.hpp"
 
 namespace tercet::md::dlpoly {
 namespace {
@@ -15,11 +16,13 @@ namespace {
 bool is_new_style(const std::filesystem::path& path) {
   TextFile file(path);
   std::optional<Record> record = Record::next(file);
-  if (!record || !record->accept("title")) return false;
+  const std::string first = describe(record ? record->peek() : "");
+  const bool titled = record && record->accept("title");
   while ((record = Record::next(file))) {
     if (record->accept("finish|")) return false;
   }
-  return true;
+  if (titled) return true;
+  file.fail_at_end("'finish' for the old style; the new style begins with 'title', not " + first);
 }
 
 void check_temperature(const Control& control) {

@@ -374,7 +374,7 @@ Control read_old_control(TextFile& file, std::optional<uint64_t> steps) {
   draft.settings.seed = mixed_seed({1, 2, 3});
   for (;;) {
     std::optional<Record> record = Record::next(file, "=");
-    if (!record) file.fail_at_end("'finish', or a file whose first key is 'title'");
+    if (!record) file.fail_at_end("'finish'");
     if (record->accept("finish|")) break;
     read_directive(draft, *record);
   }

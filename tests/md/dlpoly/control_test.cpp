@@ -183,6 +183,7 @@ TEST_F(ControlFile, MistakesInTheOldStyle) {
                    {old_style("timestep 0"), "no timestep"},
                    {old_style("variable timestep 0.001\nmindis 0.09"), "ratio of 2.5"},
                    {old_style("spme precision 1e-6 22"), "a spline order from 0 to 20"},
+                   {"title\u00a0t\nensemble nvt\n", "no-break space"},
                    {"t\ncutoff 9\n", "end of the file, expected 'finish'"}});
 }
 
