@@ -6,7 +6,7 @@
 namespace tercet::md::output {
 namespace {
 
-constexpr std::size_t block_atoms = 8192;
+constexpr std::size_t block_atoms = 2048;
 /// More would only wait for the disk.
 constexpr int most_threads = 16;
 
