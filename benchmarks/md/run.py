@@ -62,14 +62,14 @@ def energy_drift(system: System, summary: dict[str, Any]) -> float:
     return 1000 * slope / system.atoms() * (KJ_PER_EV if system.kind == "molten-salt" else 1)
 
 
-def benchmark(command: list[str], name: str, precision: str, steps: int) -> None:
+def benchmark(command: list[str], name: str, precision: str, steps: int, frames: int = 0) -> None:
     system = SYSTEMS[name]
     atoms = system.atoms()
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)
         write_field(system, folder)
         write_config(system, folder)
-        write_control(system, folder, steps)
+        write_control(system, folder, steps, frames=frames)
         summary = run_tercet([*command, f"--precision={precision}"], folder)
         timings = summary["timings"]
         print(
@@ -91,6 +91,7 @@ def main() -> None:
     parser.add_argument("names", nargs="*", help=f"of {', '.join(SYSTEMS)}")
     parser.add_argument("--tercet", default="build/bin/tercet")
     parser.add_argument("--precision", default="mixed", choices=["mixed", "double"])
+    parser.add_argument("--frames", type=int, default=0, metavar="N", help="HISTORY every N steps")
     parser.add_argument("--lammps", metavar="LMP", help="the LAMMPS program")
     options = parser.parse_args()
     if unknown := set(options.names) - set(SYSTEMS):
@@ -98,7 +99,7 @@ def main() -> None:
     if not options.lammps:
         for name in options.names or [name for name in SYSTEMS if name != "argon-10m"]:
             command = [options.tercet, "md", "--device=gpu"]
-            benchmark(command, name, options.precision, SYSTEMS[name].steps)
+            benchmark(command, name, options.precision, SYSTEMS[name].steps, options.frames)
         return
     for name, steps in (("argon-32k", 1000), ("water-24k", 200)):
         for precision in ("double", "mixed"):

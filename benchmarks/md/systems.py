@@ -93,14 +93,16 @@ def write_config(system: System, folder: Path) -> None:
 
 
 def write_control(
-    system: System, folder: Path, steps: int, vdw_cutoff: float | None = None
+    system: System, folder: Path, steps: int, vdw_cutoff: float | None = None, frames: int = 0
 ) -> None:
     mesh = system.mesh
     electrostatics = f"spme {mesh.alpha} {f'{mesh.points} ' * 3}{mesh.order}" if mesh else "no elec"
+    trajectory = f"trajectory 0 {frames} 0\n" if frames else ""
     interval = max(steps // 20, 10)
     (folder / "CONTROL").write_text(
         f"Benchmark\ntemperature {system.temperature}\nensemble nve\ntimestep {system.timestep}\n"
         f"steps {steps}\nequilibration {steps // 5}\n"
         f"cutoff {system.cutoff}\nrvdw {vdw_cutoff or system.cutoff}\n"
-        f"{electrostatics}\nprint {interval}\nstats {interval}\ndump {steps + 1}\nfinish\n"
+        f"{electrostatics}\nprint {interval}\nstats {interval}\ndump {steps + 1}\n"
+        f"{trajectory}finish\n"
     )

@@ -81,9 +81,11 @@ const void* GpuMemory::share_bytes(const void* data, std::size_t size) {
 }
 
 void GpuMemory::copy_bytes(void* to, const void* from, std::size_t size) {
-  check(cudaMemcpyAsync(to, from, size, cudaMemcpyDefault, stream_), "copying");
   check(cudaGetLastError(), "launching a kernel");
+  // A copy to pageable memory that waits for its stream holds up other threads' copies meanwhile.
   check(cudaStreamSynchronize(stream_), "running");
+  check(cudaMemcpyAsync(to, from, size, cudaMemcpyDefault, stream_), "copying");
+  check(cudaStreamSynchronize(stream_), "copying");
 }
 
 void GpuMemory::zero_bytes(void* data, std::size_t size) {
