@@ -13,7 +13,7 @@
 namespace tercet::transport {
 namespace {
 
-/// The primaries of the Celeritas runs in docs/performance.md.
+/// The primaries of the Celeritas runs in docs/transport-performance.md.
 constexpr uint32_t gpu_events = 62'400;
 constexpr uint32_t cpu_events = 100;
 
