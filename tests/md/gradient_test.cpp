@@ -6,7 +6,8 @@ namespace {
 
 class Gradient : public MdTest {
  protected:
-  void expect_gradient(Case given, double tolerance = 1e-6) {
+  void expect_gradient(Case given) {
+    constexpr double tolerance = 1e-6;
     given.settings.ensemble.temperature = 0;
     Simulation simulation = start(given);
     const std::vector<Vec3d> forces = simulation.frame()().forces;
