@@ -3,12 +3,12 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include <toml++/toml.h>
 #include <CLI/CLI.hpp>
 #include <array>
 #include <ranges>
 
 #include "core/io/text.hpp"
+#include "core/io/toml.hpp"
 
 namespace tercet::cli {
 namespace {
@@ -30,16 +30,6 @@ std::string text_of(const toml::node& node, const std::string& origin) {
   std::vector<std::string> items;
   for (const toml::node& item : *array) items.push_back(text_of(item, origin));
   return fmt::format("{}", fmt::join(items, ","));
-}
-
-toml::table parse_toml(const std::filesystem::path& file) {
-  try {
-    return toml::parse_file(file.string());
-  } catch (const toml::parse_error& error) {
-    const auto line = error.source().begin.line;
-    throw InputError(fmt::format("{}{}: {}", file.string(),
-                                 line > 0 ? fmt::format(":{}", line) : "", error.description()));
-  }
 }
 
 DeviceRequest parse_device(const std::string& text) {

@@ -23,6 +23,10 @@ void ProgressBar::finish() {
   if (terminal_) std::fputs("\n", stderr);
 }
 
+void ProgressBar::clear() const {
+  if (terminal_) std::fputs("\r\x1b[K", stderr);
+}
+
 void ProgressBar::draw(std::uint64_t done) {
   constexpr int width = 30;
   drawn_at_ = clock_.seconds();

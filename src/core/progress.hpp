@@ -14,6 +14,8 @@ class ProgressBar {
 
   void update(std::uint64_t done);
   void finish();
+  /// Takes the bar off a terminal until its next update, to make way for a message.
+  void clear() const;
 
  private:
   void draw(std::uint64_t done);

@@ -30,6 +30,11 @@ enum class DeviceRequest : std::uint8_t { automatic, cpu, gpu };
 /// `threads` of zero takes OpenMP's default. Asking for a GPU that is not there is an InputError.
 Device choose_device(DeviceRequest request, int threads = 0);
 
+/// The limit that a container or a batch system has set, or the largest size_t. `root` is the
+/// folder that holds `proc` and `sys`.
+std::size_t cgroup_memory_limit(const std::string& root = "");
+
+/// What is installed, or less if a control group or `ulimit -v` allows less.
 std::size_t host_memory_bytes();
 
 }  // namespace tercet

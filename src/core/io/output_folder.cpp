@@ -51,18 +51,19 @@ fs::path OutputFolder::draft_path(const std::string& name) const {
 }
 
 fs::path OutputFolder::draft(const std::string& name) {
-  names_.push_back(name);
+  names_.insert(name);
   return draft_path(name);
 }
 
 std::optional<fs::path> OutputFolder::publish() {
   std::optional<fs::path> backup;
   for (const auto& name : names_) {
-    if (!fs::exists(fs::symlink_status(folder_ / name))) continue;
+    if (published_.contains(name) || !fs::exists(fs::symlink_status(folder_ / name))) continue;
     if (!backup) backup = create_backup_folder(folder_);
     fs::rename(folder_ / name, *backup / name);
   }
   for (const auto& name : names_) fs::rename(draft_path(name), folder_ / name);
+  published_.merge(names_);
   names_.clear();
   return backup;
 }

@@ -2,9 +2,9 @@
 
 #include <filesystem>
 #include <optional>
+#include <set>
 #include <string>
 #include <system_error>
-#include <vector>
 
 namespace tercet {
 
@@ -30,14 +30,14 @@ class OutputFolder {
   /// Where to write the file that `publish` will call `name`.
   std::filesystem::path draft(const std::string& name);
 
-  /// Returns the backup folder, if one was needed.
+  /// Returns the backup folder, if one was needed. A file published before is only replaced.
   std::optional<std::filesystem::path> publish();
 
  private:
   [[nodiscard]] std::filesystem::path draft_path(const std::string& name) const;
 
   std::filesystem::path folder_;
-  std::vector<std::string> names_;
+  std::set<std::string> names_, published_;
 };
 
 }  // namespace tercet

@@ -2,9 +2,12 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <charconv>
 #include <cmath>
+#include <locale>
 #include <memory>
+#include <numeric>
 #include <optional>
 
 #include "core/errors.hpp"
@@ -29,6 +32,10 @@ std::optional<Number> take_number(std::string_view& text) {
   if (error != std::errc{}) return std::nullopt;
   text = trimmed({rest, end});
   return value;
+}
+
+bool same_letter(char a, char b) {
+  return std::tolower(a, std::locale::classic()) == std::tolower(b, std::locale::classic());
 }
 
 }  // namespace
@@ -96,6 +103,20 @@ std::string printable(std::string_view text) {
     }
   }
   return std::string(trimmed(line));
+}
+
+std::size_t edit_distance(std::string_view a, std::string_view b) {
+  std::vector<std::size_t> row(b.size() + 1);
+  std::iota(row.begin(), row.end(), 0);
+  for (const char letter : a) {
+    std::size_t diagonal = row[0]++;
+    for (std::size_t j = 1; j < row.size(); ++j) {
+      const std::size_t replaced = diagonal + (same_letter(letter, b[j - 1]) ? 0 : 1);
+      diagonal = row[j];
+      row[j] = std::min({replaced, row[j] + 1, row[j - 1] + 1});
+    }
+  }
+  return row.back();
 }
 
 }  // namespace tercet

@@ -17,7 +17,6 @@ add_library(
   revive.cpp
   run.cpp
   statis.cpp
-  stop_signals.cpp
   summary.cpp
   text_file.cpp
   timetable.cpp

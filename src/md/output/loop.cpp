@@ -6,7 +6,7 @@
 #include <cstdio>
 
 #include "core/progress.hpp"
-#include "md/output/stop_signals.hpp"
+#include "core/stop_signals.hpp"
 
 namespace tercet::md::output {
 namespace {

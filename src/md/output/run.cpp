@@ -5,10 +5,10 @@
 
 #include "core/io/output_folder.hpp"
 #include "core/io/text.hpp"
+#include "core/stop_signals.hpp"
 #include "md/dlpoly/nfold.hpp"
 #include "md/output/loop.hpp"
 #include "md/output/revive.hpp"
-#include "md/output/stop_signals.hpp"
 #include "md/output/summary.hpp"
 
 namespace tercet::md::output {

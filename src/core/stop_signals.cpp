@@ -1,9 +1,9 @@
-#include "md/output/stop_signals.hpp"
+#include "core/stop_signals.hpp"
 
 #include <atomic>
 #include <ctime>
 
-namespace tercet::md::output {
+namespace tercet {
 namespace {
 
 std::atomic<std::time_t> received_at = 0;
@@ -36,4 +36,4 @@ StopSignals::~StopSignals() {
 
 bool StopSignals::received() { return received_at != 0; }
 
-}  // namespace tercet::md::output
+}  // namespace tercet

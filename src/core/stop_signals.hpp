@@ -2,7 +2,7 @@
 
 #include <csignal>
 
-namespace tercet::md::output {
+namespace tercet {
 
 /// While one of these lives, SIGINT and SIGTERM only ask for a stop. A second Ctrl-C, a few
 /// seconds after the first, ends the program at once.
@@ -19,4 +19,4 @@ class StopSignals {
   struct sigaction earlier_interrupt_{}, earlier_terminate_{};
 };
 
-}  // namespace tercet::md::output
+}  // namespace tercet
