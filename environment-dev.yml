@@ -14,6 +14,11 @@ dependencies:
   - mypy
   - ase
   - mdanalysis
+  - xarray
+  - h5netcdf
+  - h5py
+  - netcdf4
+  - matplotlib-base
   # For dlpoly-py, which the Makefile adds with pip.
   - pip
   - ruamel.yaml

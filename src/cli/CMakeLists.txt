@@ -1,7 +1,8 @@
 add_executable(tercet crash_guard.cpp main.cpp options.cpp)
 target_link_libraries(tercet PRIVATE tercet_core CLI11::CLI11 tomlplusplus::tomlplusplus)
-target_compile_definitions(tercet PRIVATE TERCET_WITH_TRANSPORT=$<BOOL:${TERCET_TRANSPORT}>
-                                          TERCET_WITH_MD=$<BOOL:${TERCET_MD}>)
+target_compile_definitions(
+  tercet PRIVATE TERCET_WITH_TRANSPORT=$<BOOL:${TERCET_TRANSPORT}> TERCET_WITH_MD=$<BOOL:${TERCET_MD}>
+                 TERCET_WITH_PLASMA=$<BOOL:${TERCET_PLASMA}>)
 
 if(TERCET_TRANSPORT)
   target_sources(tercet PRIVATE transport.cpp)
@@ -17,6 +18,11 @@ if(TERCET_MD)
   target_link_libraries(DLPOLY.Z PRIVATE tercet_options)
   add_dependencies(tercet DLPOLY.Z)
   install(TARGETS DLPOLY.Z)
+endif()
+
+if(TERCET_PLASMA)
+  target_sources(tercet PRIVATE plasma.cpp)
+  target_link_libraries(tercet PRIVATE tercet_plasma_io)
 endif()
 
 install(TARGETS tercet)

@@ -19,6 +19,9 @@ int run(int argc, char** argv) {
 #if TERCET_WITH_MD
   add_md_command(program);
 #endif
+#if TERCET_WITH_PLASMA
+  add_plasma_command(program);
+#endif
   try {
     program.parse(argc, argv);
   } catch (const CLI::Success& request) {

@@ -1,0 +1,74 @@
+#include <CLI/CLI.hpp>
+#include <array>
+#include <memory>
+
+#include "cli/commands.hpp"
+#include "cli/console.hpp"
+#include "plasma/io/reader.hpp"
+#include "plasma/io/report.hpp"
+#include "plasma/io/run.hpp"
+
+namespace tercet::cli {
+namespace {
+
+using namespace plasma::io;
+
+constexpr std::array specs{
+    OptionSpec{"precision", "double|mixed", "Only double is available so far"},
+};
+
+struct Request {
+  std::string file;
+  std::vector<std::string> settings;
+  bool dry_run = false;
+};
+
+void require_double(std::string_view precision) {
+  if (precision == "double") return;
+  throw InputError(fmt::format("found '{}', expected double{}", precision,
+                               precision == "mixed" ? ": this engine has no mixed mode yet" : ""));
+}
+
+void run_plasma(const Request& request, const Options& options) {
+  if (options.has("precision")) options.get("precision", require_double);
+  const plasma::Case given = read_case(request.file, request.settings);
+  const Plan plan = plan_of(given, options.device());
+  for (const std::string& warning : plan.warnings) tell("warning", warning);
+  if (request.dry_run) std::fputs(describe(plan).c_str(), stdout);
+  std::fflush(stdout);
+  for (const Task& task : plan.tasks) require_room(task.demands, plan.device);
+  tell_device(plan.device);
+  if (request.dry_run) return;
+
+  const std::string folder = printable(options.output_folder().string());
+  const Outcome outcome = run(plan, options.output_folder(), tell);
+  std::fputs(report(plan, outcome).c_str(), stdout);
+  if (outcome.status != Status::completed) {
+    throw std::runtime_error(
+        fmt::format("{} (the output so far is in {})", outcome.message, folder));
+  }
+  fmt::print("\nWrote summary.json and plasma.nc in {}\n", folder);
+}
+
+}  // namespace
+
+void add_plasma_command(CLI::App& program) {
+  CLI::App& command = *program.add_subcommand("plasma", "Gyrokinetic turbulence in a tokamak");
+  command.footer(
+      "For example:\ntercet plasma examples/plasma/cyclone-linear.toml --set profiles.R_over_LT=8");
+  const auto request = std::make_shared<Request>();
+  command.add_option("CASE", request->file, "A TOML file")->required()->type_name("");
+  // Read as each comes: an option of a vector type would split a list, and take CASE for a value.
+  command
+      .add_option_function<std::string>(
+          "--set", [=](const std::string& text) { request->settings.push_back(text); },
+          "In place of the file's value; may be repeated")
+      ->type_name("TABLE.KEY=VALUE")
+      ->trigger_on_parse();
+  command.add_flag("--dry-run", request->dry_run,
+                   "Print the grid, memory, time step and scales, and stop");
+  const auto options = std::make_shared<Options>(command, specs);
+  command.callback([=] { run_plasma(*request, *options); });
+}
+
+}  // namespace tercet::cli

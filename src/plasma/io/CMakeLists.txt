@@ -1,0 +1,24 @@
+add_library(
+  tercet_plasma_io STATIC
+  averages.cpp
+  checks.cpp
+  dataset.cpp
+  defaults.cpp
+  entries.cpp
+  findings.cpp
+  forms.cpp
+  keys.cpp
+  netcdf.cpp
+  oscillation.cpp
+  plan.cpp
+  reader.cpp
+  report.cpp
+  run.cpp
+  scales.cpp
+  summary.cpp
+  warnings.cpp)
+find_package(HDF5 REQUIRED COMPONENTS C HL)
+target_link_libraries(
+  tercet_plasma_io
+  PUBLIC tercet_plasma nlohmann_json::nlohmann_json
+  PRIVATE HighFive::HighFive hdf5::hdf5_hl tomlplusplus::tomlplusplus)

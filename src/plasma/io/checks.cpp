@@ -1,0 +1,145 @@
+#include "plasma/io/checks.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <set>
+
+#include "plasma/equilibrium/profiles.hpp"
+#include "plasma/io/resolution.hpp"
+#include "plasma/io/scales.hpp"
+#include "plasma/io/timetable.hpp"
+
+namespace tercet::plasma::io {
+namespace {
+
+/// How far the stencils reach beyond the radial range.
+constexpr int margin_cells = 4;
+
+Json pair_of(Range range) { return {range.low, range.high}; }
+
+double cell_width(const Case& given) { return given.domain.r.width() / given.grid.r; }
+
+void check_q(const Case& given, const Entries& entries) {
+  constexpr int probes = 2000;
+  const double outer = std::max(0.5, given.domain.r.high + margin_cells * cell_width(given));
+  for (int probe = 0; probe <= probes; ++probe) {
+    const double x = outer * probe / probes;
+    const double q = Scales(given).q(x);
+    if (q > 0) continue;
+    entries.refuse("equilibrium.q", given.equilibrium.q,
+                   fmt::format("q > 0 from the axis to r/a = {:.3g}; it is {:.3g} at r/a = {:.3g}",
+                               outer, q, x));
+  }
+}
+
+void check_profile(const Case& given, const Entries& entries, std::string_view key,
+                   const Profile& profile, double gradient) {
+  for (const double x : {given.domain.r.low, given.domain.r.high}) {
+    if (Range{1e-3, 1e3}.holds(profile.at(x))) continue;
+    entries.refuse(key, gradient,
+                   fmt::format("a profile within a factor of 1000 of its value at r/a = 0.5; "
+                               "it is {:.3g} at r/a = {:.3g}",
+                               profile.at(x), x));
+  }
+}
+
+void check_radii(const Case& given, const Entries& entries) {
+  const Range& domain = given.domain.r;
+  const double cell = cell_width(given);
+  if (domain.low <= margin_cells * cell) {
+    entries.refuse("domain.r", pair_of(domain),
+                   fmt::format("an inner end more than {} cells from the axis, which is {:.3g} "
+                               "with grid.r = {}",
+                               margin_cells, margin_cells * cell, given.grid.r));
+  }
+  const std::string inside = fmt::format("domain.r = [{:.6g}, {:.6g}]", domain.low, domain.high);
+  if (given.run != Run::zonal && !domain.holds(given.start.centre)) {
+    entries.refuse("start.centre", given.start.centre, "a radius within " + inside);
+  }
+  for (std::uint32_t i = 0; i < given.grid.r; ++i) {
+    if (given.output.r.holds(domain.low + (i + 0.5) * cell)) return;
+  }
+  entries.refuse(
+      "output.r", pair_of(given.output.r),
+      fmt::format("a range that holds one of the {} points of {}", given.grid.r, inside));
+}
+
+void check_times(const Case& given, const Entries& entries) {
+  const Range& window = given.time.window;
+  const double interval = given.output.interval;
+  if (window.high > given.time.end) {
+    entries.refuse("time.window", pair_of(window),
+                   fmt::format("a range within 0 and time.end = {:g}", given.time.end));
+  }
+  const double longest = given.run == Run::zonal ? 0.5 : 1;
+  if (given.run != Run::turbulence && interval > longest) {
+    entries.refuse("output.interval", interval,
+                   fmt::format("at most {:g}, or the frequency would alias", longest));
+  }
+  const int least = least_intervals(given.run);
+  if (window.width() / interval < least - 1e-6) {
+    entries.refuse(
+        "time.window", pair_of(window),
+        fmt::format("a range at least {} times output.interval = {:g}", least, interval));
+  }
+}
+
+/// The history stays in memory, and writing it takes a copy of its largest variable.
+void check_history(const Case& given, const Entries& entries) {
+  const std::size_t intervals = Timetable(given).intervals();
+  if (given.output.planes > intervals) {
+    entries.refuse("output.planes", given.output.planes,
+                   fmt::format("at most one for each of the {} output intervals", intervals));
+  }
+  constexpr double most_angles = 2048;
+  const auto runs = static_cast<double>(std::max<std::size_t>(1, given.domain.modes.size()));
+  const double per_sample = 8.0 * given.grid.r + 2.0 * given.grid.alpha + 100;
+  const double samples = 8 * runs * static_cast<double>(intervals + 1) * per_sample;
+  const double planes = 8 * runs * given.output.planes * given.grid.r * most_angles;
+  const double room = static_cast<double>(host_memory_bytes()) / 4;
+  if (samples + planes <= room) return;
+  const std::string expected = fmt::format(
+      "fewer outputs: these take about {:.3g} GB, and a quarter of the memory is "
+      "{:.3g} GB",
+      (samples + planes) / 1e9, room / 1e9);
+  if (planes > samples) entries.refuse("output.planes", given.output.planes, expected);
+  entries.refuse("output.interval", given.output.interval, expected);
+}
+
+}  // namespace
+
+void check_plasma(const Case& given, const Entries& entries) {
+  if (given.run == Run::zonal && !entries.has("domain.r")) {
+    // 32 cells to the wavelength leave their margin to the axis if it is under 0.8 a.
+    const double share = given.domain.r.width();
+    if (share >= 0.8) {
+      entries.refuse("start.k_r", given.start.k_r,
+                     fmt::format("more than {:.3g}, for a wavelength under 0.8 a",
+                                 given.start.k_r * share / 0.8));
+    }
+  }
+  check_q(given, entries);
+  const Case::Profiles& profiles = given.profiles;
+  check_profile(given, entries, "profiles.R_over_LT", Profile::temperature(given),
+                profiles.temperature_gradient);
+  check_profile(given, entries, "profiles.R_over_Ln", Profile::density(given),
+                profiles.density_gradient);
+  if (profiles.neoclassical_drive && profiles.maxwellian == Maxwellian::canonical) {
+    entries.refuse("profiles.neoclassical_drive", true,
+                   "false with the canonical Maxwellian, which the drifts do not change");
+  }
+  const auto& modes = given.domain.modes;
+  if (std::set(modes.begin(), modes.end()).size() < modes.size()) {
+    entries.refuse("domain.n", modes, "each mode once");
+  }
+}
+
+void check_numerics(const Case& given, const Entries& entries) {
+  check_radii(given, entries);
+  check_times(given, entries);
+  check_history(given, entries);
+}
+
+}  // namespace tercet::plasma::io

@@ -1,0 +1,169 @@
+#include "plasma/io/dataset.hpp"
+
+#include <fmt/format.h>
+
+#include "plasma/io/findings.hpp"
+#include "plasma/io/keys.hpp"
+#include "plasma/io/netcdf.hpp"
+#include "plasma/io/scales.hpp"
+#include "plasma/io/summary.hpp"
+#include "plasma/io/variables.hpp"
+
+namespace tercet::plasma::io {
+namespace {
+
+using Label = NetcdfFile::Label;
+using Names = std::vector<std::string>;
+using Values = std::vector<double>;
+
+constexpr const char* normalisation =
+    "n_ref and T_ref are the ions' at r = a/2, and B0 is the vacuum field at the major radius R0. "
+    "v_ti = sqrt(T_ref/m_i), with no factor sqrt(2), and rho_i = v_ti m_i/(e B0). "
+    "k_theta = n q/r at r = a/2. Budgets are over the whole torus.";
+constexpr const char* sign_conventions =
+    "(R, Z, zeta) and (r, theta, zeta) are right-handed. theta is the straight-field-line angle, "
+    "rising from the outer midplane. B = F grad zeta + grad zeta x grad psi, with F > 0 and "
+    "dpsi/dr > 0. Modes vary as exp(i n (zeta - q theta) - i omega t), and omega > 0 is the ion "
+    "diamagnetic direction. Fluxes and the radial field, -d<phi>/dr, are positive outwards.";
+
+template <class Member>
+Label label_of(const Quantity<Member>& quantity) {
+  return {quantity.name, quantity.units, quantity.long_name};
+}
+
+void append(Values& values, double more) { values.push_back(more); }
+void append(Values& values, const Values& more) {
+  values.insert(values.end(), more.begin(), more.end());
+}
+
+struct Writer {
+  NetcdfFile& file;
+  const Plan& plan;
+  const Outcome& outcome;
+  bool is_linear = plan.given.run == Run::linear;
+  /// Simulations run in turn, so none has got further than the first.
+  const History& first = outcome.histories.front();
+
+  /// `values_of(task, history)` gives one simulation's values. NaN stands for those still to come.
+  template <class ValuesOf>
+  void by_simulation(const Label& label, Names dimensions, ValuesOf values_of) {
+    const std::size_t size = file.size_of(dimensions);
+    Values values;
+    for (std::size_t i = 0; i < plan.tasks.size(); ++i) {
+      append(values, values_of(plan.tasks[i], outcome.histories[i]));
+      values.resize((i + 1) * size, missing);
+    }
+    if (is_linear) dimensions.insert(dimensions.begin(), "n");
+    file.variable(label, dimensions, values);
+  }
+
+  template <class ValueOf>
+  void by_sample(const Label& label, const Names& dimensions, ValueOf value_of) {
+    by_simulation(label, dimensions, [&](const Task&, const History& history) {
+      Values values;
+      for (const Sample& sample : history.samples) append(values, std::invoke(value_of, sample));
+      return values;
+    });
+  }
+
+  void axes() {
+    Values times;
+    for (const Sample& sample : first.samples) times.push_back(sample.time);
+    file.dimension({"time", time_units, "time"}, times);
+    file.dimension({"r", "a", "minor radius"}, first.axes.r);
+    file.dimension({"k_r", "1/rho_i", "radial wavenumber"}, first.axes.k_r);
+    const auto& modes = is_linear ? plan.given.domain.modes : first.axes.n;
+    file.dimension({"n", "1", "toroidal mode number"},
+                   std::vector<std::int32_t>(modes.begin(), modes.end()));
+    Values k_theta;
+    for (const std::uint32_t n : modes) k_theta.push_back(Scales(plan.given).k_theta(n));
+    file.coordinate({"k_theta_rho", "1", "k_theta rho_i at r = a/2"}, {"n"}, k_theta);
+  }
+
+  void window_rate(const Label& label, Average Mode::* rate) {
+    by_simulation(label, is_linear ? Names{} : Names{"n"},
+                  [&](const Task&, const History& history) {
+                    Values values;
+                    if (!history.findings) return values;
+                    for (const Mode& mode : history.findings->modes)
+                      values.push_back((mode.*rate).mean);
+                    return values;
+                  });
+  }
+
+  /// A linear simulation gives only its own mode.
+  void toroidal_spectrum(const ArrayQuantity& quantity) {
+    if (!is_linear) {
+      by_sample(label_of(quantity), {"time", "n"}, quantity.member);
+      return;
+    }
+    by_simulation(label_of(quantity), {"time"}, [&](const Task& task, const History& history) {
+      const std::size_t place = place_of_mode(task.given, history.axes);
+      Values values;
+      for (const Sample& sample : history.samples)
+        values.push_back((sample.*quantity.member).at(place));
+      return values;
+    });
+  }
+
+  void samples() {
+    for (const auto& quantity : toroidal_spectra) toroidal_spectrum(quantity);
+    by_sample(label_of(radial_spectrum), {"time", "k_r"}, radial_spectrum.member);
+    for (const auto& quantity : radial_profiles)
+      by_sample(label_of(quantity), {"time", "r"}, quantity.member);
+    for (const auto& quantity : traces) by_sample(label_of(quantity), {"time"}, quantity.member);
+    by_sample({"steps", "1", "time steps taken"}, {"time"},
+              [](const Sample& sample) { return static_cast<double>(sample.steps); });
+  }
+
+  void budgets() {
+    for (const auto& term : budget_terms) {
+      by_sample(label_of(term), {"time"},
+                [&](const Sample& sample) { return sample.budget.*term.member; });
+    }
+    for (const auto& account : gain_accounts) {
+      for (const auto& term : gain_terms) {
+        const Label label{fmt::format("{}_{}", account.name, term.name), account.units,
+                          fmt::format("{} {}", account.long_name, term.long_name)};
+        by_sample(label, {"time"},
+                  [&](const Sample& sample) { return sample.budget.*account.member.*term.member; });
+      }
+    }
+  }
+
+  void planes() {
+    if (first.plane_times.empty()) return;
+    file.dimension({"plane_time", time_units, "time"}, first.plane_times);
+    file.dimension({"angle", "rad", "straight-field-line poloidal angle"}, first.axes.angle);
+    file.coordinate({"R", "R0", "major radius"}, {"r", "angle"}, first.axes.major_radius);
+    file.coordinate({"Z", "R0", "height"}, {"r", "angle"}, first.axes.height);
+    by_simulation(
+        {"potential", "T_ref/e", "electrostatic potential at zeta = 0"},
+        {"plane_time", "r", "angle"},
+        [](const Task&, const History& history) -> const Values& { return history.planes; });
+  }
+};
+
+}  // namespace
+
+void write_dataset(const std::filesystem::path& file, const Plan& plan, const Outcome& outcome) {
+  NetcdfFile dataset(file);
+  dataset.attribute("title", fmt::format("Gyrokinetic {} run", name_of(plan.given.run)));
+  dataset.attribute("version", "tercet " TERCET_VERSION);
+  dataset.attribute("status", name_of(outcome.status));
+  dataset.attribute("normalisation", normalisation);
+  dataset.attribute("sign_conventions", sign_conventions);
+  dataset.attribute("inputs", echo_of(plan.given).dump());
+
+  Writer writer{dataset, plan, outcome};
+  writer.axes();
+  writer.window_rate({"growth_rate", rate_units, "growth rate over time.window"},
+                     &Mode::growth_rate);
+  writer.window_rate({"frequency", rate_units, "frequency over time.window"}, &Mode::frequency);
+  writer.samples();
+  writer.budgets();
+  writer.planes();
+  dataset.flush();
+}
+
+}  // namespace tercet::plasma::io

@@ -1,0 +1,13 @@
+#pragma once
+
+#include <filesystem>
+
+#include "plasma/io/outcome.hpp"
+#include "plasma/io/plan.hpp"
+
+namespace tercet::plasma::io {
+
+/// Writes plasma.nc, for an outcome with at least one sample.
+void write_dataset(const std::filesystem::path& file, const Plan& plan, const Outcome& outcome);
+
+}  // namespace tercet::plasma::io

@@ -1,0 +1,142 @@
+#include "plasma/io/defaults.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "plasma/io/resolution.hpp"
+#include "plasma/io/scales.hpp"
+#include "plasma/io/timetable.hpp"
+
+namespace tercet::plasma::io {
+namespace {
+
+/// The first multiple of `step` from `wanted` up, and at least `least`. Any `wanted` is safe.
+std::uint32_t points(double wanted, std::uint32_t step, std::uint32_t least) {
+  const double rounded = std::ceil(wanted / step - 1e-9) * step;
+  return rounded > least ? static_cast<std::uint32_t>(std::min(rounded, 1e9)) : least;
+}
+
+Range around(double middle, double reach) { return {middle - reach, middle + reach}; }
+
+class Defaults {
+ public:
+  Defaults(Case& given, const Entries& entries) : case_(given), entries_(entries), scales_(given) {}
+
+  void zonal() {
+    const double minor_radius = case_.equilibrium.inverse_rho_star;
+    fill("domain.r", case_.domain.r, around(0.5, scales_.wavelength() / minor_radius / 2));
+    fill("domain.v_max", case_.domain.v_max, 4.5 * std::sqrt(scales_.temperatures().high));
+    times(32, 1.0 / 8, 0.1, 1);
+    // The recurrence time is in proportion to the points in v.
+    Case one_point = case_;
+    one_point.grid.v = 1;
+    const double echo_free = 2.5 * case_.time.end / Scales(one_point).v_recurrence();
+    grid({.r = points(32 * scales_.radial_length() / scales_.wavelength(), 4, 32),
+          .theta = 24,
+          .alpha = 1,
+          .v = points(std::max(echo_free, scales_.v_points()), 8, 96),
+          .mu = 12});
+    fill("start.amplitude", case_.start.amplitude, 1e-7);
+  }
+
+  void linear() {
+    const double minor_radius = case_.equilibrium.inverse_rho_star;
+    fill("domain.r", case_.domain.r, around(0.47, std::min(0.35, 42 / minor_radius)));
+    fill("domain.v_max", case_.domain.v_max, std::max(4.5, v_reach()));
+    times(30, 2.0 / 3, 0.5, 1);
+    const bool is_short = scales_.k_theta() > short_mode;
+    grid({.r = points(scales_.radial_length() / std::min(1.3, 0.45 / scales_.k_theta()), 4, 32),
+          .theta = 16,
+          .alpha = 8,
+          .v = points(scales_.v_points(), 4, is_short ? 48 : 32),
+          .mu = is_short ? 24U : 16U});
+    dissipation({.theta = 0.1, .r = 0, .alpha = 0, .buffer_width = 0.1, .buffer_rate = 1});
+    start(0.18, 1e-10);
+  }
+
+  void turbulence() {
+    fill("domain.r", case_.domain.r, {0.15, 0.85});
+    fill("domain.wedge", case_.domain.wedge,
+         points(std::floor(narrowest_wedge / scales_.k_theta(1)), 1, 1));
+    fill("domain.v_max", case_.domain.v_max, v_reach());
+    times(400, 3.0 / 8, 1, 4);
+    grid({.r = points(scales_.radial_length(), 8, 24),
+          .theta = 16,
+          .alpha = points(8 * std::round(scales_.binormal_length() / 1.6 / 8), 8, 8),
+          .v = points(scales_.v_points(), 8, 32),
+          .mu = 8});
+    dissipation({.theta = 0.2, .r = 0.3, .alpha = 0.3, .buffer_width = 0.1, .buffer_rate = 1});
+    fill("source.rate", case_.source_rate, 0.035);
+    start(0.25, 1e-3);
+  }
+
+  void averaging_range() {
+    const Range& domain = case_.domain.r;
+    const Range usual{0.4, 0.6};
+    const bool fits = domain.holds(usual.low) && domain.holds(usual.high);
+    fill("output.r", case_.output.r, fits ? usual : around(domain.middle(), domain.width() / 6));
+  }
+
+ private:
+  template <class T>
+  void fill(std::string_view key, T& member, const T& value) const {
+    if (!entries_.has(key)) member = value;
+  }
+
+  [[nodiscard]] double v_reach() const {
+    return std::ceil(10 * least_v_reach * std::sqrt(scales_.temperatures().high)) / 10;
+  }
+
+  /// The window opens at the share `opening` of the run.
+  void times(double end, double opening, double interval, std::size_t planes) {
+    Case::Time& time = case_.time;
+    fill("time.end", time.end, std::max(end, time.window.high));
+    fill("time.window", time.window, {opening * time.end, time.end});
+    fill("output.interval", case_.output.interval,
+         std::min(interval, time.window.width() / least_intervals(case_.run)));
+    fill("output.planes", case_.output.planes,
+         static_cast<std::uint32_t>(std::min(planes, Timetable(case_).intervals())));
+  }
+
+  void grid(const Case::Points& usual) {
+    fill("grid.r", case_.grid.r, usual.r);
+    fill("grid.theta", case_.grid.theta, usual.theta);
+    fill("grid.alpha", case_.grid.alpha, usual.alpha);
+    fill("grid.v", case_.grid.v, usual.v);
+    fill("grid.mu", case_.grid.mu, usual.mu);
+  }
+
+  void dissipation(const Case::Dissipation& usual) {
+    Case::Dissipation& chosen = case_.dissipation;
+    fill("dissipation.theta", chosen.theta, usual.theta);
+    fill("dissipation.r", chosen.r, usual.r);
+    fill("dissipation.alpha", chosen.alpha, usual.alpha);
+    fill("dissipation.buffer_width", chosen.buffer_width, usual.buffer_width);
+    fill("dissipation.buffer_rate", chosen.buffer_rate, usual.buffer_rate);
+  }
+
+  /// `width` is a share of the radial range.
+  void start(double width, double amplitude) {
+    fill("start.centre", case_.start.centre, case_.domain.r.middle());
+    fill("start.width", case_.start.width, width * case_.domain.r.width());
+    fill("start.amplitude", case_.start.amplitude, amplitude);
+  }
+
+  Case& case_;
+  const Entries& entries_;
+  Scales scales_;
+};
+
+}  // namespace
+
+void fill_defaults(Case& given, const Entries& entries) {
+  Defaults defaults(given, entries);
+  switch (given.run) {
+    case Run::zonal: defaults.zonal(); break;
+    case Run::linear: defaults.linear(); break;
+    case Run::turbulence: defaults.turbulence(); break;
+  }
+  defaults.averaging_range();
+}
+
+}  // namespace tercet::plasma::io

@@ -1,0 +1,110 @@
+#include "plasma/io/findings.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <functional>
+
+namespace tercet::plasma::io {
+namespace {
+
+template <class Value>
+Series series_of(const History& history, Value value) {
+  Series series;
+  for (const Sample& sample : history.samples) {
+    series.times.push_back(sample.time);
+    series.values.push_back(std::invoke(value, sample));
+  }
+  return series;
+}
+
+Mode mode_at(const History& history, std::size_t place, Range window) {
+  const auto average = [&](std::vector<double> Sample::* rates) {
+    return average_of_rates(
+        series_of(history, [&](const Sample& sample) { return (sample.*rates).at(place); }),
+        window);
+  };
+  return {history.axes.n.at(place), average(&Sample::growth_rate), average(&Sample::frequency)};
+}
+
+Findings zonal_findings(const History& history, Range window) {
+  const double first = history.samples.front().central_radial_field;
+  const Oscillation fit = fit_oscillation(
+      series_of(history, [&](const Sample& sample) { return sample.central_radial_field / first; }),
+      window);
+  return {.modes = {{0, {.mean = fit.growth_rate}, {.mean = fit.frequency}}}, .zonal_flow = fit};
+}
+
+Findings turbulence_findings(const History& history, Range window) {
+  const auto average = [&](double Sample::* value) {
+    return average_of_signal(series_of(history, value), window);
+  };
+  Findings findings{.transport =
+                        Transport{average(&Sample::mean_chi), average(&Sample::mean_heat_flux),
+                                  average(&Sample::mean_temperature_gradient)}};
+  for (std::size_t place = 0; place < history.axes.n.size(); ++place) {
+    findings.modes.push_back(mode_at(history, place, window));
+  }
+  return findings;
+}
+
+/// Whether the halves differ by more than a tenth of the mean, and by more than 0.01 v_ti/R0.
+bool is_unsettled(const Average& rate) {
+  return !(2 * rate.error <= std::max(0.1 * std::abs(rate.mean), 0.01));
+}
+
+}  // namespace
+
+Findings findings_of(const Case& given, const History& history) {
+  const Range& window = given.time.window;
+  if (given.run == Run::zonal) return zonal_findings(history, window);
+  if (given.run == Run::turbulence) return turbulence_findings(history, window);
+  return {.modes = {mode_at(history, place_of_mode(given, history.axes), window)}};
+}
+
+std::vector<std::string> doubts_about(const Case& given, const Findings& findings) {
+  std::vector<std::string> doubts;
+  if (const auto& fit = findings.zonal_flow; fit && !(fit->misfit <= 0.05)) {
+    doubts.push_back(fmt::format(
+        "one damped wave fits the radial field badly: it leaves {:.2g} of the first value",
+        fit->misfit));
+  }
+  if (given.run != Run::linear) return doubts;
+  const auto& [n, growth_rate, frequency] = findings.modes.front();
+  if (is_unsettled(growth_rate) || is_unsettled(frequency)) {
+    doubts.push_back(fmt::format(
+        "n = {} has not settled: the window's halves give growth rates of {:.3f} and {:.3f}, and "
+        "frequencies of {:.3f} and {:.3f}; use a later time.window",
+        n, growth_rate.first_half, growth_rate.second_half, frequency.first_half,
+        frequency.second_half));
+  }
+  return doubts;
+}
+
+std::size_t place_of_mode(const Case& given, const Axes& axes) {
+  return static_cast<std::size_t>(std::ranges::find(axes.n, given.domain.wedge) - axes.n.begin());
+}
+
+const History* leading_history(const Outcome& outcome) {
+  const auto& histories = outcome.histories;
+  if (std::ranges::any_of(histories, [](const History& one) { return !one.findings; }))
+    return nullptr;
+  return &*std::ranges::max_element(histories, {}, [](const History& one) {
+    return one.findings->modes.front().growth_rate.mean;
+  });
+}
+
+RelativeErrors relative_errors(const History& history) {
+  const Sample& last = history.samples.back();
+  double peak = 0;
+  for (const Sample& sample : history.samples) {
+    // The budget starts afresh at each reduction.
+    if (sample.log_reduction == last.log_reduction)
+      peak = std::max(peak, sample.budget.field_energy);
+  }
+  return {last.budget.particle_error / last.budget.total_particles,
+          last.budget.energy_error / peak};
+}
+
+}  // namespace tercet::plasma::io

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <functional>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "core/io/summary.hpp"
+#include "plasma/case.hpp"
+
+namespace tercet::plasma::io {
+
+/// A set of the kinds of run, a bit for each.
+using Runs = unsigned;
+constexpr Runs only(Run run) { return 1U << static_cast<unsigned>(run); }
+
+struct Key {
+  std::string_view name;  ///< `table.key`
+  Runs used_in, required_in;
+  std::string expected;
+  std::function<bool(const Json&, Case&)> read;  ///< false if the value is not as expected
+  std::function<Json(const Case&)> echo;
+
+  [[nodiscard]] bool applies_to(Run run) const { return (used_in & only(run)) != 0; }
+};
+
+/// Every key of a case file, `run` first.
+std::span<const Key> keys();
+
+std::string name_of(Run run);
+
+/// The case with the tables and keys of a file that would give it.
+Json echo_of(const Case& given);
+
+}  // namespace tercet::plasma::io

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <filesystem>
+#include <highfive/H5File.hpp>
+#include <string>
+#include <vector>
+
+namespace tercet::plasma::io {
+
+/// A new netCDF-4 file: HDF5 in which each dimension is a dimension scale.
+class NetcdfFile {
+ public:
+  struct Label {
+    std::string name, units, long_name;
+  };
+
+  explicit NetcdfFile(const std::filesystem::path& file);
+
+  void attribute(const std::string& name, const std::string& text);
+
+  /// A dimension, with the coordinate of the same name. T is double or std::int32_t.
+  template <class T>
+  void dimension(const Label& label, const std::vector<T>& values);
+  [[nodiscard]] std::size_t size_of(const std::vector<std::string>& dimensions) const;
+
+  /// `values` have the last dimension fastest.
+  void variable(const Label& label, const std::vector<std::string>& dimensions,
+                const std::vector<double>& values);
+  /// A variable that labels every later one that has all its dimensions.
+  void coordinate(const Label& label, const std::vector<std::string>& dimensions,
+                  const std::vector<double>& values);
+
+  /// Throws if the data cannot be written, which the destructor could not report.
+  void flush() { file_.flush(); }
+
+ private:
+  struct Coordinate {
+    std::string name;
+    std::vector<std::string> dimensions;
+  };
+
+  HighFive::SilenceHDF5 errors_are_thrown_;
+  HighFive::File file_;
+  std::vector<Coordinate> coordinates_;
+};
+
+}  // namespace tercet::plasma::io

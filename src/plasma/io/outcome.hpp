@@ -1,0 +1,56 @@
+// What a run has produced so far.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "plasma/io/oscillation.hpp"
+#include "plasma/results.hpp"
+
+namespace tercet::plasma::io {
+
+struct Mode {
+  std::uint32_t n = 0;
+  Average growth_rate, frequency;  ///< v_ti/R0
+};
+
+struct Transport {
+  Average chi, heat_flux, temperature_gradient;
+};
+
+/// What the window of one simulation gives.
+struct Findings {
+  std::vector<Mode> modes;                ///< one, but by Axes::n for turbulence
+  std::optional<Oscillation> zonal_flow;  ///< of a zonal run
+  std::optional<Transport> transport;     ///< of a turbulence run
+};
+
+/// Of one simulation. It is empty until that starts.
+struct History {
+  Axes axes;
+  std::vector<Sample> samples;
+  std::vector<double> plane_times;
+  std::vector<double> planes;        ///< by [plane_time][r][angle]
+  std::optional<Findings> findings;  ///< only once the window has closed
+};
+
+enum class Status : std::uint8_t { running, completed, interrupted, blow_up, failed };
+
+struct Outcome {
+  std::vector<History> histories;  ///< by Plan::tasks
+  Status status = Status::running;
+  std::string message;  ///< why the run ended early
+  std::vector<std::string> warnings;
+  std::size_t device_bytes = 0;
+  std::uint64_t steps = 0;
+  double cell_steps = 0;
+  double setup_seconds = 0, step_seconds = 0, write_seconds = 0, total_seconds = 0;
+
+  [[nodiscard]] double cell_steps_per_second() const {
+    return step_seconds > 0 ? cell_steps / step_seconds : 0;
+  }
+};
+
+}  // namespace tercet::plasma::io

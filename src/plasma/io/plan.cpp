@@ -1,0 +1,107 @@
+#include "plasma/io/plan.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+#include "plasma/io/keys.hpp"
+#include "plasma/io/scales.hpp"
+#include "plasma/io/timetable.hpp"
+#include "plasma/io/warnings.hpp"
+
+namespace tercet::plasma::io {
+namespace {
+
+template <class... Values>
+std::string row(std::string_view label, fmt::format_string<Values...> text, Values&&... values) {
+  return fmt::format("{:14}{}\n", label, fmt::format(text, std::forward<Values>(values)...));
+}
+
+std::string size_rows(const Plan& plan) {
+  const Case::Points& grid = plan.given.grid;
+  const Demands& most = std::ranges::max_element(plan.tasks, {}, [](const Task& task) {
+                          return task.demands.bytes;
+                        })->demands;
+  const auto bytes = static_cast<double>(most.bytes);
+  const std::size_t room = plan.device.gpu ? plan.device.gpu->free_bytes : host_memory_bytes();
+  return row("grid", "{} x {} x {} x {} x {} in r, theta, alpha, v, mu: {} cells", grid.r,
+             grid.theta, grid.alpha, grid.v, grid.mu, most.cells) +
+         row("memory", "{:.3g} GB, {:.1f} bytes per cell; the device has {:.3g} GB", bytes / 1e9,
+             bytes / static_cast<double>(most.cells), static_cast<double>(room) / 1e9);
+}
+
+/// Each output interval holds a whole number of steps.
+std::string step_row(const Task& task) {
+  const Case& given = task.given;
+  const double step = given.time.step.value_or(task.demands.time_step);
+  const Timetable timetable(given);
+  const std::size_t whole = timetable.intervals() - 1;
+  const double steps = static_cast<double>(whole) * std::ceil(given.output.interval / step - 1e-9) +
+                       std::ceil((given.time.end - timetable.time(whole)) / step - 1e-9);
+  std::string remark = given.run == Run::turbulence ? ", and more once there is E x B flow" : "";
+  if (given.run == Run::linear) {
+    remark = fmt::format(" for n = {}, k_theta rho_i = {:.3f}", given.domain.wedge,
+                         Scales(given).k_theta(given.domain.wedge));
+  }
+  return row("time step", "{:.3g} R0/v_ti, {:.0f} steps{}", step, steps, remark);
+}
+
+std::string scale_rows(const Case& given) {
+  const Scales scales(given);
+  const Case::Equilibrium& shape = given.equilibrium;
+  const Range temperatures = scales.temperatures();
+  std::string text =
+      row("size", "a = {:g} rho_i, R0 = {:.5g} rho_i", shape.inverse_rho_star,
+          shape.inverse_rho_star / shape.aspect) +
+      row("at r = a/2", "q = {:.4g}, shear = {:.3g}, epsilon = {:.3g}", scales.q(), scales.shear(),
+          shape.aspect / 2) +
+      row("radius", "r/a = {:.4g} to {:.4g}, spacing {:.3g} rho_i", given.domain.r.low,
+          given.domain.r.high, scales.radial_spacing()) +
+      row("temperature", "{:.3g} to {:.3g} T_ref", temperatures.low, temperatures.high) +
+      row("velocity", "up to {:.3g} v_ti, spacing {:.3g} v_ti", given.domain.v_max,
+          scales.v_spacing());
+  if (given.run == Run::zonal) {
+    return text + row("wavelength", "{:.4g} rho_i", scales.wavelength()) +
+           row("recurrence", "t = {:.3g} in v", scales.v_recurrence());
+  }
+  if (given.run == Run::turbulence) {
+    text += row("wedge", "1/{} of the torus, modes at multiples of k_theta rho_i = {:.3g}",
+                given.domain.wedge, scales.k_theta());
+  }
+  text += row("binormal", "spacing {:.3g} rho_i", scales.binormal_spacing());
+  if (given.run == Run::turbulence)
+    return text + row("recurrence", "t = {:.3g} in v", scales.v_recurrence());
+  return text + row("recurrence", "t = {:.3g} in v, about {:.2g} in mu", scales.v_recurrence(),
+                    scales.mu_recurrence());
+}
+
+}  // namespace
+
+Plan plan_of(const Case& given, const Device& device) {
+  Plan plan{given, device};
+  double stable_step = std::numeric_limits<double>::infinity();
+  const Case::Domain& domain = given.domain;
+  for (const std::uint32_t wedge :
+       given.run == Run::linear ? domain.modes : std::vector{domain.wedge}) {
+    Case one = given;
+    one.domain.wedge = wedge;
+    plan.tasks.push_back({one, demands_of(one)});
+    stable_step = std::min(stable_step, plan.tasks.back().demands.stable_step);
+  }
+  plan.warnings = warnings_about(given, stable_step);
+  return plan;
+}
+
+std::string describe(const Plan& plan) {
+  const Case& given = plan.given;
+  std::string text = row("run", "{}, to t = {:g} R0/v_ti, window {:g} to {:g}, {} samples",
+                         name_of(given.run), given.time.end, given.time.window.low,
+                         given.time.window.high, Timetable(given).intervals() + 1) +
+                     size_rows(plan);
+  for (const Task& task : plan.tasks) text += step_row(task);
+  return text + scale_rows(given);
+}
+
+}  // namespace tercet::plasma::io

@@ -1,0 +1,22 @@
+// Rules of resolution that the defaults keep and the warnings or checks test.
+#pragma once
+
+#include "plasma/case.hpp"
+
+namespace tercet::plasma::io {
+
+/// One velocity grid serves all radii: its reach in sqrt(T_max), and its spacing in sqrt(T_min).
+inline constexpr double least_v_reach = 4;
+inline constexpr double widest_v_spacing = 0.4;
+/// Of k_theta rho_i. Above the first, a linear mode needs a finer velocity grid. A wedge whose
+/// lowest mode is above the second cuts off eddies that carry heat.
+inline constexpr double short_mode = 0.35;
+inline constexpr double narrowest_wedge = 0.07;
+
+/// In time.window: for its two halves, for a fit of five parameters, or for the batch means.
+constexpr int least_intervals(Run run) {
+  if (run == Run::linear) return 2;
+  return run == Run::zonal ? 10 : 8;
+}
+
+}  // namespace tercet::plasma::io

@@ -1,0 +1,57 @@
+#include "plasma/io/scales.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "core/math.hpp"
+#include "plasma/equilibrium/equilibrium.hpp"
+#include "plasma/equilibrium/profiles.hpp"
+#include "plasma/io/resolution.hpp"
+
+namespace tercet::plasma::io {
+
+double Scales::q(double x) const {
+  return Equilibrium(given_.equilibrium).q(x * given_.equilibrium.inverse_rho_star);
+}
+
+double Scales::shear() const {
+  const double r = given_.equilibrium.inverse_rho_star / 2;
+  return r * Equilibrium(given_.equilibrium).q_slope(r) / q();
+}
+
+double Scales::k_theta(std::uint32_t n) const {
+  return n * q() / (given_.equilibrium.inverse_rho_star / 2);
+}
+
+double Scales::k_theta() const {
+  const Case::Domain& domain = given_.domain;
+  return k_theta(domain.modes.empty() ? domain.wedge : std::ranges::max(domain.modes));
+}
+
+Range Scales::temperatures() const {
+  const Profile profile = Profile::temperature(given_);
+  const double inner = profile.at(given_.domain.r.low);
+  const double outer = profile.at(given_.domain.r.high);
+  return {std::min(inner, outer), std::max(inner, outer)};
+}
+
+double Scales::v_points() const {
+  return 2 * given_.domain.v_max / (widest_v_spacing * std::sqrt(temperatures().low));
+}
+
+double Scales::radial_length() const {
+  return given_.domain.r.width() * given_.equilibrium.inverse_rho_star;
+}
+
+double Scales::binormal_length() const { return 2 * pi / k_theta(); }
+
+double Scales::wavelength() const { return 2 * pi / given_.start.k_r; }
+
+double Scales::v_recurrence() const { return 2 * pi * q(given_.domain.r.middle()) / v_spacing(); }
+
+double Scales::mu_recurrence() const {
+  // With u = sqrt(2 mu) spaced by v_max/N, dmu = u du.
+  return 2 * pi / (k_theta() * std::sqrt(2.0) * given_.domain.v_max / given_.grid.mu);
+}
+
+}  // namespace tercet::plasma::io

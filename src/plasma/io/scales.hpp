@@ -1,0 +1,45 @@
+#pragma once
+
+#include <cstdint>
+
+#include "plasma/case.hpp"
+
+namespace tercet::plasma::io {
+
+/// Quantities that follow from a case. Lengths are in rho_i, and times in R0/v_ti.
+class Scales {
+ public:
+  /// Follows later changes to `given`.
+  explicit Scales(const Case& given) : given_(given) {}
+
+  /// At x = r/a.
+  [[nodiscard]] double q(double x = 0.5) const;
+  /// (r/q) dq/dr at r = a/2
+  [[nodiscard]] double shear() const;
+  /// k_theta rho_i = n q/r at r = a/2
+  [[nodiscard]] double k_theta(std::uint32_t n) const;
+  /// That of a linear case's largest mode, or of the wedge's lowest.
+  [[nodiscard]] double k_theta() const;
+  /// The least and the greatest initial temperature in the domain.
+  [[nodiscard]] Range temperatures() const;
+  /// The fewest points in v that resolve the coldest surface.
+  [[nodiscard]] double v_points() const;
+
+  [[nodiscard]] double radial_length() const;
+  [[nodiscard]] double binormal_length() const;
+  /// Of a zonal run's start.
+  [[nodiscard]] double wavelength() const;
+
+  [[nodiscard]] double radial_spacing() const { return radial_length() / given_.grid.r; }
+  [[nodiscard]] double binormal_spacing() const { return binormal_length() / given_.grid.alpha; }
+  [[nodiscard]] double v_spacing() const { return 2 * given_.domain.v_max / given_.grid.v; }
+  /// When the first poloidal harmonic, phase-mixed by streaming, returns: 2 pi q/dv.
+  [[nodiscard]] double v_recurrence() const;
+  /// When what the grad-B drift has mixed returns: 2 pi/(k_theta dmu), for dmu at mu = T_ref/B0.
+  [[nodiscard]] double mu_recurrence() const;
+
+ private:
+  const Case& given_;
+};
+
+}  // namespace tercet::plasma::io

@@ -1,0 +1,49 @@
+// The names that plasma.nc gives to the members of a Sample.
+#pragma once
+
+#include "plasma/io/budget_terms.hpp"
+
+namespace tercet::plasma::io {
+
+inline constexpr const char* time_units = "R0/v_ti";
+inline constexpr const char* rate_units = "v_ti/R0";
+inline constexpr const char* flux_units = "n_ref T_ref v_ti (rho_i/a)^2";
+inline constexpr const char* chi_units = "rho_i^2 v_ti/a";
+inline constexpr const char* field_units = "T_ref/(e rho_i)";
+inline constexpr const char* power_units = "(T_ref/e)^2";
+
+inline constexpr auto traces = std::to_array<Quantity<double Sample::*>>({
+    {"mean_chi", &Sample::mean_chi, chi_units, "ion heat diffusivity over output.r"},
+    {"mean_heat_flux", &Sample::mean_heat_flux, flux_units, "E x B heat flux over output.r"},
+    {"mean_temperature_gradient", &Sample::mean_temperature_gradient, "1", "R0/L_T over output.r"},
+    {"central_radial_field", &Sample::central_radial_field, field_units,
+     "radial electric field at the middle of domain.r"},
+    {"time_step", &Sample::time_step, time_units, "longest time step allowed"},
+    {"log_reduction", &Sample::log_reduction, "1",
+     "logarithm of the factor by which the perturbation has been scaled down"},
+});
+
+using ArrayQuantity = Quantity<std::vector<double> Sample::*>;
+
+inline constexpr auto radial_profiles = std::to_array<ArrayQuantity>({
+    {"heat_flux", &Sample::heat_flux, flux_units, "ion heat flux by the E x B drift"},
+    {"neoclassical_heat_flux", &Sample::neoclassical_heat_flux, flux_units,
+     "ion heat flux by the magnetic drift"},
+    {"chi", &Sample::chi, chi_units, "ion heat diffusivity"},
+    {"density", &Sample::density, "n_ref", "gyrocentre density"},
+    {"temperature", &Sample::temperature, "T_ref", "ion temperature"},
+    {"temperature_gradient", &Sample::temperature_gradient, "1", "R0/L_T"},
+    {"radial_field", &Sample::radial_field, field_units, "radial electric field"},
+});
+
+inline constexpr auto toroidal_spectra = std::to_array<ArrayQuantity>({
+    {"mode_power", &Sample::mode_power, power_units, "share of the volume average of phi^2"},
+    {"interval_growth_rate", &Sample::growth_rate, rate_units, "growth rate since the last sample"},
+    {"interval_frequency", &Sample::frequency, rate_units, "frequency since the last sample"},
+});
+
+inline constexpr ArrayQuantity radial_spectrum{
+    "radial_power", &Sample::radial_power, power_units,
+    "share of the average of phi^2 on the outer midplane"};
+
+}  // namespace tercet::plasma::io

@@ -1,0 +1,114 @@
+#include "plasma/io/warnings.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "plasma/io/resolution.hpp"
+#include "plasma/io/scales.hpp"
+
+namespace tercet::plasma::io {
+namespace {
+
+/// Lets a value that is on its limit pass, whichever way it was rounded.
+constexpr double slack = 1 + 1e-6;
+
+struct Review {
+  const Case& given;
+  Scales scales{given};
+  std::vector<std::string> warnings;
+
+  template <class... Values>
+  void warn_if(bool condition, fmt::format_string<Values...> text, Values&&... values) {
+    if (condition) warnings.push_back(fmt::format(text, std::forward<Values>(values)...));
+  }
+
+  void want_points(std::string_view key, std::uint32_t points, double least, std::string_view why) {
+    warn_if(points * slack < least, "{} = {} is too coarse {}; use at least {:.0f}", key, points,
+            why, std::ceil(least / slack));
+  }
+
+  void any_run(double stable_step) {
+    const double reach = least_v_reach * std::sqrt(scales.temperatures().high);
+    warn_if(
+        given.domain.v_max * slack < reach,
+        "domain.v_max = {:g} cuts off the Maxwellian of the hottest surface; use at least {:.1f}",
+        given.domain.v_max, std::ceil(10 * reach) / 10);
+    want_points("grid.v", given.grid.v, scales.v_points(),
+                "for the Maxwellian of the coldest surface");
+    want_points("grid.theta", given.grid.theta, 16, "for the structure along the field");
+    if (given.run != Run::zonal)
+      want_points("grid.alpha", given.grid.alpha, 8, "for a toroidal wave");
+    warn_if(given.profiles.neoclassical_drive,
+            "profiles.neoclassical_drive without collisions builds a lasting E x B shear, which "
+            "can quench the turbulence; turn it off, or use the canonical Maxwellian");
+    const Case::Time& time = given.time;
+    warn_if(!time.step && time.cfl > 2.83,
+            "time.cfl = {:g} is beyond the stability limit of 2.83; the run may blow up", time.cfl);
+    warn_if(time.step.value_or(0) > stable_step,
+            "time.step = {:g} is above the stable step of {:.3g}; the run may blow up",
+            time.step.value_or(0), stable_step);
+  }
+
+  void zonal() {
+    const double waves = scales.radial_length() / scales.wavelength();
+    want_points("grid.r", given.grid.r, 16 * waves, "for the zonal flow's wavelength");
+    warn_if(std::abs(waves - std::max(1.0, std::round(waves))) > 0.02,
+            "domain.r holds {:.2f} wavelengths of start.k_r; the residual assumes a whole number",
+            waves);
+    // The second poloidal harmonic returns in half the time of the first.
+    const double echo = scales.v_recurrence() / 2;
+    want_points("grid.v", given.grid.v, given.grid.v * given.time.window.high / echo,
+                fmt::format("for time.window: recurrence begins at t = {:.3g}", echo));
+    want_points("grid.mu", given.grid.mu, 8, "for the trapped particles that set the residual");
+  }
+
+  void linear() {
+    const double k_theta = scales.k_theta();
+    const std::string mode = fmt::format("for a mode at k_theta rho_i = {:.2f}", k_theta);
+    want_points("grid.r", given.grid.r, scales.radial_length() / std::min(2.0, 0.8 / k_theta),
+                mode);
+    if (k_theta > short_mode) want_points("grid.v", given.grid.v, 48, mode);
+    want_points("grid.mu", given.grid.mu, k_theta > short_mode ? 24 : 16,
+                mode + ", which recurrence in mu can shift or split");
+    warn_if(given.time.window.low < 15,
+            "time.window opens at t = {:g}; a global mode grows faster than its eigenvalue until "
+            "t = 15 or later",
+            given.time.window.low);
+  }
+
+  void turbulence() {
+    want_points("grid.r", given.grid.r, scales.radial_length() / 1.5, "for eddies of a few rho_i");
+    want_points("grid.alpha", given.grid.alpha, scales.binormal_length() / 2.5,
+                "for eddies of a few rho_i");
+    want_points("grid.mu", given.grid.mu, 8, "for the magnetic drift and the gyro-average");
+    warn_if(
+        given.domain.wedge > 1 && scales.k_theta() > narrowest_wedge,
+        "domain.wedge = {} leaves out the modes below k_theta rho_i = {:.3f}, which carry heat; "
+        "keep that under {}",
+        given.domain.wedge, scales.k_theta(), narrowest_wedge);
+    const Case::Dissipation& strength = given.dissipation;
+    warn_if(std::min({strength.theta, strength.r, strength.alpha}) == 0,
+            "dissipation is off in theta, r or alpha, so turbulence piles up at the grid scale; "
+            "check the spectra");
+    warn_if(given.time.window.low < 100,
+            "time.window opens at t = {:g}; the first burst of transport can last until t = 100",
+            given.time.window.low);
+  }
+};
+
+}  // namespace
+
+std::vector<std::string> warnings_about(const Case& given, double stable_step) {
+  Review review{given};
+  review.any_run(stable_step);
+  switch (given.run) {
+    case Run::zonal: review.zonal(); break;
+    case Run::linear: review.linear(); break;
+    case Run::turbulence: review.turbulence(); break;
+  }
+  return review.warnings;
+}
+
+}  // namespace tercet::plasma::io
