@@ -40,14 +40,11 @@ void run_plasma(const Request& request, const Options& options) {
   tell_device(plan.device);
   if (request.dry_run) return;
 
-  const std::string folder = printable(options.output_folder().string());
   const Outcome outcome = run(plan, options.output_folder(), tell);
   std::fputs(report(plan, outcome).c_str(), stdout);
-  if (outcome.status != Status::completed) {
-    throw std::runtime_error(
-        fmt::format("{} (the output so far is in {})", outcome.message, folder));
-  }
-  fmt::print("\nWrote summary.json and plasma.nc in {}\n", folder);
+  if (outcome.status != Status::completed) throw std::runtime_error(outcome.message);
+  fmt::print("\nWrote summary.json and plasma.nc in {}\n",
+             printable(options.output_folder().string()));
 }
 
 }  // namespace

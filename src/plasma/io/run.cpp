@@ -26,6 +26,7 @@ class Runner {
   Runner(const Plan& plan, const std::filesystem::path& folder, const Tell& tell)
       : plan_(plan),
         tell_(tell),
+        path_(folder),
         folder_(folder),
         timetable_(plan.given),
         bar_(plan.tasks.size() * timetable_.intervals(), "intervals"),
@@ -48,7 +49,12 @@ class Runner {
       bar_.finish();
     }
     bar_.clear();
-    save();
+    if (const auto failure = try_to_save()) {
+      outcome_.status = Status::failed;
+      outcome_.message += (outcome_.message.empty() ? "" : "; ") + *failure;
+    } else if (outcome_.status != Status::completed) {
+      say("note", "the output so far is in " + path_.string());
+    }
     return std::move(outcome_);
   }
 
@@ -107,14 +113,20 @@ class Runner {
   void save_if_due() {
     const double start = clock_.seconds();
     if (start < next_save_) return;
-    try {
-      save();
-    } catch (const std::exception& error) {
-      say("warning", fmt::format("the output so far was not saved: {}", error.what()));
-    }
+    if (const auto failure = try_to_save()) say("warning", *failure);
     const double end = clock_.seconds();
     next_save_ =
         end + std::max(least_seconds_between_saves, (end - start) / greatest_share_for_saves);
+  }
+
+  /// Returns what went wrong, if anything did.
+  std::optional<std::string> try_to_save() {
+    try {
+      save();
+      return std::nullopt;
+    } catch (const std::exception& error) {
+      return fmt::format("cannot write the results in {}: {}", path_.string(), error.what());
+    }
   }
 
   void save() {
@@ -125,7 +137,7 @@ class Runner {
     std::ofstream summary(folder_.draft("summary.json"));
     summary << summary_text(plan_, outcome_);
     summary.close();
-    if (!summary) throw std::runtime_error("cannot write summary.json");
+    if (!summary) throw std::runtime_error("summary.json is incomplete");
     if (const auto backup = folder_.publish())
       say("note", "earlier results moved to " + backup->string());
   }
@@ -138,6 +150,7 @@ class Runner {
   const Plan& plan_;
   const Tell& tell_;
   Stopwatch clock_;
+  std::filesystem::path path_;
   OutputFolder folder_;
   StopSignals signals_;
   Timetable timetable_;
