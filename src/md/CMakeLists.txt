@@ -20,10 +20,8 @@ add_library(
 target_link_libraries(
   tercet_md
   PUBLIC tercet_core
-  PRIVATE Eigen3::Eigen hwy::hwy tercet_fftw)
-# Highway takes AVX2 only with AES, unless told that x86-64-v3 has none.
-target_compile_definitions(tercet_md PRIVATE HWY_COMPILE_ONLY_STATIC HWY_DISABLE_PCLMUL_AES
-                                             TERCET_HAS_CUDA=$<BOOL:${TERCET_HAS_CUDA}>)
+  PRIVATE Eigen3::Eigen tercet_fftw tercet_lanes)
+target_compile_definitions(tercet_md PRIVATE TERCET_HAS_CUDA=$<BOOL:${TERCET_HAS_CUDA}>)
 
 if(TERCET_HAS_CUDA)
   find_package(CUDAToolkit REQUIRED)

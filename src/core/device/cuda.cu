@@ -11,6 +11,10 @@ namespace {
 /// Has code for the same architectures as every other kernel.
 __global__ void probe() {}
 
+__global__ void set_condition(cudaGraphConditionalHandle condition, const unsigned* flag) {
+  cudaGraphSetConditional(condition, *flag);
+}
+
 }  // namespace
 
 void check(cudaError_t status, const char* doing) {
@@ -97,6 +101,44 @@ Graph::Graph(const Stream& stream, const std::function<void()>& launches) : stre
   launches();
   cudaGraph_t recording = nullptr;
   check(cudaStreamEndCapture(stream_, &recording), "recording a graph");
+  build(recording);
+}
+
+Graph::Graph(const Stream& stream, const unsigned* flag, const std::function<void()>& launches)
+    : stream_(stream.get()) {
+  cudaGraph_t recording = nullptr;
+  check(cudaGraphCreate(&recording, 0), "starting a graph");
+  cudaGraphConditionalHandle condition{};
+  check(cudaGraphConditionalHandleCreate(&condition, recording), "starting a loop");
+  const auto record_into = [&](cudaGraph_t graph, const std::function<void()>& first) {
+    check(cudaStreamBeginCaptureToGraph(stream_, graph, nullptr, nullptr, 0,
+                                        cudaStreamCaptureModeThreadLocal),
+          "starting a loop");
+    first();
+    set_condition<<<1, 1, 0, stream_>>>(condition, flag);
+    check(cudaStreamEndCapture(stream_, &graph), "recording a loop");
+  };
+  record_into(recording, [] {});
+  cudaGraphNode_t first_test = nullptr;
+  std::size_t nodes = 1;
+  check(cudaGraphGetNodes(recording, &first_test, &nodes), "starting a loop");
+
+  cudaGraphNodeParams loop{};
+  loop.type = cudaGraphNodeTypeConditional;
+  loop.conditional.handle = condition;
+  loop.conditional.type = cudaGraphCondTypeWhile;
+  loop.conditional.size = 1;
+  cudaGraphNode_t node = nullptr;
+#if CUDART_VERSION >= 13000
+  check(cudaGraphAddNode(&node, recording, &first_test, nullptr, 1, &loop), "starting a loop");
+#else
+  check(cudaGraphAddNode(&node, recording, &first_test, 1, &loop), "starting a loop");
+#endif
+  record_into(loop.conditional.phGraph_out[0], launches);
+  build(recording);
+}
+
+void Graph::build(cudaGraph_t recording) {
   const cudaError_t status =
       cudaGraphInstantiate(&graph_, recording, cudaGraphInstantiateFlagUseNodePriority);
   cudaGraphDestroy(recording);

@@ -50,6 +50,8 @@ class GpuMemory final : public Memory {
 class Graph {
  public:
   Graph(const Stream& stream, const std::function<void()>& launches);
+  /// A replay repeats the launches for as long as a flag in the GPU's memory is set.
+  Graph(const Stream& stream, const unsigned* flag, const std::function<void()>& launches);
   Graph(const Graph&) = delete;
   Graph& operator=(const Graph&) = delete;
   ~Graph();
@@ -57,6 +59,9 @@ class Graph {
   void replay() const;
 
  private:
+  /// Takes over `recording`.
+  void build(cudaGraph_t recording);
+
   cudaStream_t stream_;
   cudaGraphExec_t graph_ = nullptr;
 };

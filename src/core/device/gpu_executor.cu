@@ -82,6 +82,11 @@ void GpuExecutor::repeat(uint32_t key, const std::function<void()>& stages) {
   graphs_.try_emplace(key, main_.stream, stages).first->second.replay();
 }
 
+void GpuExecutor::repeat_while(uint32_t key, const uint32_t* flag,
+                               const std::function<void()>& stages) {
+  graphs_.try_emplace(key, main_.stream, flag, stages).first->second.replay();
+}
+
 ExportReader GpuExecutor::export_array(std::size_t size,
                                        const std::function<void(double*)>& stages) {
   struct Parcel {

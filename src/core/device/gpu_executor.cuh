@@ -151,6 +151,7 @@ class GpuExecutor {
   void when(const uint32_t* flag, const std::function<void()>& stages);
   void side_by_side(const std::function<void()>& urgent, const std::function<void()>& other);
   void repeat(uint32_t key, const std::function<void()>& stages);
+  void repeat_while(uint32_t key, const uint32_t* flag, const std::function<void()>& stages);
   void forget() { graphs_.clear(); }
 
   template <class T>

@@ -6,14 +6,12 @@
 #include <concepts>
 #include <cstring>
 
+#include "core/fused.hpp"
 #include "core/vec3.hpp"
 
 namespace tercet::md {
 
-template <std::floating_point Real>
-TERCET_INLINE Real fused(Real a, Real b, Real c) {
-  return std::fma(a, b, c);
-}
+using tercet::fused;
 
 template <class V>
 TERCET_INLINE Vec3<V> fused(V factor, const Vec3<V>& b, const Vec3<V>& c) {

@@ -1,0 +1,26 @@
+add_library(
+  tercet_plasma STATIC
+  cpu_backend.cpp
+  demands.cpp
+  diagnostics/sampler.cpp
+  equilibrium/equilibrium.cpp
+  equilibrium/reference.cpp
+  field/gyroaverage.cpp
+  field/quasineutrality.cpp
+  geometry.cpp
+  model.cpp
+  simulation.cpp
+  state.cpp
+  vlasov/perturbation.cpp)
+target_link_libraries(
+  tercet_plasma
+  PUBLIC tercet_core
+  PRIVATE Eigen3::Eigen tercet_lanes)
+# Set-up shares out whole matrices, so that no result depends on the number of threads.
+target_compile_definitions(tercet_plasma PRIVATE EIGEN_DONT_PARALLELIZE
+                                                 TERCET_HAS_CUDA=$<BOOL:${TERCET_HAS_CUDA}>)
+if(TERCET_HAS_CUDA)
+  target_sources(tercet_plasma PRIVATE gpu_backend.cu)
+endif()
+
+add_subdirectory(io)

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <memory>
+
+#include "core/device/device.hpp"
+#include "plasma/model.hpp"
+#include "plasma/state.hpp"
+
+namespace tercet::plasma {
+
+/// The state of a run on some device, and the lists of stages that change it. Each call leaves the
+/// fields in step with the distribution, and may return before a GPU has done the work.
+class Backend {
+ public:
+  Backend() = default;
+  Backend(const Backend&) = delete;
+  Backend& operator=(const Backend&) = delete;
+  virtual ~Backend() = default;
+
+  /// Delta f becomes `kept` delta f + `shape` f_M, and the tallies start afresh. `shape` is by
+  /// theta, r and alpha, or empty for none.
+  virtual void perturb(double kept, const std::vector<double>& shape) = 0;
+  /// Stops early if the clock records a fault.
+  virtual void advance_to(double time) = 0;
+  /// Fills the state's integrals and spectra.
+  virtual void measure() = 0;
+  virtual void draw_plane() = 0;
+
+  [[nodiscard]] virtual const State& state() const = 0;
+  [[nodiscard]] virtual Memory& memory() = 0;
+
+  /// A copy on the host of one of the state's arrays.
+  template <class T>
+  std::vector<T> read(const T* array, std::size_t count = 1) {
+    std::vector<T> copy(count);
+    memory().copy(copy.data(), array, count);
+    return copy;
+  }
+};
+
+/// With delta f = 0. `model` must outlive it.
+std::unique_ptr<Backend> make_backend(const Model& model, const Case::Time& time, const Device& device);
+
+std::unique_ptr<Backend> make_cpu_backend(const Model& model, const Clock& clock, const Device& device);
+std::unique_ptr<Backend> make_gpu_backend(const Model& model, const Clock& clock, const Device& device);
+
+}  // namespace tercet::plasma

@@ -1,0 +1,31 @@
+#pragma once
+
+#include "core/fused.hpp"
+
+namespace tercet::plasma {
+
+/// std::complex has no device code, and its product checks for infinities.
+template <class Real>
+struct alignas(2 * sizeof(Real)) BasicComplex {
+  Real re, im;
+};
+
+using Complex = BasicComplex<double>;
+
+TERCET_INLINE Complex conjugate(Complex z) { return {z.re, -z.im}; }
+TERCET_INLINE Complex operator*(double x, Complex z) { return {x * z.re, x * z.im}; }
+TERCET_INLINE double norm(Complex z) { return z.re * z.re + z.im * z.im; }
+TERCET_INLINE Complex widened(BasicComplex<float> z) { return {z.re, z.im}; }
+
+TERCET_INLINE Complex operator*(Complex a, Complex b) {
+  return {fused(a.re, b.re, -a.im * b.im), fused(a.re, b.im, a.im * b.re)};
+}
+
+TERCET_INLINE Complex& operator+=(Complex& sum, Complex z) {
+  return sum = {sum.re + z.re, sum.im + z.im};
+}
+
+/// e^(i angle)
+TERCET_INLINE Complex phase(double angle) { return {std::cos(angle), std::sin(angle)}; }
+
+}  // namespace tercet::plasma

@@ -1,0 +1,56 @@
+#include <hwy/cache_control.h>
+
+#include "core/device/cpu_executor.hpp"
+#include "plasma/cpu_pack.hpp"
+#include "plasma/engine.hpp"
+
+namespace tercet::plasma {
+
+template <>
+struct Sweep<CpuExecutor> {
+  /// Sites are taken along theta first, so that the five surfaces in use stay in the cache.
+  template <unsigned Stage, class V>
+  static void run(const CpuExecutor& executor, const Tables& tables, const State& state) {
+    const Grid& grid = tables.grid;
+#pragma omp parallel for num_threads(executor.threads()) schedule(static)
+    for (int n = 0; n < grid.inner_sites(); ++n) {
+      const int point = n % grid.points();
+      march_site<Stage, V>(
+          tables, state,
+          grid.site(n / grid.points(), point % grid.theta.count, point / grid.theta.count));
+    }
+  }
+
+ private:
+  /// A column strides through memory, so the next site's new blocks are fetched in order meanwhile.
+  template <unsigned Stage, class V>
+  [[gnu::flatten, gnu::noinline]] static void march_site(const Tables& tables, const State& state,
+                                                         const Site& site) {
+    const Grid& grid = tables.grid;
+    std::ptrdiff_t next = grid.by_cell(site.index + grid.plane());
+    const double* const newest = state.f[Stage] + grid.by_cell(ghosts);
+    for (int alpha = 0; alpha < grid.alpha.count; alpha += Pack<V>::width) {
+      march<Stage, V>(tables, state, {site, alpha}, [&](int /*k*/, std::ptrdiff_t /*cell*/) {
+        if constexpr (Pack<V>::width == 1) return;
+        hwy::Prefetch(newest + next);
+        for (unsigned other = 0; other < 4; ++other) {
+          if (other != Stage && (Stage == 3 || other == 0 || other == Stage + 1)) {
+            hwy::Prefetch(state.f[other] + next);
+          }
+        }
+        next += Pack<V>::width;
+      });
+    }
+  }
+};
+
+std::unique_ptr<Backend> make_cpu_backend(const Model& model, const Clock& clock,
+                                          const Device& device) {
+  using Wide = Lanes<double>;
+  if (model.geometry.grid.alpha.count % Pack<Wide>::width == 0) {
+    return std::make_unique<Engine<CpuExecutor, Wide>>(model, clock, device);
+  }
+  return std::make_unique<Engine<CpuExecutor, double>>(model, clock, device);
+}
+
+}  // namespace tercet::plasma

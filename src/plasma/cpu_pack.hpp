@@ -1,0 +1,35 @@
+#pragma once
+
+#include "core/lanes.hpp"
+#include "plasma/pack.hpp"
+
+namespace tercet::plasma {
+
+template <>
+struct Pack<Lanes<double>> {
+  using V = Lanes<double>;
+  static constexpr int width = V::count;
+
+  static V load(const double* from) { return V(hn::LoadU(V::Tag{}, from)); }
+  static void store(double* to, V value) { hn::StoreU(value.raw, V::Tag{}, to); }
+  static double sum(V value) { return value.sum(); }
+  static double lane(V value, int lane) { return value[static_cast<std::size_t>(lane)]; }
+
+  static Five<V> around(const double* row, int count, int alpha, V own) {
+    const V before = load(row + (alpha == 0 ? count : alpha) - width);
+    const V after = load(row + (alpha + width == count ? 0 : alpha + width));
+    return {{slid<width - 2>(before, own), slid<width - 1>(before, own), own, slid<1>(own, after),
+             slid<2>(own, after)}};
+  }
+
+ private:
+  /// The lanes of `low` and then of `high`, from lane `First` on.
+  template <int First>
+  static V slid(V low, V high) {
+    return V::from([&](uint32_t k) {
+      return k + First < V::count ? low[k + First] : high[k + First - V::count];
+    });
+  }
+};
+
+}  // namespace tercet::plasma

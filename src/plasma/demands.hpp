@@ -1,0 +1,28 @@
+// What a case asks of a device, found without allocating its arrays.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include "core/device/device.hpp"
+#include "plasma/case.hpp"
+
+namespace tercet::plasma {
+
+struct Demands {
+  std::uint64_t cells = 0;
+  std::size_t bytes = 0;        ///< on the device
+  std::size_t table_bytes = 0;  ///< the part of them that the host keeps too
+  /// In R0/v_ti, before there is any E x B flow: what the CFL number gives, and the longest that
+  /// is sure to be stable.
+  double time_step = 0, stable_step = 0;
+};
+
+/// For a case with q > 0 and a domain between the axis and r = a. Throws InputError if the
+/// geometry or the size is one that cannot be run.
+Demands demands_of(const Case& given);
+
+/// Throws InputError, with both sizes, if the case does not fit.
+void require_room(const Demands& demands, const Device& device);
+
+}  // namespace tercet::plasma

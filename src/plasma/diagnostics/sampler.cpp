@@ -1,0 +1,198 @@
+#include "plasma/diagnostics/sampler.hpp"
+
+#include "plasma/diagnostics/measure.hpp"
+
+namespace tercet::plasma {
+namespace {
+
+constexpr double no_value = std::numeric_limits<double>::quiet_NaN();
+
+/// The polynomial through the nearest `count` values, at a place counted in cells.
+double interpolated(const std::vector<double>& values, double place, int count) {
+  const int first = clamped(static_cast<int>(std::floor(place + 1 - count / 2.)), 0,
+                            static_cast<int>(values.size()) - count);
+  double sum = 0;
+  for (int k = 0; k < count; ++k) {
+    sum += lagrange_weight(place - first, k, count) * at(values, first + k);
+  }
+  return sum;
+}
+
+/// Fourth-order derivatives, one-sided at the ends.
+std::vector<double> slopes_of(const std::vector<double>& values, const Axis& axis) {
+  std::vector<double> slopes;
+  for (int i = 0; i < axis.count; ++i) {
+    slopes.push_back(Five<double>::from([&](int d) {
+                       return axis.holds(i + d) ? at(values, i + d) : interpolated(values, i + d, 5);
+                     }).slope(axis.inverse_spacing));
+  }
+  return slopes;
+}
+
+Axes axes_of(const Geometry& geometry) {
+  const Grid& grid = geometry.grid;
+  const Equilibrium& equilibrium = geometry.equilibrium;
+  Axes axes;
+  for (int mode = 0; mode < grid.modes; ++mode) {
+    axes.n.push_back(static_cast<uint32_t>(geometry.n(mode)));
+  }
+  for (int k = 0; k <= grid.r.count / 2; ++k) {
+    axes.k_r.push_back(2 * pi * k / (grid.r.count * grid.r.spacing));
+  }
+  for (int k = 0; k < geometry.angles; ++k) axes.angle.push_back(plane_angle(k, geometry.angles));
+  for (int i = 0; i < grid.r.count; ++i) {
+    axes.r.push_back(grid.r.at(i) / equilibrium.minor_radius());
+    for (const double angle : axes.angle) {
+      const Metric metric = equilibrium.at(grid.r.at(i), angle);
+      axes.major_radius.push_back(metric.major_radius / equilibrium.major_radius());
+      axes.height.push_back(metric.height / equilibrium.major_radius());
+    }
+  }
+  return axes;
+}
+
+}  // namespace
+
+// f_M counts with its exact moments, so that the velocity grid's error stays out of the gradients.
+Sampler::Sampler(const Case& given, const Model& model)
+    : geometry_(model.geometry), averaged_(given.output.r), axes_(axes_of(geometry_)) {
+  const Grid& grid = geometry_.grid;
+  for (const Surface& surface : geometry_.surfaces) {
+    const double volume = surface.area * grid.volume() * grid.alpha.count;
+    const double particles = volume * surface.density;
+    shells_.push_back({volume, particles, 1.5 * particles * surface.temperature});
+  }
+  const Tables tables{.grid = grid, .reference = model.reference.data()};
+  for (int n = 0; n < grid.inner_sites(); ++n) {
+    const Site site = grid.inner_site(n);
+    const Node& node = geometry_.node(site);
+    const MuPoint& mu = geometry_.mu(site.mu);
+    Shell& shell = at(shells_, site.r);
+    if (site.mu == 0) {
+      shell.g_rr +=
+          geometry_.metric(site.theta, site.r).g_rr * node.root_g / geometry_.surface(site.r).area;
+    }
+    for (int k = 0; k < grid.v.count; ++k) {
+      const double v = grid.v.at(k);
+      const double more =
+          mu.weight * grid.volume() * grid.alpha.count * (node.jacobian + v * node.jacobian_by_v) *
+          (tables.reference_at(site.index, k) - at(model.maxwellian, grid.by_v(site.index) + k));
+      shell.particles += more;
+      shell.energy += more * (v * v / 2 + mu.mu * node.field);
+    }
+  }
+}
+
+Sample Sampler::sample(Backend& backend) {
+  backend.measure();
+  const State& state = backend.state();
+  const Clock clock = backend.read(state.clock).front();
+  const auto integrals = backend.read(state.surface_integrals, shells_.size());
+  Sample sample{.time = clock.time, .steps = clock.steps, .time_step = clock.allowed};
+  add_profiles(integrals, sample);
+  add_spectra(backend, sample);
+  sample.budget = budget(integrals, backend.read(state.tallies).front());
+  sample.log_reduction = earlier_log_reduction_ = log_reduction_;
+  earlier_time_ = clock.time;
+  return sample;
+}
+
+void Sampler::note_scaling(double factor) {
+  log_reduction_ -= log(factor);
+  invariants_.reset();
+}
+
+void Sampler::add_profiles(const std::vector<Integrals>& integrals, Sample& sample) const {
+  const Axis& r = geometry_.grid.r;
+  const double a = geometry_.equilibrium.minor_radius();
+  const double major_radius = geometry_.equilibrium.major_radius();
+  std::vector<double> potential;
+  for (int i = 0; i < r.count; ++i) {
+    const Shell& shell = at(shells_, i);
+    const Integrals& own = at(integrals, i);
+    sample.heat_flux.push_back(own.heat_flux / shell.volume * a * a);
+    sample.neoclassical_heat_flux.push_back(own.neoclassical_heat_flux / shell.volume * a * a);
+    sample.density.push_back((shell.particles + own.particles) / shell.volume);
+    sample.temperature.push_back((shell.energy + own.energy) /
+                                 (1.5 * (shell.particles + own.particles)));
+    potential.push_back(-own.potential);
+  }
+  sample.radial_field = slopes_of(potential, r);
+  sample.central_radial_field = interpolated(sample.radial_field, (r.count - 1) / 2., 4);
+
+  // chi = Q/(n <|grad r|^2> (-dT/dr)), which means nothing where R0/L_T is next to zero.
+  const auto diffusivity = [](double flux, double drive, double gradient) {
+    return abs(gradient) > 0.01 ? flux / drive : no_value;
+  };
+  const std::vector<double> slopes = slopes_of(sample.temperature, r);
+  double volume = 0;
+  double mean_drive = 0;
+  for (int i = 0; i < r.count; ++i) {
+    const Shell& shell = at(shells_, i);
+    const double gradient = -major_radius * at(slopes, i) / at(sample.temperature, i);
+    const double drive = -a * at(sample.density, i) * shell.g_rr * at(slopes, i);
+    sample.temperature_gradient.push_back(gradient);
+    sample.chi.push_back(diffusivity(at(sample.heat_flux, i), drive, gradient));
+    if (!averaged_.holds(at(axes_.r, i))) continue;
+    volume += shell.volume;
+    mean_drive += shell.volume * drive;
+    sample.mean_heat_flux += shell.volume * at(sample.heat_flux, i);
+    sample.mean_temperature_gradient += shell.volume * gradient;
+  }
+  sample.mean_heat_flux /= volume;
+  sample.mean_temperature_gradient /= volume;
+  sample.mean_chi =
+      diffusivity(sample.mean_heat_flux, mean_drive / volume, sample.mean_temperature_gradient);
+}
+
+void Sampler::add_spectra(Backend& backend, Sample& sample) const {
+  const Grid& grid = geometry_.grid;
+  const auto sums = backend.read(backend.state().mode_sums, size_of(grid.r.count, grid.modes));
+  double area = 0;
+  for (const Surface& surface : geometry_.surfaces) area += surface.area;
+  const double interval = sample.time - earlier_time_.value_or(sample.time);
+  for (int mode = 0; mode < grid.modes; ++mode) {
+    ModeSums all{};
+    for (int i = 0; i < grid.r.count; ++i) {
+      const ModeSums& own = at(sums, by_mode(grid, i, mode));
+      all.power += own.power;
+      all.earlier_norm += own.earlier_norm;
+      all.overlap += own.overlap;
+    }
+    sample.mode_power.push_back(grid.multiplicity(mode) * all.power / area);
+    // The overlap over the earlier norm is exp((gamma - i omega) interval).
+    const bool known = interval > 0 && all.earlier_norm > 0;
+    const double growth = log(std::hypot(all.overlap.re, all.overlap.im) / all.earlier_norm) +
+                          log_reduction_ - earlier_log_reduction_;
+    sample.growth_rate.push_back(known ? growth / interval : no_value);
+    sample.frequency.push_back(known ? -std::atan2(all.overlap.im, all.overlap.re) / interval
+                                     : no_value);
+  }
+  const auto powers =
+      backend.read(backend.state().radial_power, size_of(axes_.k_r.size(), grid.modes));
+  sample.radial_power.resize(axes_.k_r.size());
+  for (std::size_t n = 0; n < powers.size(); ++n) {
+    sample.radial_power[n / size_of(grid.modes)] += powers[n];
+  }
+}
+
+Budget Sampler::budget(const std::vector<Integrals>& integrals, const Tallies& tallies) {
+  Budget budget{.particle_gains = tallies.particles, .energy_gains = tallies.energy, .least_f = infinity};
+  for (const Shell& shell : shells_) budget.total_particles += shell.particles;
+  for (const Integrals& own : integrals) {
+    budget.particles += own.particles;
+    budget.kinetic_energy += own.energy;
+    budget.field_energy += own.field_energy;
+    budget.square_norm += own.square_norm;
+    budget.negative_particles += own.negative;
+    budget.least_f = lesser(budget.least_f, own.least_f);
+  }
+  const double particles = budget.particles - tallies.particles.total();
+  const double energy = budget.kinetic_energy + budget.field_energy - tallies.energy.total();
+  if (!invariants_) invariants_ = {particles, energy};
+  budget.particle_error = particles - invariants_->front();
+  budget.energy_error = energy - invariants_->back();
+  return budget;
+}
+
+}  // namespace tercet::plasma

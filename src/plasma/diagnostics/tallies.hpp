@@ -1,0 +1,196 @@
+// The rates at which particles and energy enter, other than by the flow between two cells. They are
+// found apart from the stencil and integrated with its Runge-Kutta weights, so the particle budget
+// closes to rounding only if the stencil does conserve.
+#pragma once
+
+#include "plasma/vlasov/stencil.hpp"
+
+namespace tercet::plasma {
+
+template <class V>
+struct Carried {
+  V particles = V(0.), energy = V(0.);
+
+  TERCET_INLINE void add(V flux, V energy_each) {
+    particles = particles + flux;
+    energy = fused(flux, energy_each, energy);
+  }
+};
+
+template <class V>
+class ColumnGains {
+ public:
+  TERCET_INLINE ColumnGains(const Tables& tables, const State& state, const double* f,
+                            const Column& column)
+      : tables_(tables),
+        state_(state),
+        grid_(tables.grid),
+        column_(column),
+        node_(tables.nodes + column.node),
+        mu_(tables.mus[column.mu].mu),
+        at_(grid_.by_alpha(column.index) + column.alpha),
+        f_(f + grid_.by_cell(column.index) + column.alpha),
+        chi_(grid_, state.ring_potential, column) {}
+
+  /// mu B + <phi>, that many sites away.
+  [[nodiscard]] TERCET_INLINE V rest_energy(int away = 0) const {
+    return V(mu_ * node_[away].field) + chi_.at(away);
+  }
+
+  [[nodiscard]] TERCET_INLINE Carried<V> walls() const {
+    Carried<V> gain;
+    TERCET_UNROLL
+    for (const int offset : {-2, -1, 1, 2}) {
+      if (!grid_.r.holds(column_.r + offset)) add_radial_wall(gain, offset);
+      const int last = offset < 0 ? 0 : grid_.v.count - 1;
+      add_velocity_wall(gain, last, offset);
+      if (offset % 2 == 0) add_velocity_wall(gain, last - offset / 2, offset);
+    }
+    return gain;
+  }
+
+  /// What enters at one end of theta, to set against what leaves at the other.
+  [[nodiscard]] TERCET_INLINE Carried<V> seam() const {
+    Carried<V> gain;
+    for (const int offset : {-2, -1, 1, 2}) {
+      if (grid_.theta.holds(column_.theta + offset)) continue;
+      const int away = offset * grid_.plane();
+      const Node& other = node_[away];
+      const Near<V> flow(grid_, state_.flow.theta, column_);
+      const V drift = flow.at() + flow.at(away) + V(mu_ * (node_->mirror.theta + other.mirror.theta));
+      const double curvature = node_->curl.theta + other.curl.theta;
+      const double streaming = 2 * node_->flux_slope;
+      Carried<V> own;
+      for (int k = 0; k < grid_.v.count; ++k) {
+        const double speed = grid_.v.at(k);
+        own.add((drift + V(speed * (streaming + speed * curvature))) * (f(k) + f(k, away)),
+                V(speed * speed / 2));
+      }
+      const V weight(pair_weight(grid_.theta, offset));
+      gain.add(weight * own.particles, V(0.5) * (rest_energy() + rest_energy(away)));
+      gain.energy = gain.energy + weight * own.energy;
+    }
+    return gain;
+  }
+
+  /// The dissipation is symmetric, so it can act on the energy in place of f.
+  [[nodiscard]] TERCET_INLINE V smoothed_energy() const {
+    const Smoothing smoothing(node_, grid_.plane());
+    const Five<V> around = chi_.along_alpha();
+    const V own = rest_energy();
+    V sum(0.);
+    TERCET_UNROLL
+    for (const int offset : {-2, -1, 1, 2}) {
+      sum = sum + V(smoothing.r[offset]) * (rest_energy(offset) - own) +
+            V(smoothing.theta[offset]) * (rest_energy(offset * grid_.plane()) - own) +
+            V(smoothing.alpha[offset]) * (around[offset] - around[0]);
+    }
+    return sum;
+  }
+
+ private:
+  [[nodiscard]] TERCET_INLINE V f(int k, int away = 0) const {
+    return load<V>(f_ + grid_.by_cell(away) + grid_.by_alpha(k));
+  }
+
+  /// One end of a pair of cells that straddles a wall.
+  struct End {
+    V flow;  ///< of the potential
+    double drift, reference, kinetic_energy;
+    V chi;
+  };
+
+  /// Delta f is zero outside, but f_ref goes on. The drift of f_ref carries only the potential's
+  /// energy: its particles and kinetic energy are those of the equilibrium.
+  TERCET_INLINE static void add_wall(Carried<V>& gain, double weight, V delta_f, const End& in,
+                                     const End& out) {
+    const V kinetic((in.kinetic_energy + out.kinetic_energy) / 2);
+    const V chi = V(0.5) * (in.chi + out.chi);
+    gain.add(V(weight) * (in.flow + out.flow + V(in.drift + out.drift)) * delta_f, kinetic + chi);
+    gain.add(V(2 * weight) * (in.flow * V(out.reference) + out.flow * V(in.reference)), kinetic);
+    gain.energy =
+        fused(V(2 * weight * (in.drift * out.reference + out.drift * in.reference)), chi, gain.energy);
+  }
+
+  TERCET_INLINE void add_radial_wall(Carried<V>& gain, int offset) const {
+    const Near<V> flow(grid_, state_.flow.r, column_);
+    for (int k = 0; k < grid_.v.count; ++k) {
+      const double squared = square(grid_.v.at(k));
+      const auto end = [&](int away) {
+        const Node& node = node_[away];
+        return End{flow.at(away), mu_ * node.mirror.r + squared * node.curl.r,
+                   tables_.reference_at(column_.index + away, k), squared / 2 + mu_ * node.field,
+                   chi_.at(away)};
+      };
+      add_wall(gain, pair_weight(grid_.r, offset), f(k), end(0), end(offset));
+    }
+  }
+
+  TERCET_INLINE void add_velocity_wall(Carried<V>& gain, int k, int offset) const {
+    const auto end = [&](int at) {
+      const double speed = grid_.v.at(at);
+      return End{load<V>(state_.flow.force + at_) + V(speed) * load<V>(state_.flow.force_by_v + at_),
+                 mu_ * (node_->mirror.force + speed * node_->mirror.force_by_v),
+                 tables_.reference_at(column_.index, at), speed * speed / 2 + mu_ * node_->field,
+                 chi_.at()};
+    };
+    add_wall(gain, pair_weight(grid_.v, offset), f(k), end(k), end(k + offset));
+  }
+
+  const Tables& tables_;
+  const State& state_;
+  const Grid& grid_;
+  Column column_;
+  const Node* node_;
+  double mu_;
+  std::ptrdiff_t at_;
+  const double* f_;
+  Near<V> chi_;
+};
+
+/// Stage, by inner column: the rates for the state that the Runge-Kutta stage `stage` reads.
+template <class V>
+TERCET_INLINE Tallies gain_rates(const Tables& tables, const State& state, const unsigned& stage,
+                                 uint32_t index) {
+  const Grid& grid = tables.grid;
+  const Column column = inner_column<V>(grid, index);
+  const ColumnGains<V> gains(tables, state, state.f[stage], column);
+  const std::ptrdiff_t at = grid.by_alpha(column.index) + column.alpha;
+  const Moments<double*>& moments = state.moments[stage % 2];
+  const double weight = tables.mus[column.mu].weight * grid.volume();
+  const auto total = [&](V each) { return weight * Pack<V>::sum(each); };
+  const auto of_moments = [&](V density, V stream) {
+    return Carried<V>{density, density * gains.rest_energy() + V(0.5) * stream};
+  };
+
+  const Carried<V> walls = gains.walls();
+  const Carried<V> seam = gains.seam();
+  const V damping(-tables.nodes[column.node].buffer_rate);
+  const Carried<V> buffers =
+      of_moments(damping * load<V>(moments.density + at), damping * load<V>(moments.stream + at));
+  const SourceSums sums = state.source_sums[column.index];
+  const Carried<V> source = of_moments(V(sums.density), V(sums.stream));
+  return {{total(walls.particles), total(seam.particles), total(buffers.particles),
+           total(source.particles)},
+          {total(walls.energy), total(seam.energy), total(buffers.energy), total(source.energy),
+           total(gains.smoothed_energy() * load<V>(moments.plain + at)),
+           total(V(tables.held_drift[column.index]) * load<V>(state.ring_potential + at))}};
+}
+
+/// Finishes `gain_rates`.
+TERCET_INLINE void add_gains(const Tables& /*tables*/, const State& state, const unsigned& stage,
+                             const Tallies& rates) {
+  const double time = state.clock->step / (stage == 0 || stage == 3 ? 6 : 3);
+  const auto add = [time](Gains& sum, const Gains& rate) {
+    sum.walls += time * rate.walls;
+    sum.seam += time * rate.seam;
+    sum.buffers += time * rate.buffers;
+    sum.source += time * rate.source;
+    sum.dissipation += time * rate.dissipation;
+    sum.background += time * rate.background;
+  };
+  add(state.tallies->particles, rates.particles);
+  add(state.tallies->energy, rates.energy);
+}
+
+}  // namespace tercet::plasma

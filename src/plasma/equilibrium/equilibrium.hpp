@@ -1,0 +1,47 @@
+// The magnetic field B = F grad zeta + grad zeta x grad psi. Lengths are in rho_i, fields in B0.
+#pragma once
+
+#include <vector>
+
+#include "plasma/case.hpp"
+
+namespace tercet::plasma {
+
+/// The geometry at one point, in the field-aligned coordinates (r, theta, alpha = zeta - q theta).
+/// Past theta = +-pi its secular terms keep growing.
+struct Metric {
+  double major_radius, height;
+  double root_g;  ///< the Jacobian
+  double field;   ///< |B|
+  double b_r, b_theta, b_alpha;  ///< covariant components of the field's direction
+  double g_rr;                   ///< |grad r|^2
+  /// grad alpha = tilt grad r + a vector of length `binormal` across grad r.
+  double tilt, binormal;
+};
+
+/// Concentric circles, with theta the straight-field-line angle.
+class Equilibrium {
+ public:
+  explicit Equilibrium(const Case::Equilibrium& given);
+
+  [[nodiscard]] double minor_radius() const { return minor_radius_; }
+  [[nodiscard]] double major_radius() const { return major_radius_; }
+  /// F = R B_zeta
+  [[nodiscard]] double current() const { return major_radius_; }
+
+  [[nodiscard]] double q(double r) const;
+  /// dq/dr
+  [[nodiscard]] double q_slope(double r) const;
+  /// d psi/dr
+  [[nodiscard]] double flux_slope(double r) const;
+
+  [[nodiscard]] Metric at(double r, double theta) const;
+  [[nodiscard]] double strongest_field(double r) const;
+
+ private:
+  double minor_radius_;
+  double major_radius_;
+  std::vector<double> q_;
+};
+
+}  // namespace tercet::plasma

@@ -1,0 +1,188 @@
+#include "plasma/field/quasineutrality.hpp"
+
+#include <Eigen/Dense>
+#include <Eigen/SparseCholesky>
+#include <complex>
+
+#include "plasma/equilibrium/profiles.hpp"
+#include "plasma/field/solve.hpp"
+
+namespace tercet::plasma {
+namespace {
+
+using Number = std::complex<double>;
+using Banded = Eigen::SparseMatrix<Number>;
+using Eigen::MatrixXcd, Eigen::MatrixXd, Eigen::VectorXd;
+
+Banded diagonal(const VectorXd& values) { return Banded(values.cast<Number>().asDiagonal()); }
+
+MatrixXcd inverse_of(const Banded& positive) {
+  const Eigen::SimplicialLDLT<Banded, Eigen::Lower, Eigen::NaturalOrdering<int>> factors(positive);
+  return factors.solve(MatrixXcd::Identity(positive.rows(), positive.cols()));
+}
+
+/// One mode on one plane of theta. Every operator here carries the weight root_g, and is Hermitian.
+class RadialProblem {
+ public:
+  RadialProblem(const Case& given, const Model& model, int j, int mode)
+      : given_(given),
+        model_(model),
+        geometry_(model.geometry),
+        grid_(geometry_.grid),
+        j_(j),
+        mode_(mode),
+        n_(geometry_.n(mode)) {}
+
+  /// root_g n/T_i
+  [[nodiscard]] VectorXd ions() const {
+    return by_r([&](const Site& site) {
+      const Surface& surface = geometry_.surface(site.r);
+      return geometry_.node(site).root_g * surface.density / surface.temperature;
+    });
+  }
+
+  [[nodiscard]] VectorXd electrons() const { return ions() / given_.profiles.te_over_ti; }
+
+  /// The weights of the flux-surface average.
+  [[nodiscard]] VectorXd shares() const {
+    return by_r([&](const Site& site) {
+      return geometry_.node(site).root_g / geometry_.surface(site.r).area;
+    });
+  }
+
+  /// The inverse of P + the electrons.
+  [[nodiscard]] MatrixXcd response() const {
+    const Polarisation form = given_.field.polarisation;
+    if (form == Polarisation::long_wavelength) {
+      return inverse_of(stiffness() + diagonal(electrons()));
+    }
+    // The exact form does not quite annihilate constants, which long zonal waves would feel.
+    if (form == Polarisation::exact && n_ != 0) {
+      return inverse_of(exact_polarisation() + diagonal(electrons()));
+    }
+    // Pade's P = N (K + N)^-1 K is dense, but Woodbury's identity leaves only a band to factorise.
+    const VectorXd both = ions() + electrons();
+    const double share = 1 / (1 + 1 / given_.profiles.te_over_ti);
+    MatrixXcd response = share * share * inverse_of(stiffness() + diagonal(share * electrons()));
+    response.diagonal() += both.cwiseInverse();
+    return response;
+  }
+
+ private:
+  template <class Value>
+  [[nodiscard]] VectorXd by_r(Value value) const {
+    VectorXd values(grid_.r.count);
+    for (int i = 0; i < grid_.r.count; ++i) values[i] = value(grid_.site(0, j_, i));
+    return values;
+  }
+
+  [[nodiscard]] Banded matrix(int rows, const std::vector<Eigen::Triplet<Number>>& terms) const {
+    Banded result(rows, grid_.r.count);
+    result.setFromTriplets(terms.begin(), terms.end());
+    return result;
+  }
+
+  /// K, the form of the integral of root_g (n/B^2) |grad phi|^2. The radial gradient is taken on the
+  /// faces: a centred one would leave the shortest zonal wave with no polarisation.
+  [[nodiscard]] Banded stiffness() const {
+    constexpr std::array slopes{1. / 24, -27. / 24, 27. / 24, -1. / 24};
+    constexpr std::array values{-1. / 16, 9. / 16, 9. / 16, -1. / 16};
+    const Equilibrium& equilibrium = geometry_.equilibrium;
+    std::vector<Eigen::Triplet<Number>> terms;
+    for (int face = 0; face <= grid_.r.count; ++face) {
+      const double r = grid_.r.low + face * grid_.r.spacing;
+      const Metric m = equilibrium.at(r, grid_.theta.at(j_));
+      const double density = Profile::density(given_).at(r / equilibrium.minor_radius());
+      const double share = face == 0 || face == grid_.r.count ? 0.5 : 1;
+      const double weight = sqrt(share * m.root_g * density * m.g_rr) / m.field;
+      for (int k = 0; k < 4; ++k) {
+        const auto [i, sign] =
+            Reflected(face - 2 + k, grid_.r.count, geometry_.free_inner_wall && n_ == 0);
+        terms.emplace_back(
+            face, i,
+            sign * weight * Number(at(slopes, k) / grid_.r.spacing, n_ * m.tilt * at(values, k)));
+      }
+    }
+    const Banded gradient = matrix(grid_.r.count + 1, terms);
+    return Banded(gradient.adjoint() * gradient) + diagonal(by_r([&](const Site& site) {
+             const Metric m = geometry_.metric(j_, site.r);
+             return m.root_g * geometry_.surface(site.r).density * square(n_ * m.binormal / m.field);
+           }));
+  }
+
+  /// The sum over mu of Y - G^H Y G, where Y is the integral over v of J f_M/T.
+  [[nodiscard]] Banded exact_polarisation() const {
+    Banded sum(grid_.r.count, grid_.r.count);
+    for (int m = 0; m < grid_.mu; ++m) {
+      const MuPoint& mu = geometry_.mu(m);
+      std::vector<Eigen::Triplet<Number>> terms;
+      VectorXd held = VectorXd::Zero(grid_.r.count);
+      for (int i = 0; i < grid_.r.count; ++i) {
+        const Site site = grid_.site(m, j_, i);
+        for (int k = 0; k < grid_.v.count; ++k) {
+          held[i] += mu.weight * geometry_.node(site).jacobian / geometry_.surface(i).temperature *
+                     at(model_.maxwellian, grid_.by_v(site.index) + k);
+        }
+        const std::ptrdiff_t centre = ring_diagonal(grid_, mu, j_ * grid_.r.count + i, mode_);
+        for (int d = -mu.reach; d <= mu.reach; ++d) {
+          const Complex z = widened(at(model_.rings, centre + by_mode(grid_, d, 0)));
+          if (grid_.r.holds(i + d)) terms.emplace_back(i, i + d, Number(z.re, z.im));
+        }
+      }
+      const Banded ring = matrix(grid_.r.count, terms);
+      sum += diagonal(held) - Banded(ring.adjoint() * Banded(diagonal(held) * ring));
+    }
+    return sum;
+  }
+
+  const Case& given_;
+  const Model& model_;
+  const Geometry& geometry_;
+  const Grid& grid_;
+  int j_, mode_;
+  double n_;
+};
+
+/// On each plane, phi = u + M^-1 c <phi>, where u = M^-1 sigma and c is the electrons' term. So
+/// <phi> = (1 - the average of M^-1 c)^-1 <u>.
+std::vector<double> zonal_responses(const Case& given, const Model& model) {
+  const Grid& grid = model.geometry.grid;
+  const int count = grid.r.count;
+  std::vector<double> responses(size_of(grid.points(), count));
+  const auto plane = [&](int j) {
+    return Eigen::Map<MatrixXd>(&responses[size_of(j, count, count)], count, count);
+  };
+  MatrixXd feedback = MatrixXd::Identity(count, count);
+  for (int j = 0; j < grid.theta.count; ++j) {
+    const RadialProblem problem(given, model, j, 0);
+    plane(j) = problem.response().real() * problem.electrons().asDiagonal();
+    feedback -= problem.shares().asDiagonal() * plane(j);
+  }
+  const MatrixXd gain = feedback.inverse();
+#pragma omp parallel for
+  for (int j = 0; j < grid.theta.count; ++j) plane(j) *= gain;
+  return responses;
+}
+
+}  // namespace
+
+void invert_quasineutrality(const Case& given, Model& model) {
+  const Grid& grid = model.geometry.grid;
+  const int count = grid.r.count;
+  model.responses.resize(size_of(grid.points(), count, grid.modes));
+#pragma omp parallel for
+  for (int n = 0; n < grid.theta.count * grid.modes; ++n) {
+    const auto [j, mode] = ModeIndex(grid, static_cast<uint32_t>(n));
+    const MatrixXcd response = RadialProblem(given, model, j, mode).response();
+    for (int i = 0; i < count; ++i) {
+      const std::ptrdiff_t row = (std::ptrdiff_t{j} * count + i) * count;
+      for (int other = 0; other < count; ++other) {
+        at(model.responses, by_mode(grid, row + other, mode)) = {response(i, other).real(),
+                                                                 response(i, other).imag()};
+      }
+    }
+  }
+  if (grid.has_zonal_mode()) model.zonal_responses = zonal_responses(given, model);
+}
+
+}  // namespace tercet::plasma

@@ -1,0 +1,162 @@
+#include "plasma/geometry.hpp"
+
+#include <fmt/format.h>
+
+#include "core/errors.hpp"
+#include "plasma/equilibrium/profiles.hpp"
+#include "plasma/field/gyroaverage.hpp"
+#include "plasma/vlasov/clock.hpp"
+
+namespace tercet::plasma {
+namespace {
+
+/// The speed across the field for which the dissipation is scaled, in rho_i v_ti/R0.
+constexpr double drift_speed = 10;
+
+Grid grid_of(const Case& given) {
+  const double a = given.equilibrium.inverse_rho_star;
+  const Case::Domain& domain = given.domain;
+  Grid grid{Axis::between(domain.r.low * a, domain.r.high * a, given.grid.r),
+            Axis::between(-pi, pi, given.grid.theta),
+            Axis::between(0, 2 * pi / domain.wedge, given.grid.alpha),
+            Axis::between(-domain.v_max, domain.v_max, given.grid.v),
+            static_cast<int>(given.grid.mu)};
+  grid.wedge = static_cast<int>(domain.wedge);
+  const bool linear = given.run == Run::linear;
+  grid.first_mode = linear || !given.field.zonal_flows ? 1 : 0;
+  // The two-thirds rule: products of the harmonics kept alias only into those that are not.
+  grid.modes = linear ? 1 : grid.alpha.count / 3 + 1 - grid.first_mode;
+  return grid;
+}
+
+/// mu = u^2/2, with Gauss and Legendre's rule in u. Gauss and Laguerre's far tail would shorten the
+/// time step.
+std::vector<MuPoint> mu_points(const Grid& grid, double u_max) {
+  const auto count = static_cast<unsigned>(grid.mu);
+  std::vector<MuPoint> points;
+  for (unsigned m = 0; m < count; ++m) {
+    double x = -std::cos(pi * (m + 0.75) / (count + 0.5));
+    double slope = 0;
+    for (int pass = 0; pass < 8; ++pass) {
+      slope = count * (x * std::legendre(count, x) - std::legendre(count - 1, x)) / (x * x - 1);
+      x -= std::legendre(count, x) / slope;
+    }
+    const double u = u_max * (x + 1) / 2;
+    points.push_back({u * u / 2, 2 * pi * grid.v.spacing * u * u_max / ((1 - x * x) * slope * slope)});
+  }
+  return points;
+}
+
+/// The curl of b is taken with the grid's differences, so that its own divergence vanishes.
+Node magnetic_node(const Geometry& geometry, const Site& site) {
+  const Grid& grid = geometry.grid;
+  const auto in_r = Five<Metric>::from([&](int d) { return geometry.metric(site.theta, site.r + d); });
+  const auto in_theta =
+      Five<Metric>::from([&](int d) { return geometry.metric(site.theta + d, site.r); });
+  const auto slope = [](const Five<Metric>& along, const Axis& axis, double Metric::* part) {
+    return Five<double>::from([&](int d) { return along[d].*part; }).slope(axis.inverse_spacing);
+  };
+  const Metric& own = in_r[0];
+  Node node{.b = {own.b_r, own.b_theta, own.b_alpha}};
+  node.curl = {slope(in_theta, grid.theta, &Metric::b_alpha), -slope(in_r, grid.r, &Metric::b_alpha),
+               slope(in_r, grid.r, &Metric::b_theta) - slope(in_theta, grid.theta, &Metric::b_r)};
+  node.field = own.field;
+  node.root_g = own.root_g;
+  node.flux_slope = geometry.equilibrium.flux_slope(grid.r.at(site.r));
+  node.jacobian = own.root_g * own.field;
+  node.jacobian_by_v =
+      node.b.r * node.curl.r + node.b.theta * node.curl.theta + node.b.alpha * node.curl.alpha;
+  return node;
+}
+
+void add_damping(const Geometry& geometry, const Case::Dissipation& given, const Site& site,
+                 Node& node) {
+  const Grid& grid = geometry.grid;
+  const double r = grid.r.at(site.r);
+  const double q = geometry.equilibrium.q(r);
+  const double unit = geometry.equilibrium.major_radius();
+  const double weight = node.jacobian / 12 / unit;
+  // No radial difference reaches past a wall, so none lets particles through.
+  const bool inside = grid.r.holds(site.r - 1) && grid.r.holds(site.r + 1);
+  node.smoothing = {
+      inside ? weight * given.r * drift_speed / grid.r.spacing : 0,
+      weight * given.theta / (q * grid.theta.spacing),
+      grid.alpha.count > 1 ? weight * given.alpha * drift_speed * q / (r * grid.alpha.spacing) : 0};
+  const double from_wall = (lesser(site.r, grid.r.count - 1 - site.r) + 0.5) / grid.r.count;
+  if (from_wall > 0 && from_wall < given.buffer_width) {
+    node.buffer_rate = given.buffer_rate / unit * square(1 - from_wall / given.buffer_width);
+  }
+}
+
+std::vector<Node> nodes_of(const Geometry& geometry, const Case& given) {
+  const Grid& grid = geometry.grid;
+  std::vector<Node> nodes(size_of(grid.nodes()));
+#pragma omp parallel for
+  for (int n = 0; n < grid.nodes(); ++n) {
+    at(nodes, n) = magnetic_node(geometry, grid.any_site(n));
+    add_damping(geometry, given.dissipation, grid.any_site(n), at(nodes, n));
+  }
+  for (int n = 0; n < grid.nodes(); ++n) {
+    Node& node = at(nodes, n);
+    const Site site = grid.any_site(n);
+    node.mirror =
+        flow_of(grid, nodes.data(), site, [&](int away) { return at(nodes, n + away).field; }, 0.);
+    if (node.jacobian > abs(node.jacobian_by_v) * given.domain.v_max) continue;
+    throw InputError(fmt::format(
+        "the phase-space Jacobian is not positive at r/a = {:.3g}: orbits are too wide for "
+        "gyrokinetics; raise equilibrium.inverse_rho_star or q, or lower domain.v_max",
+        grid.r.at(site.r) / geometry.equilibrium.minor_radius()));
+  }
+  return nodes;
+}
+
+/// Six points to the shortest poloidal wavelength, within reason.
+int plane_angles(const Geometry& geometry, const Case& given) {
+  double n = geometry.n(geometry.grid.modes - 1);
+  for (const uint32_t mode : given.domain.modes) n = greater<double>(n, mode);
+  double q = 0;
+  for (const Surface& surface : geometry.surfaces) q = greater(q, surface.q);
+  return 2 * static_cast<int>(clamped(3 * n * q, 64., 1024.)) + 1;
+}
+
+}  // namespace
+
+Geometry::Geometry(const Case& given)
+    : equilibrium(given.equilibrium),
+      grid(grid_of(given)),
+      mus(mu_points(grid, given.domain.v_max)),
+      free_inner_wall(given.run != Run::zonal) {
+  nodes = nodes_of(*this, given);
+  double widest_ring = 0;
+  for (int i = 0; i < grid.r.count; ++i) {
+    const double x = grid.r.at(i) / equilibrium.minor_radius();
+    Surface surface{equilibrium.q(grid.r.at(i)), Profile::density(given).at(x),
+                    Profile::temperature(given).at(x)};
+    for (int j = 0; j < grid.theta.count; ++j) {
+      const Metric m = metric(j, i);
+      surface.area += m.root_g;
+      widest_ring = greater(widest_ring, sqrt(m.g_rr / m.field));
+    }
+    surfaces.push_back(surface);
+  }
+  for (MuPoint& point : mus) {
+    point.reach = ring_reach(grid, widest_ring * sqrt(2 * point.mu));
+    point.rings = static_cast<std::ptrdiff_t>(ring_elements);
+    ring_elements += size_of(grid.points(), 2 * point.reach + 1, grid.modes);
+  }
+  angles = plane_angles(*this, given);
+}
+
+double Geometry::crossing_time() const {
+  double fastest = 0;
+  for (int point = 0; point < grid.points(); ++point) {
+    // The rate is convex in mu.
+    for (const MuPoint& end : {mus.front(), mus.back()}) {
+      fastest =
+          greater(fastest, fastest_rate(grid, node(grid.inner_site(point)), Flow<double>{}, end.mu));
+    }
+  }
+  return 1 / (fastest * equilibrium.major_radius());
+}
+
+}  // namespace tercet::plasma

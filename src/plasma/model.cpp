@@ -1,0 +1,159 @@
+#include "plasma/model.hpp"
+
+#include "plasma/equilibrium/reference.hpp"
+#include "plasma/field/gyroaverage.hpp"
+#include "plasma/field/quasineutrality.hpp"
+
+namespace tercet::plasma {
+namespace {
+
+Orbit orbit_at(const Geometry& geometry, const Site& site, int k) {
+  return {geometry.grid.r.at(site.r), geometry.node(site).field, geometry.grid.v.at(k),
+          geometry.mu(site.mu).mu};
+}
+
+void tabulate_distributions(const Case& given, Model& model) {
+  const Geometry& geometry = model.geometry;
+  const Grid& grid = geometry.grid;
+  const Reference reference(given);
+  const bool local = given.profiles.maxwellian == Maxwellian::local;
+  const bool driven = given.profiles.neoclassical_drive;
+  model.reference.resize(size_of(grid.sites(), grid.v.padded()));
+  model.maxwellian.resize(size_of(grid.sites(), grid.v.count));
+  model.drive.resize(driven ? model.maxwellian.size() : 0);
+  model.held_drift.resize(size_of(grid.sites()));
+#pragma omp parallel for
+  for (int n = 0; n < grid.sites(); ++n) {
+    const Site site = grid.any_site(n);
+    const Node& node = geometry.node(site);
+    for (int k = -ghosts; k < grid.v.count + ghosts; ++k) {
+      const Orbit orbit = orbit_at(geometry, site, k);
+      const double maxwellian = reference.local(orbit);
+      at(model.reference, std::ptrdiff_t{n} * grid.v.padded() + k + ghosts) =
+          local ? maxwellian : reference.canonical(orbit);
+      if (!grid.v.holds(k)) continue;
+      at(model.maxwellian, grid.by_v(n) + k) = maxwellian;
+      // Differences of f_M along the orbits would leave errors as large as this, and drive flows.
+      const double drift = (orbit.mu * node.mirror.r + orbit.v * orbit.v * node.curl.r) *
+                           reference.local_log_slope(orbit) * maxwellian;
+      if (driven) {
+        at(model.drive, grid.by_v(n) + k) = -drift / (node.jacobian + orbit.v * node.jacobian_by_v);
+      } else if (local) {
+        at(model.held_drift, n) += drift;
+      }
+    }
+  }
+}
+
+std::vector<Background> background_of(const Model& model) {
+  const Grid& grid = model.geometry.grid;
+  const Tables tables{.grid = grid, .reference = model.reference.data()};
+  std::vector<Background> background(model.maxwellian.size());
+#pragma omp parallel for
+  for (int n = 0; n < grid.inner_sites(); ++n) {
+    const Site site = grid.inner_site(n);
+    const Node& node = model.geometry.node(site);
+    for (int k = 0; k < grid.v.count; ++k) {
+      const auto slope = [&](const Axis& axis, int sites, int speeds) {
+        return Five<double>::from([&](int d) {
+                 return tables.reference_at(site.index + d * sites, k + d * speeds);
+               })
+            .slope(axis.inverse_spacing);
+      };
+      at(background, grid.by_v(site.index) + k) = {
+          slope(grid.r, 1, 0), slope(grid.theta, grid.plane(), 0), slope(grid.v, 0, 1),
+          1 / (node.jacobian + grid.v.at(k) * node.jacobian_by_v)};
+    }
+  }
+  return background;
+}
+
+/// Dirichlet's kernel, without the Nyquist harmonic, which has no phase to shift.
+std::vector<double> shifts_of(const Geometry& geometry) {
+  const Grid& grid = geometry.grid;
+  const int count = grid.alpha.count;
+  std::vector<double> shifts;
+  shifts.reserve(size_of(4, grid.r.count, count));
+  for (const double side : {-1, 1}) {
+    for (const Surface& surface : geometry.surfaces) {
+      const double turns = side * std::remainder(surface.q * grid.wedge, 1);
+      for (int d = 0; d < count; ++d) {
+        double sum = 1;
+        for (int k = 1; 2 * k < count; ++k) sum += 2 * std::cos(2 * pi * k * (turns + 1. * d / count));
+        shifts.push_back(sum / count);
+      }
+      for (int d = 0; d < count; ++d) shifts.push_back(shifts.end()[-count]);
+    }
+  }
+  return shifts;
+}
+
+void tabulate_harmonics(Model& model) {
+  const Geometry& geometry = model.geometry;
+  const Grid& grid = geometry.grid;
+  for (int mode = 0; mode < grid.modes; ++mode) {
+    for (int a = 0; a < grid.alpha.count; ++a) {
+      const int steps = (grid.first_mode + mode) * a % grid.alpha.count;
+      const Complex wave = phase(2 * pi * steps / grid.alpha.count);
+      model.cosines.push_back(wave.re);
+      model.sines.push_back(wave.im);
+    }
+  }
+  for (const Surface& surface : geometry.surfaces) {
+    for (int mode = 0; mode < grid.modes; ++mode) {
+      model.twists.push_back(phase(2 * pi * std::remainder(geometry.n(mode) * surface.q, 1)));
+    }
+  }
+}
+
+}  // namespace
+
+Model::Model(const Case& given)
+    : geometry(given),
+      shifts(shifts_of(geometry)),
+      rings(ring_matrices(geometry)),
+      source_rate(given.source_rate / geometry.equilibrium.major_radius()),
+      has_source(given.run != Run::linear &&
+                 (source_rate > 0 ||
+                  given.dissipation.buffer_rate * given.dissipation.buffer_width > 0)) {
+  tabulate_distributions(given, *this);
+  background = background_of(*this);
+  tabulate_harmonics(*this);
+  invert_quasineutrality(given, *this);
+}
+
+std::size_t Model::bytes(const Case& given, const Geometry& geometry) {
+  const Grid& grid = geometry.grid;
+  const std::size_t by_v = size_of(grid.sites(), grid.v.count);
+  const std::size_t dense = size_of(grid.points(), grid.r.count);
+  const std::size_t doubles =
+      by_v * (given.profiles.neoclassical_drive ? 2 : 1) + size_of(grid.sites(), grid.v.padded() + 1) +
+      size_of(4 * grid.r.count + 2 * grid.modes, grid.alpha.count) + (grid.has_zonal_mode() ? dense : 0);
+  return size_of(sizeof(Node), grid.nodes()) + size_of(sizeof(Surface), grid.r.count) +
+         size_of(sizeof(MuPoint), grid.mu) + sizeof(Background) * by_v + sizeof(double) * doubles +
+         size_of(sizeof(Complex), dense + size_of(grid.r.count), grid.modes) +
+         sizeof(BasicComplex<float>) * geometry.ring_elements;
+}
+
+Tables Model::view(Memory& memory) const {
+  return {.grid = geometry.grid,
+          .nodes = memory.share(geometry.nodes),
+          .surfaces = memory.share(geometry.surfaces),
+          .mus = memory.share(geometry.mus),
+          .background = memory.share(background),
+          .reference = memory.share(reference),
+          .maxwellian = memory.share(maxwellian),
+          .drive = drive.empty() ? nullptr : memory.share(drive),
+          .held_drift = memory.share(held_drift),
+          .source_rate = source_rate,
+          .shifts = memory.share(shifts),
+          .twists = memory.share(twists),
+          .cosines = memory.share(cosines),
+          .sines = memory.share(sines),
+          .rings = memory.share(rings),
+          .free_inner_wall = geometry.free_inner_wall,
+          .responses = memory.share(responses),
+          .zonal_responses = memory.share(zonal_responses)};
+}
+
+}  // namespace tercet::plasma

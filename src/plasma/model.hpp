@@ -1,0 +1,29 @@
+#pragma once
+
+#include "core/device/memory.hpp"
+#include "plasma/geometry.hpp"
+
+namespace tercet::plasma {
+
+/// The owner of a run's constants. Tables says what each array holds.
+struct Model {
+  explicit Model(const Case& given);
+
+  /// The size of the arrays that `view` shares.
+  static std::size_t bytes(const Case& given, const Geometry& geometry);
+  [[nodiscard]] Tables view(Memory& memory) const;
+
+  Geometry geometry;
+  std::vector<Background> background;
+  std::vector<double> reference, maxwellian, drive, held_drift;
+  std::vector<double> shifts, cosines, sines;
+  std::vector<Complex> twists;
+  std::vector<BasicComplex<float>> rings;
+  std::vector<Complex> responses;
+  std::vector<double> zonal_responses;
+  double source_rate;
+  /// Whether anything damps the axisymmetric part, so that the source must follow it.
+  bool has_source;
+};
+
+}  // namespace tercet::plasma

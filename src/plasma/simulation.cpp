@@ -1,0 +1,111 @@
+#include "plasma/simulation.hpp"
+
+#include <fmt/format.h>
+#include <omp.h>
+
+#include <utility>
+
+#include "plasma/demands.hpp"
+#include "plasma/diagnostics/sampler.hpp"
+#include "plasma/vlasov/perturbation.hpp"
+
+namespace tercet::plasma {
+namespace {
+
+/// The mean of phi^2 above which a linear run is scaled down, and to which.
+constexpr double most_linear_power = 1e-14;
+constexpr double reduced_power = 1e-24;
+
+/// Builds the tables on the threads that the run was given.
+Model model_for(const Case& given, const Device& device) {
+  const int usual = omp_get_max_threads();
+  omp_set_num_threads(device.threads);
+  const auto restore = [](const int* threads) { omp_set_num_threads(*threads); };
+  const std::unique_ptr<const int, decltype(restore)> guard(&usual, restore);
+  require_room(demands_of(given), device);
+  return Model(given);
+}
+
+std::string likely_cause(const Case& given, const Clock& clock) {
+  const Demands demands = demands_of(given);
+  if (given.time.step && *given.time.step > demands.stable_step) {
+    return fmt::format("time.step is above the stable {:.3g}; lower it, or leave it out",
+                       demands.stable_step);
+  }
+  if (given.time.step) return "the E x B flow outran time.step; leave it out, to follow the CFL limit";
+  if (demands.time_step > demands.stable_step) return "time.cfl is above 2.83, the limit of stability";
+  if (clock.steps == 0) return "start.amplitude is too large";
+  return "structure has piled up at the grid's scale; refine the grid or raise the dissipation";
+}
+
+}  // namespace
+
+std::unique_ptr<Backend> make_backend(const Model& model, const Case::Time& time,
+                                      const Device& device) {
+  const Clock clock{
+      .unit = model.geometry.equilibrium.major_radius(),
+      .cfl = time.cfl,
+      .fixed_step = time.step.value_or(0),
+      .shortest_step = time.step ? 0 : 1e-3 * time.cfl * model.geometry.crossing_time(),
+      .least_crossing = ~uint64_t{0}};
+#if TERCET_HAS_CUDA
+  if (device.gpu) return make_gpu_backend(model, clock, device);
+#endif
+  return make_cpu_backend(model, clock, device);
+}
+
+struct Simulation::Parts {
+  Parts(const Case& case_given, const Device& device)
+      : given(case_given),
+        model(model_for(given, device)),
+        backend(make_backend(model, given.time, device)),
+        sampler(given, model) {}
+
+  Case given;
+  Model model;
+  std::unique_ptr<Backend> backend;
+  Sampler sampler;
+  double power = 0;  ///< of a linear run's mode, at the last sample
+};
+
+Simulation::Simulation(const Case& given, const Device& device)
+    : parts_(std::make_unique<Parts>(given, device)) {
+  parts_->backend->perturb(0, first_perturbation(given, parts_->model.geometry));
+}
+
+Simulation::~Simulation() = default;
+
+void Simulation::advance_to(double time) {
+  Backend& backend = *parts_->backend;
+  if (parts_->power > most_linear_power) {
+    const double factor = sqrt(reduced_power / std::exchange(parts_->power, 0));
+    backend.perturb(factor, {});
+    parts_->sampler.note_scaling(factor);
+  }
+  backend.advance_to(time);
+  const Clock clock = backend.read(backend.state().clock).front();
+  if (clock.fault == Fault::none) return;
+  throw BlowUp(fmt::format("{} at t = {:.4g} R0/v_ti, step {}. The likely cause: {}",
+                           clock.fault == Fault::not_finite
+                               ? "the distribution became NaN or infinite"
+                               : "the potential blew up, and the time step fell a thousandfold",
+                           clock.time, clock.steps, likely_cause(parts_->given, clock)));
+}
+
+Sample Simulation::sample() {
+  Sample sample = parts_->sampler.sample(*parts_->backend);
+  if (parts_->given.run == Run::linear) parts_->power = sample.mode_power.front();
+  return sample;
+}
+
+std::vector<double> Simulation::poloidal_plane() {
+  Backend& backend = *parts_->backend;
+  backend.draw_plane();
+  return backend.read(backend.state().plane, axes().height.size());
+}
+
+const Axes& Simulation::axes() const { return parts_->sampler.axes(); }
+
+std::size_t Simulation::device_bytes() const { return parts_->backend->memory().bytes_held(); }
+
+}  // namespace tercet::plasma

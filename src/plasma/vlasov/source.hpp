@@ -1,0 +1,76 @@
+// The gradient-driven source S = -rate (the part of <delta f>_alpha that is even in v) + c f_M.
+// c(r) gives each flux surface back the density that this and the buffers take, since a loss of
+// gyrocentres is a loss of charge.
+#pragma once
+
+#include "plasma/pack.hpp"
+#include "plasma/state.hpp"
+
+namespace tercet::plasma {
+
+/// Stage, by inner site and v: leaves <delta f>_alpha in `source`.
+template <class V>
+TERCET_INLINE void average_over_alpha(const Tables& tables, const State& state, uint32_t index) {
+  const Grid& grid = tables.grid;
+  const int n = static_cast<int>(index);
+  const std::ptrdiff_t at = grid.by_v(grid.inner_site(n / grid.v.count).index) + n % grid.v.count;
+  const double* row = state.f[0] + at * grid.alpha.count;
+  V sum(0.);
+  for (int a = 0; a < grid.alpha.count; a += Pack<V>::width) sum = sum + load<V>(row + a);
+  state.source[at] = Pack<V>::sum(sum) / grid.alpha.count;
+}
+
+/// Stage, by inner site: turns the average into the damping. For now, the sums are the density
+/// that is lost, and that of f_M.
+TERCET_INLINE void damp_average(const Tables& tables, const State& state, uint32_t index) {
+  const Grid& grid = tables.grid;
+  const Site site = grid.inner_site(static_cast<int>(index));
+  const Node& node = tables.nodes[site.node];
+  double* source = state.source + grid.by_v(site.index);
+  double lost = 0;
+  double maxwellian = 0;
+  for (int k = 0; k < grid.v.count; ++k) {
+    const double jacobian = node.jacobian + grid.v.at(k) * node.jacobian_by_v;
+    lost += (tables.source_rate * node.jacobian + node.buffer_rate * jacobian) * source[k];
+    maxwellian += jacobian * tables.maxwellian[grid.by_v(site.index) + k];
+  }
+  for (int k = 0, opposite = grid.v.count - 1; k <= opposite; ++k, --opposite) {
+    source[k] = source[opposite] = -tables.source_rate * (source[k] + source[opposite]) / 2;
+  }
+  state.source_sums[site.index] = {lost, maxwellian};
+}
+
+/// Stage, by r.
+TERCET_INLINE void find_removed_density(const Tables& tables, const State& state, uint32_t index) {
+  const Grid& grid = tables.grid;
+  double lost = 0;
+  double maxwellian = 0;
+  for (int m = 0; m < grid.mu; ++m) {
+    for (int j = 0; j < grid.theta.count; ++j) {
+      const auto [own_lost, own_maxwellian] =
+          state.source_sums[grid.site(m, j, static_cast<int>(index)).index];
+      lost += tables.mus[m].weight * own_lost;
+      maxwellian += tables.mus[m].weight * own_maxwellian;
+    }
+  }
+  state.removed[index] = lost / maxwellian;
+}
+
+/// Stage, by inner site.
+TERCET_INLINE void restore_density(const Tables& tables, const State& state, uint32_t index) {
+  const Grid& grid = tables.grid;
+  const Site site = grid.inner_site(static_cast<int>(index));
+  const Node& node = tables.nodes[site.node];
+  SourceSums sums{};
+  for (int k = 0; k < grid.v.count; ++k) {
+    const std::ptrdiff_t at = grid.by_v(site.index) + k;
+    const double source = state.source[at] + state.removed[site.r] * tables.maxwellian[at];
+    const double speed = grid.v.at(k);
+    const double gain = (node.jacobian + speed * node.jacobian_by_v) * source;
+    sums = {sums.density + gain, sums.stream + speed * speed * gain};
+    state.source[at] = tables.drive == nullptr ? source : source + tables.drive[at];
+  }
+  state.source_sums[site.index] = sums;
+}
+
+}  // namespace tercet::plasma
