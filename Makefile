@@ -8,7 +8,7 @@ ENV := $(CURDIR)/.env
 DEV_ENV := $(CURDIR)/.env-dev
 export PATH := $(ENV)/bin:$(PATH)
 
-.PHONY: all demo test benchmark benchmark-md bundle lint format configure clean
+.PHONY: all demo test benchmark benchmark-md benchmark-plasma bundle lint format configure clean
 
 all: configure
 	"$(ENV)/bin/cmake" --build "$(BUILD)"
@@ -25,6 +25,9 @@ benchmark: all
 
 benchmark-md: all
 	"$(ENV)/bin/python" -B benchmarks/md/run.py --tercet "$(BUILD)/bin/tercet" $(if $(LAMMPS),--lammps "$(LAMMPS)")
+
+benchmark-plasma: all
+	"$(BUILD)/bin/tercet-plasma-benchmark"
 
 bundle: all
 	"$(ENV)/bin/python" scripts/bundle.py "$(BUILD)" "$(ENV)"
