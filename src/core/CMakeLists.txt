@@ -1,4 +1,4 @@
-add_library(tercet_core STATIC device/device.cpp io/output_folder.cpp io/text.cpp progress.cpp
+add_library(tercet_core STATIC device/device.cpp device/memory.cpp io/output_folder.cpp io/text.cpp progress.cpp
                                stop_signals.cpp)
 target_include_directories(tercet_core PUBLIC ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(tercet_core PUBLIC tercet_options fmt::fmt OpenMP::OpenMP_CXX)

@@ -27,19 +27,25 @@ struct Sweep<CpuExecutor> {
   [[gnu::flatten, gnu::noinline]] static void march_site(const Tables& tables, const State& state,
                                                          const Site& site) {
     const Grid& grid = tables.grid;
+    const int speeds = grid.v.count;
+    const std::array<double*, 4> f = state.f;
     std::ptrdiff_t next = grid.by_cell(site.index + grid.plane());
-    const double* const newest = state.f[Stage] + grid.by_cell(ghosts);
+    const double* const newest = f[Stage] + grid.by_cell(ghosts);
     for (int alpha = 0; alpha < grid.alpha.count; alpha += Pack<V>::width) {
-      march<Stage, V>(tables, state, {site, alpha}, [&](int /*k*/, std::ptrdiff_t /*cell*/) {
-        if constexpr (Pack<V>::width == 1) return;
-        hwy::Prefetch(newest + next);
-        for (unsigned other = 0; other < 4; ++other) {
-          if (other != Stage && (Stage == 3 || other == 0 || other == Stage + 1)) {
-            hwy::Prefetch(state.f[other] + next);
+      March<Stage, V> march(tables, state, {site, alpha});
+      Five<V> window = march.start();
+      for (int k = 0; k < speeds; ++k, next += Pack<V>::width) {
+        if constexpr (Pack<V>::width > 1) {
+          hwy::Prefetch(newest + next);
+          for (unsigned other = 0; other < 4; ++other) {
+            if (march.reads(other) || other == Stage + 1) hwy::Prefetch(f[other] + next);
           }
         }
-        next += Pack<V>::width;
-      });
+        const auto inputs = march.fetch(k, window);
+        march.put(k, march.advance(inputs));
+        window = inputs.v;
+      }
+      march.finish(state, grid.by_alpha(site.index) + alpha);
     }
   }
 };

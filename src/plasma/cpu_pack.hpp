@@ -1,5 +1,8 @@
 #pragma once
 
+#include <bit>
+#include <utility>
+
 #include "core/lanes.hpp"
 #include "plasma/pack.hpp"
 
@@ -26,9 +29,11 @@ struct Pack<Lanes<double>> {
   /// The lanes of `low` and then of `high`, from lane `First` on.
   template <int First>
   static V slid(V low, V high) {
-    return V::from([&](uint32_t k) {
-      return k + First < V::count ? low[k + First] : high[k + First - V::count];
-    });
+    using Raw [[gnu::vector_size(sizeof(V))]] = double;
+    return [&]<int... Lane>(std::integer_sequence<int, Lane...>) {
+      return std::bit_cast<V>(
+          __builtin_shufflevector(std::bit_cast<Raw>(low), std::bit_cast<Raw>(high), First + Lane...));
+    }(std::make_integer_sequence<int, width>{});
   }
 };
 

@@ -11,7 +11,7 @@
 
 namespace tercet::plasma {
 
-/// Each device has a loop of its own over `march`: `run<Stage, V>(executor, tables, state)`.
+/// Each device has a loop of its own over a March: `run<Stage, V>(executor, tables, state)`.
 template <class Executor>
 struct Sweep;
 
@@ -38,8 +38,8 @@ class Engine final : public Backend {
     each<plasma::perturb<V>>(inner_columns(), kept, added);
     memory_->zero(scratch, shape.size());
     memory_->zero(state_.tallies, 1);
-    if (has_source_) follow_with_source();
     prepare(0);
+    if (has_source_) follow_with_source();
     each<offer_crossing<V>>(inner_columns());
     executor_.template once<limit_step>(state_);
   }
@@ -91,9 +91,16 @@ class Engine final : public Backend {
           each<find_flow<V>>(grid_.sites() * packs<V>(grid_));
         },
         [&] {
-          executor_.template for_each<fill_seam<V>>(static_cast<uint32_t>(seam_items<V>(grid_)),
-                                                    tables_, state_.f[stage]);
+          shift<Pack<V>::width == 1 ? 8 : 4>({state_.f[stage], grid_.v.count});
+          shift<1>({state_.moments[stage % 2].plain, 1});
+          shift<1>({state_.moments[stage % 2].stream, 1});
         });
+  }
+
+  template <unsigned Height>
+  void shift(const Rows& array) {
+    executor_.template for_each<fill_seam<V, Height>>(
+        static_cast<uint32_t>(SeamBlock<V, Height>::count(grid_, array)), tables_, array);
   }
 
   void solve_field(const double* density) {
@@ -110,7 +117,7 @@ class Engine final : public Backend {
 
   void follow_with_source() {
     each<average_over_alpha<V>>(grid_.inner_sites() * grid_.v.count);
-    each<damp_average>(grid_.inner_sites());
+    each<damp_average<V>>(grid_.inner_sites());
     each<find_removed_density>(grid_.r.count);
     each<restore_density>(grid_.inner_sites());
   }

@@ -1,36 +1,53 @@
+#include <numeric>
+
 #include "core/device/gpu_executor.cuh"
 #include "plasma/engine.hpp"
 
 namespace tercet::plasma {
 namespace {
 
-constexpr int tile_threads = 256;
+/// Three tiles on a multiprocessor leave each thread the registers for all of a cell's inputs.
+constexpr int tile_threads = 128;
+constexpr int resident_tiles = 3;
+/// How many cells ahead a thread has the second cache fetch.
+constexpr int lead = 4;
 
-__device__ void prefetch(const double* address) {
+__device__ void prefetch(const void* address) {
   asm volatile("prefetch.global.L2 [%0];" ::"l"(address));
 }
 
-/// A block is a tile of alpha, r and theta whose threads march along v together, so that most
-/// neighbours are found in the first cache. Tiles that are neighbours run at about the same time.
+/// A block is a tile of alpha, r and theta whose threads march along v. Tiles that are neighbours
+/// run at about the same time, and find each other's cells in the second cache.
 template <unsigned Stage>
-__global__ __launch_bounds__(tile_threads, 2) void sweep(const __grid_constant__ Tables tables,
-                                                         const __grid_constant__ State state,
-                                                         int lead) {
+__global__ __launch_bounds__(tile_threads, resident_tiles) void sweep(
+    const __grid_constant__ Tables tables, const __grid_constant__ State state) {
   const Grid& grid = tables.grid;
   const unsigned alpha_tiles = (grid.alpha.count - 1) / blockDim.x + 1;
   const int alpha = blockIdx.x % alpha_tiles * blockDim.x + threadIdx.x;
   const int j = blockIdx.x / alpha_tiles * blockDim.z + threadIdx.z;
   const int i = blockIdx.y * blockDim.y + threadIdx.y;
   if (alpha >= grid.alpha.count || j >= grid.theta.count || i >= grid.r.count) return;
-  march<Stage, double>(tables, state, {grid.site(blockIdx.z, j, i), alpha},
-                       [&](int k, std::ptrdiff_t cell) {
-                         if (k + lead >= grid.v.count) return;
-                         cell += lead * grid.alpha.count;
-                         prefetch(state.f[Stage] + cell + 2 * grid.alpha.count);
-                         if (Stage > 0) prefetch(state.f[0] + cell);
-                         if (Stage == 3) prefetch(state.f[1] + cell);
-                         if (Stage == 3) prefetch(state.f[2] + cell);
-                       });
+  const Site site = grid.site(blockIdx.z, j, i);
+  for (int k = 4 * threadIdx.x; k < grid.v.count; k += 4 * blockDim.x) {
+    prefetch(tables.background + grid.by_v(site.index) + k);
+    prefetch(state.source + grid.by_v(site.index) + k);
+  }
+  March<Stage, double> march(tables, state, {site, alpha});
+  auto inputs = march.fetch(0, march.start());
+#pragma unroll 1
+  for (int k = 0; k < grid.v.count; ++k) {
+    if (k + lead < grid.v.count) {
+      prefetch(state.f[Stage] + march.cell(k + lead + 2));
+      for (unsigned other = 0; other < 3; ++other) {
+        if (march.reads(other)) prefetch(state.f[other] + march.cell(k + lead));
+      }
+    }
+    // With the next cell's loads issued together, a thread waits for memory once a cell.
+    const double next = march.advance(inputs);
+    inputs = march.fetch(k + 1, inputs.v);
+    march.put(k, next);
+  }
+  march.finish(state, grid.by_alpha(site.index) + alpha);
 }
 
 }  // namespace
@@ -40,12 +57,14 @@ struct Sweep<GpuExecutor> {
   template <unsigned Stage, class V>
   static void run(const GpuExecutor& executor, const Tables& tables, const State& state) {
     const Grid& grid = tables.grid;
-    const int in_alpha = grid.alpha.count % 16 == 0 ? 16 : lesser(grid.alpha.count, 16);
-    const dim3 tile(in_alpha, 4, 4);
+    const int even_share = std::gcd(grid.alpha.count, 32);
+    const int in_alpha = even_share >= 8 ? even_share : lesser(grid.alpha.count, 32);
+    const int in_r = lesser(tile_threads / 2 / in_alpha, 8);
+    const dim3 tile(in_alpha, in_r, lesser(tile_threads / (in_alpha * in_r), 4));
     const auto tiles = [](const Axis& axis, unsigned size) { return (axis.count - 1) / size + 1; };
     const dim3 blocks(tiles(grid.alpha, tile.x) * tiles(grid.theta, tile.z), tiles(grid.r, tile.y),
                       grid.mu);
-    sweep<Stage><<<blocks, tile, 0, executor.stream()>>>(tables, state, 3);
+    sweep<Stage><<<blocks, tile, 0, executor.stream()>>>(tables, state);
   }
 };
 

@@ -41,6 +41,16 @@ TERCET_INLINE void store(double* to, V value) {
   Pack<V>::store(to, value);
 }
 
+/// Hides where an address came from. nvcc then reaches each neighbour with one addition, and does
+/// not rebuild its address from indices.
+TERCET_INLINE const double* opaque(const double* address) {
+#ifdef __CUDA_ARCH__
+  asm("" : "+l"(address));
+  __builtin_assume(__isGlobal(address));
+#endif
+  return address;
+}
+
 /// The number of packs in a row of alpha.
 template <class V>
 TERCET_INLINE int packs(const Grid& grid) {

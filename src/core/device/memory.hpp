@@ -65,10 +65,15 @@ class Memory {
 /// it.
 using ExportReader = std::function<void(void* to, std::size_t first, std::size_t count)>;
 
+/// Only advice, and only for large blocks. Stencils that stride through them then miss the TLB less.
+void ask_for_huge_pages(void* block, std::size_t size);
+
 class HostMemory final : public Memory {
  protected:
   void* allocate_bytes(std::size_t size) override {
-    return blocks_.emplace_back(::operator new(size, cache_line)).get();
+    void* block = blocks_.emplace_back(::operator new(size, cache_line)).get();
+    ask_for_huge_pages(block, size);
+    return block;
   }
   const void* share_bytes(const void* data, std::size_t /*size*/) override { return data; }
   void copy_bytes(void* to, const void* from, std::size_t size) override {

@@ -3,7 +3,7 @@
 // closes to rounding only if the stencil does conserve.
 #pragma once
 
-#include "plasma/vlasov/stencil.hpp"
+#include "plasma/vlasov/seam.hpp"
 
 namespace tercet::plasma {
 
@@ -39,7 +39,6 @@ class ColumnGains {
 
   [[nodiscard]] TERCET_INLINE Carried<V> walls() const {
     Carried<V> gain;
-    TERCET_UNROLL
     for (const int offset : {-2, -1, 1, 2}) {
       if (!grid_.r.holds(column_.r + offset)) add_radial_wall(gain, offset);
       const int last = offset < 0 ? 0 : grid_.v.count - 1;
@@ -49,27 +48,15 @@ class ColumnGains {
     return gain;
   }
 
-  /// What enters at one end of theta, to set against what leaves at the other.
-  [[nodiscard]] TERCET_INLINE Carried<V> seam() const {
+  [[nodiscard]] TERCET_INLINE Carried<V> seam(const Moments<double*>& moments) const {
+    const Near<V> plain(grid_, moments.plain, column_);
+    const Near<V> stream(grid_, moments.stream, column_);
     Carried<V> gain;
-    for (const int offset : {-2, -1, 1, 2}) {
-      if (grid_.theta.holds(column_.theta + offset)) continue;
-      const int away = offset * grid_.plane();
-      const Node& other = node_[away];
-      const Near<V> flow(grid_, state_.flow.theta, column_);
-      const V drift = flow.at() + flow.at(away) + V(mu_ * (node_->mirror.theta + other.mirror.theta));
-      const double curvature = node_->curl.theta + other.curl.theta;
-      const double streaming = 2 * node_->flux_slope;
-      Carried<V> own;
-      for (int k = 0; k < grid_.v.count; ++k) {
-        const double speed = grid_.v.at(k);
-        own.add((drift + V(speed * (streaming + speed * curvature))) * (f(k) + f(k, away)),
-                V(speed * speed / 2));
-      }
-      const V weight(pair_weight(grid_.theta, offset));
-      gain.add(weight * own.particles, V(0.5) * (rest_energy() + rest_energy(away)));
-      gain.energy = gain.energy + weight * own.energy;
-    }
+    across_seam<V>(grid_, state_, column_, [&](V weight, int away) {
+      gain.add(weight * plain.at(), rest_energy(away));
+      gain.add(weight * plain.at(away), rest_energy());
+      gain.energy = fused(weight * V(0.5 / node_->jacobian), stream.at() + stream.at(away), gain.energy);
+    });
     return gain;
   }
 
@@ -89,8 +76,8 @@ class ColumnGains {
   }
 
  private:
-  [[nodiscard]] TERCET_INLINE V f(int k, int away = 0) const {
-    return load<V>(f_ + grid_.by_cell(away) + grid_.by_alpha(k));
+  [[nodiscard]] TERCET_INLINE V f(int k) const {
+    return load<V>(f_ + grid_.by_alpha(k));
   }
 
   /// One end of a pair of cells that straddles a wall.
@@ -100,16 +87,19 @@ class ColumnGains {
     V chi;
   };
 
-  /// Delta f is zero outside, but f_ref goes on. The drift of f_ref carries only the potential's
-  /// energy: its particles and kinetic energy are those of the equilibrium.
+  /// What summation by parts leaves of H times the stencil. Delta f is zero outside, but f_ref goes
+  /// on. The drift of f_ref carries only the potential's energy: its particles and kinetic energy
+  /// are those of the equilibrium.
   TERCET_INLINE static void add_wall(Carried<V>& gain, double weight, V delta_f, const End& in,
                                      const End& out) {
-    const V kinetic((in.kinetic_energy + out.kinetic_energy) / 2);
-    const V chi = V(0.5) * (in.chi + out.chi);
-    gain.add(V(weight) * (in.flow + out.flow + V(in.drift + out.drift)) * delta_f, kinetic + chi);
-    gain.add(V(2 * weight) * (in.flow * V(out.reference) + out.flow * V(in.reference)), kinetic);
-    gain.energy =
-        fused(V(2 * weight * (in.drift * out.reference + out.drift * in.reference)), chi, gain.energy);
+    gain.add(V(weight) * (in.flow + out.flow + V(in.drift + out.drift)) * delta_f,
+             V(out.kinetic_energy) + out.chi);
+    const auto add_reference = [&](const End& own, double other) {
+      gain.add(V(2 * weight * other) * own.flow, V(own.kinetic_energy) + own.chi);
+      gain.energy = fused(V(2 * weight * other * own.drift), own.chi, gain.energy);
+    };
+    add_reference(in, out.reference);
+    add_reference(out, in.reference);
   }
 
   TERCET_INLINE void add_radial_wall(Carried<V>& gain, int offset) const {
@@ -164,7 +154,7 @@ TERCET_INLINE Tallies gain_rates(const Tables& tables, const State& state, const
   };
 
   const Carried<V> walls = gains.walls();
-  const Carried<V> seam = gains.seam();
+  const Carried<V> seam = gains.seam(moments);
   const V damping(-tables.nodes[column.node].buffer_rate);
   const Carried<V> buffers =
       of_moments(damping * load<V>(moments.density + at), damping * load<V>(moments.stream + at));

@@ -16,6 +16,9 @@ std::uint32_t points(double wanted, std::uint32_t step, std::uint32_t least) {
   return rounded > least ? static_cast<std::uint32_t>(std::min(rounded, 1e9)) : least;
 }
 
+/// How far a wall disturbs a zonal flow, in q rho_i.
+constexpr double wall_layer = 30;
+
 Range around(double middle, double reach) { return {middle - reach, middle + reach}; }
 
 class Defaults {
@@ -24,15 +27,19 @@ class Defaults {
 
   void zonal() {
     const double minor_radius = case_.equilibrium.inverse_rho_star;
-    fill("domain.r", case_.domain.r, around(0.5, scales_.wavelength() / minor_radius / 2));
+    // The wavelength at the middle is measured. It is kept clear of the walls, if there is room.
+    const double wavelength = scales_.wavelength() / minor_radius;
+    const double clear = std::ceil(1 + 2 * wall_layer * scales_.q() / scales_.wavelength());
+    const double waves = std::max(1.0, std::min(clear, std::floor(0.6 / wavelength)));
+    fill("domain.r", case_.domain.r, around(0.5, waves * wavelength / 2));
     fill("domain.v_max", case_.domain.v_max, 4.5 * std::sqrt(scales_.temperatures().high));
     times(32, 1.0 / 8, 0.1, 1);
     // The recurrence time is in proportion to the points in v.
     Case one_point = case_;
     one_point.grid.v = 1;
     const double echo_free = 2.5 * case_.time.end / Scales(one_point).v_recurrence();
-    grid({.r = points(32 * scales_.radial_length() / scales_.wavelength(), 4, 32),
-          .theta = 24,
+    grid({.r = points(16 * scales_.radial_length() / scales_.wavelength(), 4, 32),
+          .theta = 32,
           .alpha = 1,
           .v = points(std::max(echo_free, scales_.v_points()), 8, 96),
           .mu = 12});
@@ -45,11 +52,11 @@ class Defaults {
     fill("domain.v_max", case_.domain.v_max, std::max(4.5, v_reach()));
     times(30, 2.0 / 3, 0.5, 1);
     const bool is_short = scales_.k_theta() > short_mode;
-    grid({.r = points(scales_.radial_length() / std::min(1.3, 0.45 / scales_.k_theta()), 4, 32),
+    grid({.r = points(scales_.radial_length() / std::min(1.6, 0.5 / scales_.k_theta()), 4, 32),
           .theta = 16,
           .alpha = 8,
           .v = points(scales_.v_points(), 4, is_short ? 48 : 32),
-          .mu = is_short ? 24U : 16U});
+          .mu = points(case_.domain.v_max / 4.5 * (is_short ? 24 : 16), 4, is_short ? 24 : 16)});
     dissipation({.theta = 0.1, .r = 0, .alpha = 0, .buffer_width = 0.1, .buffer_rate = 1});
     start(0.18, 1e-10);
   }

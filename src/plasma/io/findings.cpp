@@ -6,6 +6,8 @@
 #include <cmath>
 #include <functional>
 
+#include "plasma/io/scales.hpp"
+
 namespace tercet::plasma::io {
 namespace {
 
@@ -28,11 +30,32 @@ Mode mode_at(const History& history, std::size_t place, Range window) {
   return {history.axes.n.at(place), average(&Sample::growth_rate), average(&Sample::frequency)};
 }
 
-Findings zonal_findings(const History& history, Range window) {
-  const double first = history.samples.front().central_radial_field;
-  const Oscillation fit = fit_oscillation(
-      series_of(history, [&](const Sample& sample) { return sample.central_radial_field / first; }),
-      window);
+/// The amplitude of the starting wave in the radial field, on the wavelength at the domain's middle.
+/// The walls charge up and add a uniform field, which rings undamped; a regression leaves it out.
+Series wave_amplitudes(const Case& given, const History& history) {
+  const double reach = Scales(given).wavelength() / given.equilibrium.inverse_rho_star / 2;
+  const std::vector<double>& r = history.axes.r;
+  const std::vector<double>& first = history.samples.front().radial_field;
+  const auto covariance = [&](const Sample& sample) {
+    double count = 0;
+    double first_sum = 0;
+    double sum = 0;
+    double products = 0;
+    for (std::size_t i = 0; i < r.size(); ++i) {
+      if (std::abs(r[i] - given.domain.r.middle()) > reach) continue;
+      ++count;
+      first_sum += first[i];
+      sum += sample.radial_field[i];
+      products += first[i] * sample.radial_field[i];
+    }
+    return products - first_sum * sum / count;
+  };
+  const double variance = covariance(history.samples.front());
+  return series_of(history, [&](const Sample& sample) { return covariance(sample) / variance; });
+}
+
+Findings zonal_findings(const Case& given, const History& history) {
+  const Oscillation fit = fit_oscillation(wave_amplitudes(given, history), given.time.window);
   return {.modes = {{0, {.mean = fit.growth_rate}, {.mean = fit.frequency}}}, .zonal_flow = fit};
 }
 
@@ -58,7 +81,7 @@ bool is_unsettled(const Average& rate) {
 
 Findings findings_of(const Case& given, const History& history) {
   const Range& window = given.time.window;
-  if (given.run == Run::zonal) return zonal_findings(history, window);
+  if (given.run == Run::zonal) return zonal_findings(given, history);
   if (given.run == Run::turbulence) return turbulence_findings(history, window);
   return {.modes = {mode_at(history, place_of_mode(given, history.axes), window)}};
 }

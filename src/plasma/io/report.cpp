@@ -52,7 +52,7 @@ std::string report(const Plan& plan, const Outcome& outcome) {
     text += fmt::format(" and r/a = {:.3g} to {:.3g}", given.output.r.low, given.output.r.high);
   }
   text += "\n" + rows + "\n";
-  if (given.run != Run::linear) {
+  if (given.run == Run::turbulence) {
     const RelativeErrors errors = relative_errors(outcome.histories.front());
     text += fmt::format("Budget errors: {:.1e} of the particles, {:.1e} of the peak field energy\n",
                         errors.particles, errors.energy);

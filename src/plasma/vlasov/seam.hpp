@@ -1,23 +1,35 @@
 // The twist-shift condition f(theta + 2 pi, alpha) = f(theta, alpha + 2 pi q).
 #pragma once
 
-#include "plasma/pack.hpp"
-#include "plasma/tables.hpp"
+#include "plasma/vlasov/stencil.hpp"
 
 namespace tercet::plasma {
 
-/// The rows of v that one thread shifts together, so that they share their weights.
-inline constexpr int seam_rows = 8;
+/// An array with `rows` rows of alpha at each site.
+struct Rows {
+  double* values;
+  int rows;
+};
 
-template <class V>
-int seam_items(const Grid& grid) {
-  return grid.mu * 2 * ghosts * grid.r.count * ((grid.v.count - 1) / seam_rows + 1) * packs<V>(grid);
-}
+/// One thread shifts a block of rows by packs, so that each number it loads serves several sums.
+template <class V, unsigned Height>
+struct SeamBlock {
+  static constexpr unsigned width = Pack<V>::width == 1 ? 4 : 2;
 
-/// Stage, by seam item: fills the ghost planes in theta. Fourier interpolation of a short periodic
+  TERCET_INLINE static int down(const Rows& array) { return (array.rows - 1) / int{Height} + 1; }
+  TERCET_INLINE static int across(const Grid& grid) {
+    return (packs<V>(grid) - 1) / int{width} + 1;
+  }
+  static int count(const Grid& grid, const Rows& array) {
+    return grid.mu * 2 * ghosts * grid.r.count * down(array) * across(grid);
+  }
+};
+
+/// Stage, by seam block: fills the ghost planes in theta. Fourier interpolation of a short periodic
 /// row is a convolution, which takes one pass over memory where transforms would take three.
-template <class V>
-TERCET_INLINE void fill_seam(const Tables& tables, double* const& f, uint32_t index) {
+template <class V, unsigned Height>
+TERCET_INLINE void fill_seam(const Tables& tables, const Rows& array, uint32_t index) {
+  using Block = SeamBlock<V, Height>;
   const Grid& grid = tables.grid;
   int rest = static_cast<int>(index);
   const auto take = [&](int count) {
@@ -25,32 +37,52 @@ TERCET_INLINE void fill_seam(const Tables& tables, double* const& f, uint32_t in
     rest /= count;
     return taken;
   };
-  const int alpha = take(packs<V>(grid)) * Pack<V>::width;
-  const int first = take((grid.v.count - 1) / seam_rows + 1) * seam_rows;
+  const int first_pack = take(Block::across(grid));
+  const int first_row = take(Block::down(array)) * int{Height};
   const int i = take(grid.r.count);
   const int ghost = take(2 * ghosts);
   const int side = ghost / ghosts;
   const int j = ghost - ghosts + side * grid.theta.count;
 
-  const int row = grid.alpha.count;
-  const int rows = lesser(seam_rows, grid.v.count - first);
-  const auto start = [&](int plane) {
-    return f + grid.by_cell(grid.site(rest, plane, i).index) + grid.by_alpha(first);
+  // A block that overhangs the array repeats its last row or pack.
+  const auto row = [&](int plane, unsigned k) {
+    return array.values + grid.by_alpha(grid.site(rest, plane, i).index) * array.rows +
+           grid.by_alpha(lesser(first_row + static_cast<int>(k), array.rows - 1));
   };
-  const double* from = start(j + (1 - 2 * side) * grid.theta.count);
-  const double* weights = tables.shifts + grid.by_alpha(2 * (side * grid.r.count + i) + 1) + alpha;
-  std::array<V, seam_rows> sums;
-  for (V& sum : sums) sum = V(0.);
-  for (int b = 0; b < row; ++b) {
-    const V weight = load<V>(weights - b);
-    int k = 0;
-    for (V& sum : sums) sum = fused(weight, V(from[lesser(k++, rows - 1) * row + b]), sum);
+  const auto pack = [&](unsigned n) { return first_pack + static_cast<int>(n) * Block::across(grid); };
+  const auto alpha = [&](unsigned n) { return lesser(pack(n), packs<V>(grid) - 1) * Pack<V>::width; };
+  const int other_end = j + (1 - 2 * side) * grid.theta.count;
+  const double* weights = tables.shifts + grid.by_alpha(2 * (side * grid.r.count + i) + 1);
+  std::array<std::array<V, Block::width>, Height> sums{};
+  for (int b = 0; b < grid.alpha.count; ++b) {
+    TERCET_UNROLL
+    for (unsigned k = 0; k < Height; ++k) {
+      TERCET_UNROLL
+      for (unsigned n = 0; n < Block::width; ++n) {
+        sums[k][n] = fused(load<V>(weights + alpha(n) - b), V(row(other_end, k)[b]), sums[k][n]);
+      }
+    }
   }
-  double* to = start(j) + alpha;
-  int k = 0;
-  for (const V& sum : sums) {
-    if (k < rows) store(to + grid.by_alpha(k), sum);
-    ++k;
+  TERCET_UNROLL
+  for (unsigned k = 0; k < Height; ++k) {
+    TERCET_UNROLL
+    for (unsigned n = 0; n < Block::width; ++n) {
+      if (pack(n) < packs<V>(grid)) store(row(j, k) + alpha(n), sums[k][n]);
+    }
+  }
+}
+
+/// What leaves at one end of theta does not quite enter at the other, because radial differences
+/// do not commute with the twist. Only the flow of the potential differs, and it does not depend on
+/// v. For each ghost `away` that a column reaches, `visit(weight, away)` gets the weight of
+/// f + f[away] in the column's gain from that flow.
+template <class V, class Visit>
+TERCET_INLINE void across_seam(const Grid& grid, const State& state, const Column& column, Visit visit) {
+  const Near<V> flow(grid, state.flow.theta, column);
+  for (const int offset : {-2, -1, 1, 2}) {
+    if (grid.theta.holds(column.theta + offset)) continue;
+    const int away = offset * grid.plane();
+    visit(V(pair_weight(grid.theta, offset)) * (flow.at() + flow.at(away)), away);
   }
 }
 

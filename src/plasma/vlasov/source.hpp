@@ -1,10 +1,9 @@
 // The gradient-driven source S = -rate (the part of <delta f>_alpha that is even in v) + c f_M.
-// c(r) gives each flux surface back the density that this and the buffers take, since a loss of
-// gyrocentres is a loss of charge.
+// c(r) gives each flux surface back the density that this, the buffers and the seam take, since a
+// loss of gyrocentres is a loss of charge.
 #pragma once
 
-#include "plasma/pack.hpp"
-#include "plasma/state.hpp"
+#include "plasma/vlasov/seam.hpp"
 
 namespace tercet::plasma {
 
@@ -22,12 +21,20 @@ TERCET_INLINE void average_over_alpha(const Tables& tables, const State& state, 
 
 /// Stage, by inner site: turns the average into the damping. For now, the sums are the density
 /// that is lost, and that of f_M.
+template <class V>
 TERCET_INLINE void damp_average(const Tables& tables, const State& state, uint32_t index) {
   const Grid& grid = tables.grid;
   const Site site = grid.inner_site(static_cast<int>(index));
   const Node& node = tables.nodes[site.node];
   double* source = state.source + grid.by_v(site.index);
-  double lost = 0;
+  V crossed(0.);
+  for (Column column{site, 0}; column.alpha < grid.alpha.count; column.alpha += Pack<V>::width) {
+    const Near<V> plain(grid, state.moments[0].plain, column);
+    across_seam<V>(grid, state, column, [&](V weight, int away) {
+      crossed = fused(weight, plain.at() + plain.at(away), crossed);
+    });
+  }
+  double lost = -Pack<V>::sum(crossed) / grid.alpha.count;
   double maxwellian = 0;
   for (int k = 0; k < grid.v.count; ++k) {
     const double jacobian = node.jacobian + grid.v.at(k) * node.jacobian_by_v;

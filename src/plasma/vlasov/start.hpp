@@ -1,6 +1,6 @@
 #pragma once
 
-#include "plasma/vlasov/stencil.hpp"
+#include "plasma/vlasov/march.hpp"
 
 namespace tercet::plasma {
 

@@ -1,10 +1,10 @@
-// One Runge-Kutta stage of
+// The right-hand side of
 //
 //   J d(delta f)/dt = -A[U] delta f - U1.D f_ref - delta^2 (w delta^2 delta f) + J (S - nu delta f)
 //
 // where A[U] f = (D.(U f) + U.D f)/2 is Morinishi's skew-symmetric operator of 17 points, and U1
-// is the flow of the potential. A thread marches along v, on which its coefficients depend only
-// through a polynomial.
+// is the flow of the potential. Its coefficients depend on v only through a polynomial, so one set
+// serves a whole column.
 #pragma once
 
 #include "plasma/vlasov/flow.hpp"
@@ -72,16 +72,17 @@ class Stencil {
     const V twice(2 * pair_weight(grid.v, 1));
     force_ = twice * (own.force + V(mu * node->mirror.force));
     force_by_v_ = twice * (own.force_by_v + V(mu * node->mirror.force_by_v));
-    flow_ = own;
-    buffer_rate_ = V(node->buffer_rate);
+    force_step_ = force_by_v_ * V(grid.v.spacing / 2);
+    against_ = {-own.r, -own.theta, -own.alpha, -own.force, -own.force_by_v};
+    damping_ = V(-node->buffer_rate);
   }
 
   /// d(delta f)/dt at the velocity `speed`, from delta f along each direction.
   [[nodiscard]] TERCET_INLINE V rate(const Five<V>& r, const Five<V>& theta, const Five<V>& alpha,
-                                     const Five<V>& v, V speed, double v_spacing,
+                                     const Five<V>& v, V speed,
                                      const Background& background, double source) const {
     V plain = centre_ * v[0];
-    V across = -(flow_.r * V(background.by_r));
+    V across = against_.r * V(background.by_r);
     V curved = alpha_curvature_ * odd_part(alpha);
     TERCET_UNROLL
     for (unsigned n = 0; n < 4; ++n) {
@@ -90,15 +91,15 @@ class Stencil {
       across = fused(alpha_[n], alpha[offset], across);
       curved = fused(r_curvature_[n], r[offset], fused(theta_curvature_[n], theta[offset], curved));
     }
-    across = fused(flow_.theta, V(-background.by_theta), across);
-    across = fused(fused(speed, flow_.force_by_v, flow_.force), V(-background.by_v), across);
+    across = fused(against_.theta, V(background.by_theta), across);
+    across = fused(fused(speed, against_.force_by_v, against_.force), V(background.by_v), across);
     // U^v[k] + U^v[k + offset] = 2 U^v[k] + offset dv dU^v/dv
     const V even = fused(V(-0.25), v[2] + v[-2], v[1] + v[-1]);
     const V odd = odd_part(v);
-    across = fused(force_, odd, fused(force_by_v_ * V(v_spacing / 2), even, across));
+    across = fused(force_, odd, fused(force_step_, even, across));
     const V moving = fused(speed, curved, fused(streaming_, odd_part(theta), force_by_v_ * odd));
     return fused(fused(speed, moving, plain + across), V(background.inverse_jacobian),
-                 fused(-buffer_rate_, v[0], V(source)));
+                 fused(damping_, v[0], V(source)));
   }
 
  private:
@@ -113,77 +114,8 @@ class Stencil {
 
   // The weights of the four neighbours in each direction: constant, and by v^2.
   std::array<V, 4> r_, theta_, alpha_, r_curvature_, theta_curvature_;
-  V alpha_curvature_, streaming_, centre_, force_, force_by_v_, buffer_rate_;
-  Flow<V> flow_;
+  V alpha_curvature_, streaming_, centre_, force_, force_by_v_, force_step_, damping_;
+  Flow<V> against_;  ///< -U1
 };
-
-/// Sums the moments of a column.
-template <class V>
-class MomentSums {
- public:
-  TERCET_INLINE explicit MomentSums(const Node& node)
-      : jacobian_(node.jacobian), jacobian_by_v_(node.jacobian_by_v) {}
-
-  TERCET_INLINE void add(V speed, V f) {
-    const V held = fused(speed, jacobian_by_v_, jacobian_) * f;
-    sums_ = {sums_.plain + f, sums_.density + held, fused(speed * speed, held, sums_.stream)};
-  }
-
-  TERCET_INLINE void write(const Moments<double*>& to, std::ptrdiff_t at) const {
-    store(to.plain + at, sums_.plain);
-    store(to.density + at, sums_.density);
-    store(to.stream + at, sums_.stream);
-  }
-
- private:
-  V jacobian_, jacobian_by_v_;
-  Moments<V> sums_{V(0.), V(0.), V(0.)};
-};
-
-/// Stage `Stage` of the classical Runge-Kutta method reads f[Stage] and writes the next, or f[0]
-/// at the last. Keeping the states and not the rates moves the fewest words: 13 a cell and step.
-/// `ahead(cell)` may start to fetch what later cells need.
-template <unsigned Stage, class V, class Ahead>
-TERCET_INLINE void march(const Tables& tables, const State& state, const Column& column,
-                         Ahead ahead) {
-  const Grid& grid = tables.grid;
-  const Stencil<V> stencil(tables, state, column);
-  MomentSums<V> sums(tables.nodes[column.node]);
-  const V step(state.clock->step * (Stage == 3 ? 1. / 6 : (Stage == 2 ? 1 : 0.5)));
-  const int row = grid.alpha.count;
-  const int block = grid.v.count * row;
-  const int plane = block * grid.plane();
-  const std::ptrdiff_t by_v = grid.by_v(column.index);
-
-  std::ptrdiff_t cell = grid.by_cell(column.index) + column.alpha;
-  const double* const in = state.f[Stage];
-  const V zero(0.);
-  Five<V> v{{zero, zero, zero, load<V>(in + cell), load<V>(in + cell + row)}};
-  for (int k = 0; k < grid.v.count; ++k, cell += row) {
-    ahead(k, cell);
-    const double* const here = in + cell;
-    v = {{v[-1], v[0], v[1], v[2], k + 2 < grid.v.count ? load<V>(here + row + row) : zero}};
-    const auto along = [&](int stride) {
-      return Five<V>::from([&](int offset) {
-        const int away = offset * stride;
-        return offset == 0 ? v[0] : load<V>(here + away);
-      });
-    };
-    V start = Stage == 0 ? v[0] : load<V>(state.f[0] + cell);
-    if constexpr (Stage == 3) {
-      const V first = load<V>(state.f[1] + cell) - start;
-      const V second = load<V>(state.f[2] + cell) - start;
-      start = fused(V(1. / 3), fused(V(2.), second, first + (v[0] - start)), start);
-    }
-    const V speed(grid.v.at(k));
-    const V rate = stencil.rate(
-        along(block), along(plane), Pack<V>::around(here - column.alpha, row, column.alpha, v[0]),
-        v, speed, grid.v.spacing, tables.background[by_v + k], state.source[by_v + k]);
-    const V next = fused(step, rate, start);
-    store(state.f[(Stage + 1) % 4] + cell, next);
-    sums.add(speed, next);
-  }
-  sums.write(state.moments[(Stage + 1) % 2], grid.by_alpha(column.index) + column.alpha);
-}
 
 }  // namespace tercet::plasma

@@ -1,0 +1,128 @@
+// One Runge-Kutta stage, along one column of v.
+#pragma once
+
+#include "plasma/vlasov/stencil.hpp"
+
+namespace tercet::plasma {
+
+/// Sums the moments of a column.
+template <class V>
+class MomentSums {
+ public:
+  TERCET_INLINE explicit MomentSums(const Node& node)
+      : jacobian_(node.jacobian), jacobian_by_v_(node.jacobian_by_v) {}
+
+  TERCET_INLINE void add(V speed, V f) {
+    const V held = fused(speed, jacobian_by_v_, jacobian_) * f;
+    sums_ = {sums_.plain + f, sums_.density + held, fused(speed * speed, held, sums_.stream)};
+  }
+
+  TERCET_INLINE void write(const Moments<double*>& to, std::ptrdiff_t at) const {
+    store(to.plain + at, sums_.plain);
+    store(to.density + at, sums_.density);
+    store(to.stream + at, sums_.stream);
+  }
+
+ private:
+  V jacobian_, jacobian_by_v_;
+  Moments<V> sums_{V(0.), V(0.), V(0.)};
+};
+
+/// Stage `Stage` of the classical method reads f[Stage] and writes the next, or f[0] at the last.
+/// Keeping the states and not the rates moves the fewest words: 13 a cell and step. A device calls
+/// `fetch`, `advance` and `put` for each k in turn, and may fetch the next before it puts.
+template <unsigned Stage, class V>
+class March {
+ public:
+  /// All that one cell reads.
+  struct Inputs {
+    Five<V> r, theta, alpha, v;
+    std::array<V, 3> earlier;  ///< f[0] to f[2], as far as this stage needs them
+    /// A GPU loads it with the rest. A CPU has no registers to spare.
+    std::conditional_t<Pack<V>::width == 1, Background, const Background&> background;
+    double source;
+  };
+
+  TERCET_INLINE March(const Tables& tables, const State& state, const Column& column)
+      : stencil_(tables, state, column),
+        sums_(tables.nodes[column.node]),
+        step_(state.clock->step * (Stage == 3 ? 1. / 6 : (Stage == 2 ? 1 : 0.5))),
+        v_(tables.grid.v),
+        alpha_(column.alpha),
+        row_(tables.grid.alpha.count),
+        block_(v_.count * row_),
+        plane_(block_ * tables.grid.plane()),
+        first_(tables.grid.by_cell(column.index) + column.alpha),
+        f_(state.f),
+        background_(tables.background + tables.grid.by_v(column.index)),
+        source_(state.source + tables.grid.by_v(column.index)) {}
+
+  /// Whether it reads f[stage] at the cell itself, besides the state that it differentiates.
+  static constexpr bool reads(unsigned stage) { return stage != Stage && (stage == 0 || Stage == 3); }
+
+  /// Where cell k is in the arrays of f.
+  [[nodiscard]] TERCET_INLINE std::ptrdiff_t cell(int k) const { return first_ + std::ptrdiff_t{k} * row_; }
+
+  /// Delta f along v, around the cell before the first.
+  [[nodiscard]] TERCET_INLINE Five<V> start() const {
+    return {{V(0.), V(0.), V(0.), load<V>(f_[Stage] + cell(0)), load<V>(f_[Stage] + cell(1))}};
+  }
+
+  /// `v` is from the cell before. One cell past the end may be fetched too: a ghost site follows.
+  [[nodiscard]] TERCET_INLINE Inputs fetch(int k, const Five<V>& v) const {
+    const double* const here = opaque(f_[Stage] + cell(k));
+    const auto along = [&](std::ptrdiff_t stride) {
+      return Five<V>::from(
+          [&](int offset) { return offset == 0 ? v[1] : load<V>(here + offset * stride); });
+    };
+    const auto earlier = [&](unsigned stage) {
+      return reads(stage) ? load<V>(f_[stage] + cell(k)) : v[1];
+    };
+    return {along(block_),
+            along(plane_),
+            Pack<V>::around(here - alpha_, row_, alpha_, v[1]),
+            {{v[-1], v[0], v[1], v[2], k + 2 < v_.count ? load<V>(here + row_ + row_) : V(0.)}},
+            {earlier(0), earlier(1), earlier(2)},
+            background_[k],
+            source_[k]};
+  }
+
+  /// The new value of the next cell.
+  [[nodiscard]] TERCET_INLINE V advance(const Inputs& in) {
+    V start = in.earlier[0];
+    if constexpr (Stage == 3) {
+      const V ends = (in.earlier[1] - start) + (in.v[0] - start);
+      start = fused(V(1. / 3), fused(V(2.), in.earlier[2] - start, ends), start);
+    }
+    const V speed = fused(place_, V(v_.spacing), V(v_.low));
+    place_ = place_ + V(1.);
+    const V next = fused(step_,
+                         stencil_.rate(in.r, in.theta, in.alpha, in.v, speed,
+                                       in.background, in.source),
+                         start);
+    sums_.add(speed, next);
+    return next;
+  }
+
+  TERCET_INLINE void put(int k, V value) const { store(f_[(Stage + 1) % 4] + cell(k), value); }
+
+  /// `at` is the column's place in an array by site and alpha.
+  TERCET_INLINE void finish(const State& state, std::ptrdiff_t at) const {
+    sums_.write(state.moments[(Stage + 1) % 2], at);
+  }
+
+ private:
+  Stencil<V> stencil_;
+  MomentSums<V> sums_;
+  V step_;
+  V place_{0.5};  ///< of the next cell in v
+  // Copies, since a CPU's compiler has to assume that a vector store changes the originals.
+  Axis v_;
+  int alpha_, row_, block_, plane_;
+  std::ptrdiff_t first_;
+  std::array<double*, 4> f_;
+  const Background* background_;
+  const double* source_;
+};
+
+}  // namespace tercet::plasma
