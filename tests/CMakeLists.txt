@@ -41,5 +41,8 @@ endif()
 if(TERCET_MD)
   add_subdirectory(md)
 endif()
+if(TERCET_PLASMA)
+  add_subdirectory(plasma)
+endif()
 
 gtest_discover_tests(tercet-tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES)

@@ -1,0 +1,204 @@
+// Whole runs: budgets, equilibria, and agreement between devices.
+#include "plasma/simulation.hpp"
+
+#include "devices.hpp"
+#include "plasma/demands.hpp"
+#include "plasma/vlasov/perturbation.hpp"
+#include "rig.hpp"
+
+namespace tercet::plasma {
+namespace {
+
+/// Small and strongly driven, so that it saturates early. Every term is on.
+Case turbulent() {
+  Case given = small_cyclone();
+  given.equilibrium.inverse_rho_star = 60;
+  given.profiles = {12, 2.23};
+  given.domain = {.wedge = 6, .r = {0.3, 0.7}, .v_max = 5};
+  given.grid = {16, 12, 8, 16, 4};
+  given.dissipation = {0.2, 0.3, 0.3, 0.1, 1};
+  given.source_rate = 0.035;
+  given.start = {.centre = 0.5, .width = 0.1, .amplitude = 0.02};
+  return given;
+}
+
+struct Errors {
+  double particles = 0;  ///< over all particles
+  double energy = 0;     ///< over the peak field energy
+  Budget last;
+};
+
+/// The largest errors up to `end`, by which time the field energy must have peaked and fallen.
+Errors errors_through_saturation(const Case& given, const Device& device, int end) {
+  Simulation simulation(given, device);
+  const double first = simulation.sample().budget.field_energy;
+  Errors errors;
+  double peak = 0;
+  double fall = 0;
+  for (int time = 1; time <= end; ++time) {
+    simulation.advance_to(time);
+    const Budget& budget = errors.last = simulation.sample().budget;
+    errors.particles =
+        std::max(errors.particles, std::abs(budget.particle_error) / budget.total_particles);
+    errors.energy = std::max(errors.energy, std::abs(budget.energy_error));
+    peak = std::max(peak, budget.field_energy);
+    fall = std::max(fall, peak - budget.field_energy);
+  }
+  EXPECT_GT(peak, 30 * first);
+  EXPECT_GT(fall, 0.25 * peak);
+  errors.energy /= peak;
+  return errors;
+}
+
+/// After 100 steps that are well into the nonlinear regime.
+std::vector<double> distribution_on(const Device& device, uint32_t alpha_points) {
+  Case given = turbulent();
+  given.grid.alpha = alpha_points;
+  given.start.amplitude = 0.2;
+  given.time.step = 0.01;
+  const Rig rig(given, device);
+  rig.backend().perturb(0, first_perturbation(given, rig.geometry()));
+  rig.backend().advance_to(1);
+  EXPECT_EQ(rig.backend().read(rig.state().clock).front().steps, 100U);
+  return rig.distribution();
+}
+
+using PlasmaRun = DeviceTest;
+
+TEST_P(PlasmaRun, TurbulenceKeepsItsParticlesAndItsEnergy) {
+  Case given = turbulent();
+  const Errors coarse = errors_through_saturation(given, device(), 36);
+  given.grid = {24, 16, 12, 24, 4};
+  const Errors fine = errors_through_saturation(given, device(), 36);
+  for (const Errors& errors : {coarse, fine}) {
+    EXPECT_LT(errors.particles, 1e-12);
+    const Gains& gains = errors.last.particle_gains;
+    for (const double gain : {gains.walls, gains.seam, gains.buffers, gains.source}) {
+      EXPECT_GT(std::abs(gain), 1e-10 * errors.last.total_particles);
+    }
+  }
+  EXPECT_LT(fine.energy, 0.05);
+  EXPECT_LT(fine.energy, coarse.energy / 2);
+  RecordProperty("particles", testing::PrintToString(std::max(coarse.particles, fine.particles)));
+  RecordProperty("energy", testing::PrintToString(std::array{coarse.energy, fine.energy}));
+}
+
+TEST_P(PlasmaRun, SourceGivesBackWhatTheBuffersAndTheSeamTake) {
+  Case given = turbulent();
+  given.dissipation.buffer_rate = 0;
+  given.start.amplitude = 0.2;
+  const auto gains = [&] {
+    Simulation simulation(given, device());
+    simulation.advance_to(4);
+    return simulation.sample().budget.particle_gains;
+  };
+  // It lags them by two steps, on average.
+  const Gains seam_alone = gains();
+  EXPECT_NEAR(seam_alone.source / seam_alone.seam, -1, 0.1);
+  given.dissipation.buffer_rate = 1;
+  const Gains both = gains();
+  EXPECT_NEAR(both.source / (both.seam + both.buffers), -1, 0.1);
+}
+
+TEST_P(PlasmaRun, HeatFluxAccountsForTheEnergyThatCrossesASurface) {
+  Case given = turbulent();
+  given.dissipation = {};
+  given.source_rate = 0;
+  given.domain.r = {0.2, 0.8};
+  given.grid = {49, 16, 8, 20, 5};
+  given.start = {.centre = 0.5, .width = 0.06, .amplitude = 0.02};
+  const Geometry geometry(given);
+  const auto volume = [&](int i) { return geometry.surface(i).area; };
+  // Of 3 n T/2 - 5 n T0/2, outside the middle surface, which has the temperature T0 = 1.
+  const auto heat_outside = [&](const Sample& sample) {
+    double sum = 0;
+    for (int i = 24; i < 49; ++i) {
+      sum += (i == 24 ? 0.5 : 1) * volume(i) * at(sample.density, i) * (1.5 * at(sample.temperature, i) - 2.5);
+    }
+    return sum * geometry.grid.r.spacing;
+  };
+  Simulation simulation(given, device());
+  Sample last = simulation.sample();
+  const double before = heat_outside(last);
+  double crossed = 0;
+  for (int k = 1; k <= 20; ++k) {
+    simulation.advance_to(0.2 * k);
+    const Sample now = simulation.sample();
+    for (const Sample& end : {last, now}) {
+      crossed += 0.1 * geometry.equilibrium.major_radius() * volume(24) *
+                 (end.heat_flux[24] + end.neoclassical_heat_flux[24]) / square(60.);
+    }
+    last = now;
+  }
+  EXPECT_NEAR((heat_outside(last) - before) / crossed, 1, 0.1);
+  EXPECT_NEAR(last.chi[24] * last.density[24] * last.temperature[24] * last.temperature_gradient[24] * 0.36,
+              last.heat_flux[24], 1e-9 * last.heat_flux[24]);
+  RecordProperty("heat", testing::PrintToString((heat_outside(last) - before) / crossed));
+}
+
+TEST_P(PlasmaRun, LinearRunIsUnchangedByScalingItsPerturbation) {
+  const auto last_sample = [&](double amplitude) {
+    Case given = turbulent();
+    given.run = Run::linear;
+    given.start.amplitude = amplitude;
+    Simulation simulation(given, device());
+    Sample sample = simulation.sample();
+    for (int time = 1; time <= 8; ++time) {
+      simulation.advance_to(time);
+      sample = simulation.sample();
+    }
+    return sample;
+  };
+  const Sample small = last_sample(1e-12);
+  const Sample large = last_sample(1e-6);
+  EXPECT_EQ(small.log_reduction, 0);
+  EXPECT_GT(large.log_reduction, 0);
+  EXPECT_NEAR(large.growth_rate[0], small.growth_rate[0], 1e-6);
+  EXPECT_NEAR(std::log(large.mode_power[0] / small.mode_power[0]) / 2 + large.log_reduction, std::log(1e6), 1e-6);
+}
+
+TEST_P(PlasmaRun, EquilibriumStaysExactlyAtRest) {
+  const auto norm_after_steps = [&](Maxwellian maxwellian, bool drive) {
+    Case given = turbulent();
+    given.start.amplitude = 0;
+    given.profiles.maxwellian = maxwellian;
+    given.profiles.neoclassical_drive = drive;
+    Simulation simulation(given, device());
+    simulation.advance_to(0.5);
+    const Sample sample = simulation.sample();
+    EXPECT_GT(sample.steps, 10U);
+    return sample.budget.square_norm;
+  };
+  EXPECT_EQ(norm_after_steps(Maxwellian::canonical, false), 0);
+  EXPECT_EQ(norm_after_steps(Maxwellian::local, false), 0);
+  EXPECT_GT(norm_after_steps(Maxwellian::local, true), 0);
+}
+
+TEST_P(PlasmaRun, AgreesWithOneCpuThreadOverAHundredSteps) {
+  for (const uint32_t alpha_points : {8U, 18U}) {
+    const std::vector<double> one = distribution_on(choose_device(DeviceRequest::cpu, 1), alpha_points);
+    const std::vector<double> own =
+        distribution_on(device().gpu ? device() : choose_device(DeviceRequest::cpu, 2), alpha_points);
+    double largest = 0;
+    double difference = 0;
+    for (std::size_t n = 0; n < one.size(); ++n) {
+      largest = std::max(largest, std::abs(one[n]));
+      difference = std::max(difference, std::abs(own[n] - one[n]));
+    }
+    EXPECT_LE(difference / largest, device().gpu ? 1e-11 : 0);
+    RecordProperty("difference", testing::PrintToString(difference / largest));
+  }
+}
+
+TEST_P(PlasmaRun, HoldsTheMemoryThatItForetells) {
+  Case given = turbulent();
+  EXPECT_EQ(Simulation(given, device()).device_bytes(), demands_of(given).bytes);
+  given.field.zonal_flows = false;
+  given.profiles.neoclassical_drive = true;
+  EXPECT_EQ(Simulation(given, device()).device_bytes(), demands_of(given).bytes);
+}
+
+TERCET_ON_EACH_DEVICE(PlasmaRun);
+
+}  // namespace
+}  // namespace tercet::plasma
