@@ -56,8 +56,8 @@ void benchmark(std::span<char*> arguments) {
   const Case given =
       io::read_case(installation_root() / "share/tercet/cyclone-turbulence.toml", settings);
   const auto& [r, theta, alpha, v, mu] = given.grid;
-  fmt::print("FP64, {} x {} x {} x {} x {} in r, theta, alpha, v and mu. A step is four stages.\n", r,
-             theta, alpha, v, mu);
+  fmt::print("FP64, {} x {} x {} x {} x {} in r, theta, alpha, v and mu. A step is four stages.\n",
+             r, theta, alpha, v, mu);
   fmt::print("The share is of the triad's bandwidth, at {} bytes a cell and step.\n\n",
              bytes_per_cell_step);
   fmt::print("{:<24} {:>12} {:>8} {:>9} {:>11} {:>9} {:>10}\n", "device", "cell-steps/s", "spread",

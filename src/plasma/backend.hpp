@@ -39,9 +39,12 @@ class Backend {
 };
 
 /// With delta f = 0. `model` must outlive it.
-std::unique_ptr<Backend> make_backend(const Model& model, const Case::Time& time, const Device& device);
+std::unique_ptr<Backend> make_backend(const Model& model, const Case::Time& time,
+                                      const Device& device);
 
-std::unique_ptr<Backend> make_cpu_backend(const Model& model, const Clock& clock, const Device& device);
-std::unique_ptr<Backend> make_gpu_backend(const Model& model, const Clock& clock, const Device& device);
+std::unique_ptr<Backend> make_cpu_backend(const Model& model, const Clock& clock,
+                                          const Device& device);
+std::unique_ptr<Backend> make_gpu_backend(const Model& model, const Clock& clock,
+                                          const Device& device);
 
 }  // namespace tercet::plasma

@@ -31,8 +31,8 @@ struct Pack<Lanes<double>> {
   static V slid(V low, V high) {
     using Raw [[gnu::vector_size(sizeof(V))]] = double;
     return [&]<int... Lane>(std::integer_sequence<int, Lane...>) {
-      return std::bit_cast<V>(
-          __builtin_shufflevector(std::bit_cast<Raw>(low), std::bit_cast<Raw>(high), First + Lane...));
+      return std::bit_cast<V>(__builtin_shufflevector(std::bit_cast<Raw>(low),
+                                                      std::bit_cast<Raw>(high), First + Lane...));
     }(std::make_integer_sequence<int, width>{});
   }
 };

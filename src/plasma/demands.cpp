@@ -47,15 +47,17 @@ Demands demands_of(const Case& given) {
 void require_room(const Demands& demands, const Device& device) {
   const auto require = [](std::size_t needed, std::size_t there, const std::string& where) {
     if (needed <= there) return;
-    throw InputError(fmt::format("the grid needs {} of memory, but {} {}; use fewer points in [grid]",
-                                 size_text(needed), where, size_text(there)));
+    throw InputError(
+        fmt::format("the grid needs {} of memory, but {} {}; use fewer points in [grid]",
+                    size_text(needed), where, size_text(there)));
   };
   // Kernels, graphs and the allocator's rounding take some of a GPU's memory too.
   constexpr std::size_t reserve = std::size_t{256} << 20U;
   if (device.gpu) {
     require(demands.bytes + reserve, device.gpu->free_bytes, "the GPU has free only");
   }
-  require(device.gpu ? demands.table_bytes : demands.bytes, host_memory_bytes(), "the host has only");
+  require(device.gpu ? demands.table_bytes : demands.bytes, host_memory_bytes(),
+          "the host has only");
 }
 
 }  // namespace tercet::plasma

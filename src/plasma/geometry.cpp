@@ -42,7 +42,8 @@ std::vector<MuPoint> mu_points(const Grid& grid, double u_max) {
       x -= std::legendre(count, x) / slope;
     }
     const double u = u_max * (x + 1) / 2;
-    points.push_back({u * u / 2, 2 * pi * grid.v.spacing * u * u_max / ((1 - x * x) * slope * slope)});
+    points.push_back(
+        {u * u / 2, 2 * pi * grid.v.spacing * u * u_max / ((1 - x * x) * slope * slope)});
   }
   return points;
 }
@@ -50,7 +51,8 @@ std::vector<MuPoint> mu_points(const Grid& grid, double u_max) {
 /// The curl of b is taken with the grid's differences, so that its own divergence vanishes.
 Node magnetic_node(const Geometry& geometry, const Site& site) {
   const Grid& grid = geometry.grid;
-  const auto in_r = Five<Metric>::from([&](int d) { return geometry.metric(site.theta, site.r + d); });
+  const auto in_r =
+      Five<Metric>::from([&](int d) { return geometry.metric(site.theta, site.r + d); });
   const auto in_theta =
       Five<Metric>::from([&](int d) { return geometry.metric(site.theta + d, site.r); });
   const auto slope = [](const Five<Metric>& along, const Axis& axis, double Metric::* part) {
@@ -58,7 +60,8 @@ Node magnetic_node(const Geometry& geometry, const Site& site) {
   };
   const Metric& own = in_r[0];
   Node node{.b = {own.b_r, own.b_theta, own.b_alpha}};
-  node.curl = {slope(in_theta, grid.theta, &Metric::b_alpha), -slope(in_r, grid.r, &Metric::b_alpha),
+  node.curl = {slope(in_theta, grid.theta, &Metric::b_alpha),
+               -slope(in_r, grid.r, &Metric::b_alpha),
                slope(in_r, grid.r, &Metric::b_theta) - slope(in_theta, grid.theta, &Metric::b_r)};
   node.field = own.field;
   node.root_g = own.root_g;
@@ -152,8 +155,8 @@ double Geometry::crossing_time() const {
   for (int point = 0; point < grid.points(); ++point) {
     // The rate is convex in mu.
     for (const MuPoint& end : {mus.front(), mus.back()}) {
-      fastest =
-          greater(fastest, fastest_rate(grid, node(grid.inner_site(point)), Flow<double>{}, end.mu));
+      fastest = greater(fastest,
+                        fastest_rate(grid, node(grid.inner_site(point)), Flow<double>{}, end.mu));
     }
   }
   return 1 / (fastest * equilibrium.major_radius());

@@ -19,8 +19,9 @@ __device__ void prefetch(const void* address) {
 /// A block is a tile of alpha, r and theta whose threads march along v. Tiles that are neighbours
 /// run at about the same time, and find each other's cells in the second cache.
 template <unsigned Stage>
-__global__ __launch_bounds__(tile_threads, resident_tiles) void sweep(
-    const __grid_constant__ Tables tables, const __grid_constant__ State state) {
+__global__ __launch_bounds__(tile_threads,
+                             resident_tiles) void sweep(const __grid_constant__ Tables tables,
+                                                        const __grid_constant__ State state) {
   const Grid& grid = tables.grid;
   const unsigned alpha_tiles = (grid.alpha.count - 1) / blockDim.x + 1;
   const int alpha = blockIdx.x % alpha_tiles * blockDim.x + threadIdx.x;

@@ -79,7 +79,8 @@ std::vector<double> shifts_of(const Geometry& geometry) {
       const double turns = side * std::remainder(surface.q * grid.wedge, 1);
       for (int d = 0; d < count; ++d) {
         double sum = 1;
-        for (int k = 1; 2 * k < count; ++k) sum += 2 * std::cos(2 * pi * k * (turns + 1. * d / count));
+        for (int k = 1; 2 * k < count; ++k)
+          sum += 2 * std::cos(2 * pi * k * (turns + 1. * d / count));
         shifts.push_back(sum / count);
       }
       for (int d = 0; d < count; ++d) shifts.push_back(shifts.end()[-count]);
@@ -113,9 +114,9 @@ Model::Model(const Case& given)
       shifts(shifts_of(geometry)),
       rings(ring_matrices(geometry)),
       source_rate(given.source_rate / geometry.equilibrium.major_radius()),
-      has_source(given.run != Run::linear &&
-                 (source_rate > 0 ||
-                  given.dissipation.buffer_rate * given.dissipation.buffer_width > 0)) {
+      has_source(
+          given.run != Run::linear &&
+          (source_rate > 0 || given.dissipation.buffer_rate * given.dissipation.buffer_width > 0)) {
   tabulate_distributions(given, *this);
   background = background_of(*this);
   tabulate_harmonics(*this);
@@ -126,9 +127,10 @@ std::size_t Model::bytes(const Case& given, const Geometry& geometry) {
   const Grid& grid = geometry.grid;
   const std::size_t by_v = size_of(grid.sites(), grid.v.count);
   const std::size_t dense = size_of(grid.points(), grid.r.count);
-  const std::size_t doubles =
-      by_v * (given.profiles.neoclassical_drive ? 2 : 1) + size_of(grid.sites(), grid.v.padded() + 1) +
-      size_of(4 * grid.r.count + 2 * grid.modes, grid.alpha.count) + (grid.has_zonal_mode() ? dense : 0);
+  const std::size_t doubles = by_v * (given.profiles.neoclassical_drive ? 2 : 1) +
+                              size_of(grid.sites(), grid.v.padded() + 1) +
+                              size_of(4 * grid.r.count + 2 * grid.modes, grid.alpha.count) +
+                              (grid.has_zonal_mode() ? dense : 0);
   return size_of(sizeof(Node), grid.nodes()) + size_of(sizeof(Surface), grid.r.count) +
          size_of(sizeof(MuPoint), grid.mu) + sizeof(Background) * by_v + sizeof(double) * doubles +
          size_of(sizeof(Complex), dense + size_of(grid.r.count), grid.modes) +

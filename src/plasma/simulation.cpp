@@ -32,8 +32,10 @@ std::string likely_cause(const Case& given, const Clock& clock) {
     return fmt::format("time.step is above the stable {:.3g}; lower it, or leave it out",
                        demands.stable_step);
   }
-  if (given.time.step) return "the E x B flow outran time.step; leave it out, to follow the CFL limit";
-  if (demands.time_step > demands.stable_step) return "time.cfl is above 2.83, the limit of stability";
+  if (given.time.step)
+    return "the E x B flow outran time.step; leave it out, to follow the CFL limit";
+  if (demands.time_step > demands.stable_step)
+    return "time.cfl is above 2.83, the limit of stability";
   if (clock.steps == 0) return "start.amplitude is too large";
   return "structure has piled up at the grid's scale; refine the grid or raise the dissipation";
 }

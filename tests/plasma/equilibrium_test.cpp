@@ -35,7 +35,8 @@ TEST(PlasmaEquilibrium, MetricGivesTheGradientOfAlpha) {
     };
     const Point slopes = gradient(q_theta, {m.major_radius, m.height / 100, 0, 0});
     const double r = std::hypot(m.major_radius - 500, m.height);
-    EXPECT_NEAR(m.tilt, -(slopes[0] * (m.major_radius - 500) + slopes[1] / 100 * m.height) / r, 1e-7);
+    EXPECT_NEAR(m.tilt, -(slopes[0] * (m.major_radius - 500) + slopes[1] / 100 * m.height) / r,
+                1e-7);
     EXPECT_NEAR(std::hypot(m.tilt, m.binormal),
                 std::hypot(slopes[0], slopes[1] / 100, 1 / m.major_radius), 1e-7);
   }

@@ -90,8 +90,9 @@ TEST_P(PlasmaField, GyroAverageOfAPlaneWaveIsBesselsFunction) {
     for (int n = 0; n < grid.inner_sites(); ++n) {
       const Site site = grid.inner_site(n);
       if (std::abs(site.r - 40) > 10) continue;
-      const double k_rho = std::sqrt(b_of(rig, site, k_r, mode) * 2 * rig.geometry().mu(site.mu).mu *
-                                     rig.geometry().node(site).field);
+      const double k_rho =
+          std::sqrt(b_of(rig, site, k_r, mode) * 2 * rig.geometry().mu(site.mu).mu *
+                    rig.geometry().node(site).field);
       const Number ratio = at(averaged, by_mode(grid, site.index, mode)) /
                            (2. * at(phi, by_mode(grid, n % grid.points(), mode)));
       worst = std::max(worst, std::abs(ratio - std::cyl_bessel_j(0., k_rho)));

@@ -30,7 +30,8 @@ inline double dot(const Point& a, const Point& b) {
 }
 
 /// B*_par dX/dt = (dH/dv) B* + b x grad H and B*_par dv/dt = -B*.grad H, with B* = B + v curl b.
-inline Point motion(const Equilibrium& equilibrium, const Function& hamiltonian, const Point& point) {
+inline Point motion(const Equilibrium& equilibrium, const Function& hamiltonian,
+                    const Point& point) {
   const auto slopes = [&](double Metric::* part) {
     return gradient([&](const Point& p) { return equilibrium.at(p[0], p[1]).*part; }, point);
   };

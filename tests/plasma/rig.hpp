@@ -54,7 +54,8 @@ class Rig {
     return static_cast<std::size_t>(grid().by_alpha(column.index) + column.alpha);
   }
   [[nodiscard]] std::size_t index(const Cell& cell) const {
-    return static_cast<std::size_t>(grid().by_cell(cell.index) + grid().by_alpha(cell.v) + cell.alpha);
+    return static_cast<std::size_t>(grid().by_cell(cell.index) + grid().by_alpha(cell.v) +
+                                    cell.alpha);
   }
   [[nodiscard]] double jacobian(const Cell& cell) const {
     const Node& node = geometry().node(cell);

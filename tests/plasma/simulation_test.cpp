@@ -113,7 +113,8 @@ TEST_P(PlasmaRun, HeatFluxAccountsForTheEnergyThatCrossesASurface) {
   const auto heat_outside = [&](const Sample& sample) {
     double sum = 0;
     for (int i = 24; i < 49; ++i) {
-      sum += (i == 24 ? 0.5 : 1) * volume(i) * at(sample.density, i) * (1.5 * at(sample.temperature, i) - 2.5);
+      sum += (i == 24 ? 0.5 : 1) * volume(i) * at(sample.density, i) *
+             (1.5 * at(sample.temperature, i) - 2.5);
     }
     return sum * geometry.grid.r.spacing;
   };
@@ -131,8 +132,9 @@ TEST_P(PlasmaRun, HeatFluxAccountsForTheEnergyThatCrossesASurface) {
     last = now;
   }
   EXPECT_NEAR((heat_outside(last) - before) / crossed, 1, 0.1);
-  EXPECT_NEAR(last.chi[24] * last.density[24] * last.temperature[24] * last.temperature_gradient[24] * 0.36,
-              last.heat_flux[24], 1e-9 * last.heat_flux[24]);
+  EXPECT_NEAR(
+      last.chi[24] * last.density[24] * last.temperature[24] * last.temperature_gradient[24] * 0.36,
+      last.heat_flux[24], 1e-9 * last.heat_flux[24]);
   RecordProperty("heat", testing::PrintToString((heat_outside(last) - before) / crossed));
 }
 
@@ -154,7 +156,8 @@ TEST_P(PlasmaRun, LinearRunIsUnchangedByScalingItsPerturbation) {
   EXPECT_EQ(small.log_reduction, 0);
   EXPECT_GT(large.log_reduction, 0);
   EXPECT_NEAR(large.growth_rate[0], small.growth_rate[0], 1e-6);
-  EXPECT_NEAR(std::log(large.mode_power[0] / small.mode_power[0]) / 2 + large.log_reduction, std::log(1e6), 1e-6);
+  EXPECT_NEAR(std::log(large.mode_power[0] / small.mode_power[0]) / 2 + large.log_reduction,
+              std::log(1e6), 1e-6);
 }
 
 TEST_P(PlasmaRun, EquilibriumStaysExactlyAtRest) {
@@ -176,9 +179,10 @@ TEST_P(PlasmaRun, EquilibriumStaysExactlyAtRest) {
 
 TEST_P(PlasmaRun, AgreesWithOneCpuThreadOverAHundredSteps) {
   for (const uint32_t alpha_points : {8U, 18U}) {
-    const std::vector<double> one = distribution_on(choose_device(DeviceRequest::cpu, 1), alpha_points);
-    const std::vector<double> own =
-        distribution_on(device().gpu ? device() : choose_device(DeviceRequest::cpu, 2), alpha_points);
+    const std::vector<double> one =
+        distribution_on(choose_device(DeviceRequest::cpu, 1), alpha_points);
+    const std::vector<double> own = distribution_on(
+        device().gpu ? device() : choose_device(DeviceRequest::cpu, 2), alpha_points);
     double largest = 0;
     double difference = 0;
     for (std::size_t n = 0; n < one.size(); ++n) {

@@ -35,7 +35,9 @@ void set_random_potential(const Rig& rig, bool axisymmetric) {
 /// Noise that is zero within the stencil's reach of the walls in r and v.
 void set_random_distribution(const Rig& rig) {
   Noise noise(2);
-  const auto inside = [](const Axis& axis, int k) { return axis.holds(k - 2) && axis.holds(k + 2); };
+  const auto inside = [](const Axis& axis, int k) {
+    return axis.holds(k - 2) && axis.holds(k + 2);
+  };
   rig.set_distribution([&](const Cell& cell) {
     return inside(rig.grid().r, cell.r) && inside(rig.grid().v, cell.v) ? noise() : 0;
   });
@@ -97,7 +99,8 @@ std::array<Balance, 2> balances(const Rig& rig) {
 double square_norm(const Rig& rig) {
   const std::vector<double> f = rig.distribution();
   Balance norm;
-  rig.each_cell([&](const Cell& cell) { norm.add(rig.jacobian(cell) * square(f[rig.index(cell)])); });
+  rig.each_cell(
+      [&](const Cell& cell) { norm.add(rig.jacobian(cell) * square(f[rig.index(cell)])); });
   return static_cast<double>(norm.sum);
 }
 
@@ -156,7 +159,8 @@ TEST_P(PlasmaStencil, ConservesThemInAnyFieldButForTheSeam) {
     for (const auto& [d, weight] : {std::pair{-2, 1.}, {-1, -8.}, {1, 8.}, {2, -1.}}) {
       if (grid.theta.holds(cell.theta + d)) continue;
       const Cell ghost = moved(grid, cell, 0, d);
-      const double out = weight / (24 * grid.theta.spacing) * (flow(cell).theta + flow(ghost).theta);
+      const double out =
+          weight / (24 * grid.theta.spacing) * (flow(cell).theta + flow(ghost).theta);
       seam[0] -= out * (f[rig.index(cell)] + f[rig.index(ghost)]);
       seam[1] -= out * f[rig.index(cell)] * f[rig.index(ghost)];
     }
@@ -213,7 +217,9 @@ double truncation_error(uint32_t points, const Device& device) {
     return std::cos(4 * (p[2] + equilibrium.q(p[0]) * p[1]) - m * p[1] + p[0] / 20);
   };
   const Function phi = [&](const Point& p) { return 0.2 * wave(p, 5); };
-  const Function delta_f = [&](const Point& p) { return 1e-3 * wave(p, 6) * std::cos(p[3] / 2 + 1); };
+  const Function delta_f = [&](const Point& p) {
+    return 1e-3 * wave(p, 6) * std::cos(p[3] / 2 + 1);
+  };
   const Reference reference(given);
   const Function maxwellian = [&](const Point& p) {
     return reference.local({p[0], equilibrium.at(p[0], p[1]).field, p[3], mu});

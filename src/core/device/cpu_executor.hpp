@@ -79,8 +79,8 @@ class CpuExecutor {
 
   /// Stages that are the same whenever `key` is, until `forget`. A GPU replays them as a graph.
   static void repeat(uint32_t /*key*/, const std::function<void()>& stages) { stages(); }
-  /// Likewise, again and again until they clear a flag in the executor's memory. A GPU loops with no
-  /// word from the host.
+  /// Likewise, again and again until they clear a flag in the executor's memory. A GPU loops with
+  /// no word from the host.
   static void repeat_while(uint32_t /*key*/, const uint32_t* flag,
                            const std::function<void()>& stages) {
     while (*flag != 0) stages();

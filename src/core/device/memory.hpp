@@ -65,7 +65,8 @@ class Memory {
 /// it.
 using ExportReader = std::function<void(void* to, std::size_t first, std::size_t count)>;
 
-/// Only advice, and only for large blocks. Stencils that stride through them then miss the TLB less.
+/// Only advice, and only for large blocks. Stencils that stride through them then miss the TLB
+/// less.
 void ask_for_huge_pages(void* block, std::size_t size);
 
 class HostMemory final : public Memory {

@@ -40,7 +40,8 @@ TERCET_INLINE void integrate_site(const Tables& tables, const State& state, uint
     sums.particles += jacobian * delta;
     sums.energy += jacobian * energy * delta;
     sums.heat_flux += heat * Pack<V>::sum(carried);
-    sums.neoclassical_heat_flux += heat * (mu * node.mirror.r + speed * speed * node.curl.r) * delta;
+    sums.neoclassical_heat_flux +=
+        heat * (mu * node.mirror.r + speed * speed * node.curl.r) * delta;
     sums.square_norm += jacobian * Pack<V>::sum(squares);
     sums.negative += jacobian * Pack<V>::sum(negative) / 2;
   }

@@ -23,7 +23,8 @@ std::vector<double> slopes_of(const std::vector<double>& values, const Axis& axi
   std::vector<double> slopes;
   for (int i = 0; i < axis.count; ++i) {
     slopes.push_back(Five<double>::from([&](int d) {
-                       return axis.holds(i + d) ? at(values, i + d) : interpolated(values, i + d, 5);
+                       return axis.holds(i + d) ? at(values, i + d)
+                                                : interpolated(values, i + d, 5);
                      }).slope(axis.inverse_spacing));
   }
   return slopes;
@@ -177,7 +178,8 @@ void Sampler::add_spectra(Backend& backend, Sample& sample) const {
 }
 
 Budget Sampler::budget(const std::vector<Integrals>& integrals, const Tallies& tallies) {
-  Budget budget{.particle_gains = tallies.particles, .energy_gains = tallies.energy, .least_f = infinity};
+  Budget budget{
+      .particle_gains = tallies.particles, .energy_gains = tallies.energy, .least_f = infinity};
   for (const Shell& shell : shells_) budget.total_particles += shell.particles;
   for (const Integrals& own : integrals) {
     budget.particles += own.particles;

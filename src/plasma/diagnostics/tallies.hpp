@@ -55,7 +55,8 @@ class ColumnGains {
     across_seam<V>(grid_, state_, column_, [&](V weight, int away) {
       gain.add(weight * plain.at(), rest_energy(away));
       gain.add(weight * plain.at(away), rest_energy());
-      gain.energy = fused(weight * V(0.5 / node_->jacobian), stream.at() + stream.at(away), gain.energy);
+      gain.energy =
+          fused(weight * V(0.5 / node_->jacobian), stream.at() + stream.at(away), gain.energy);
     });
     return gain;
   }
@@ -76,9 +77,7 @@ class ColumnGains {
   }
 
  private:
-  [[nodiscard]] TERCET_INLINE V f(int k) const {
-    return load<V>(f_ + grid_.by_alpha(k));
-  }
+  [[nodiscard]] TERCET_INLINE V f(int k) const { return load<V>(f_ + grid_.by_alpha(k)); }
 
   /// One end of a pair of cells that straddles a wall.
   struct End {
@@ -119,10 +118,11 @@ class ColumnGains {
   TERCET_INLINE void add_velocity_wall(Carried<V>& gain, int k, int offset) const {
     const auto end = [&](int at) {
       const double speed = grid_.v.at(at);
-      return End{load<V>(state_.flow.force + at_) + V(speed) * load<V>(state_.flow.force_by_v + at_),
-                 mu_ * (node_->mirror.force + speed * node_->mirror.force_by_v),
-                 tables_.reference_at(column_.index, at), speed * speed / 2 + mu_ * node_->field,
-                 chi_.at()};
+      return End{
+          load<V>(state_.flow.force + at_) + V(speed) * load<V>(state_.flow.force_by_v + at_),
+          mu_ * (node_->mirror.force + speed * node_->mirror.force_by_v),
+          tables_.reference_at(column_.index, at), speed * speed / 2 + mu_ * node_->field,
+          chi_.at()};
     };
     add_wall(gain, pair_weight(grid_.v, offset), f(k), end(k), end(k + offset));
   }

@@ -11,8 +11,8 @@ namespace tercet::plasma {
 /// Past theta = +-pi its secular terms keep growing.
 struct Metric {
   double major_radius, height;
-  double root_g;  ///< the Jacobian
-  double field;   ///< |B|
+  double root_g;                 ///< the Jacobian
+  double field;                  ///< |B|
   double b_r, b_theta, b_alpha;  ///< covariant components of the field's direction
   double g_rr;                   ///< |grad r|^2
   /// grad alpha = tilt grad r + a vector of length `binormal` across grad r.

@@ -55,8 +55,8 @@ double Reference::canonical(const Orbit& orbit) const {
   const double strongest =
       equilibrium_.strongest_field(clamped(radius_at(momentum), 1e-6 * wall_, wall_));
   const double least_speed = sqrt(2 * greater(orbit.energy() - orbit.mu * strongest, 0.));
-  return maxwellian(radius_at(momentum + equilibrium_.current() * std::copysign(least_speed, orbit.v)),
-                    orbit);
+  return maxwellian(
+      radius_at(momentum + equilibrium_.current() * std::copysign(least_speed, orbit.v)), orbit);
 }
 
 }  // namespace tercet::plasma

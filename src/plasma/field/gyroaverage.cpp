@@ -31,7 +31,8 @@ std::vector<Complex> ring_row(const Geometry& geometry, const Site& site) {
     const double place = step_r / grid.r.spacing;
     const int first = static_cast<int>(std::floor(place)) + 1 - half_width;
     for (int d = first; d < first + 2 * half_width; ++d) {
-      Complex term = lagrange_weight(place - first, d - first, 2 * half_width) / points * first_turn;
+      Complex term =
+          lagrange_weight(place - first, d - first, 2 * half_width) / points * first_turn;
       for (int mode = 0; mode < grid.modes; ++mode, term = term * next_turn) {
         const auto [i, sign] =
             Reflected(site.r + d, grid.r.count, geometry.free_inner_wall && geometry.n(mode) == 0);

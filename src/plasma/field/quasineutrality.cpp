@@ -82,8 +82,8 @@ class RadialProblem {
     return result;
   }
 
-  /// K, the form of the integral of root_g (n/B^2) |grad phi|^2. The radial gradient is taken on the
-  /// faces: a centred one would leave the shortest zonal wave with no polarisation.
+  /// K, the form of the integral of root_g (n/B^2) |grad phi|^2. The radial gradient is taken on
+  /// the faces: a centred one would leave the shortest zonal wave with no polarisation.
   [[nodiscard]] Banded stiffness() const {
     constexpr std::array slopes{1. / 24, -27. / 24, 27. / 24, -1. / 24};
     constexpr std::array values{-1. / 16, 9. / 16, 9. / 16, -1. / 16};
@@ -106,7 +106,8 @@ class RadialProblem {
     const Banded gradient = matrix(grid_.r.count + 1, terms);
     return Banded(gradient.adjoint() * gradient) + diagonal(by_r([&](const Site& site) {
              const Metric m = geometry_.metric(j_, site.r);
-             return m.root_g * geometry_.surface(site.r).density * square(n_ * m.binormal / m.field);
+             return m.root_g * geometry_.surface(site.r).density *
+                    square(n_ * m.binormal / m.field);
            }));
   }
 

@@ -30,8 +30,9 @@ Mode mode_at(const History& history, std::size_t place, Range window) {
   return {history.axes.n.at(place), average(&Sample::growth_rate), average(&Sample::frequency)};
 }
 
-/// The amplitude of the starting wave in the radial field, on the wavelength at the domain's middle.
-/// The walls charge up and add a uniform field, which rings undamped; a regression leaves it out.
+/// The amplitude of the starting wave in the radial field, on the wavelength at the domain's
+/// middle. The walls charge up and add a uniform field, which rings undamped; a regression leaves
+/// it out.
 Series wave_amplitudes(const Case& given, const History& history) {
   const double reach = Scales(given).wavelength() / given.equilibrium.inverse_rho_star / 2;
   const std::vector<double>& r = history.axes.r;

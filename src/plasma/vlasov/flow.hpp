@@ -37,9 +37,9 @@ TERCET_INLINE Flow<V> flow_of(const Grid& grid, const Node* nodes, const Site& s
   flow.alpha = V(node->curl.alpha) * chi(0) + by_theta([](const Node& n) { return n.b.r; }) -
                by_r([](const Node& n) { return n.b.theta; });
   flow.force = V(-node->flux_slope) * by_theta([](const Node&) { return 1.; });
-  flow.force_by_v =
-      V(-node->curl.alpha) * chi_by_alpha - by_r([](const Node& n) { return n.curl.r; }) -
-      by_theta([](const Node& n) { return n.curl.theta; });
+  flow.force_by_v = V(-node->curl.alpha) * chi_by_alpha -
+                    by_r([](const Node& n) { return n.curl.r; }) -
+                    by_theta([](const Node& n) { return n.curl.theta; });
   return flow;
 }
 

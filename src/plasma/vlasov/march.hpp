@@ -58,10 +58,14 @@ class March {
         source_(state.source + tables.grid.by_v(column.index)) {}
 
   /// Whether it reads f[stage] at the cell itself, besides the state that it differentiates.
-  static constexpr bool reads(unsigned stage) { return stage != Stage && (stage == 0 || Stage == 3); }
+  static constexpr bool reads(unsigned stage) {
+    return stage != Stage && (stage == 0 || Stage == 3);
+  }
 
   /// Where cell k is in the arrays of f.
-  [[nodiscard]] TERCET_INLINE std::ptrdiff_t cell(int k) const { return first_ + std::ptrdiff_t{k} * row_; }
+  [[nodiscard]] TERCET_INLINE std::ptrdiff_t cell(int k) const {
+    return first_ + std::ptrdiff_t{k} * row_;
+  }
 
   /// Delta f along v, around the cell before the first.
   [[nodiscard]] TERCET_INLINE Five<V> start() const {
@@ -96,10 +100,9 @@ class March {
     }
     const V speed = fused(place_, V(v_.spacing), V(v_.low));
     place_ = place_ + V(1.);
-    const V next = fused(step_,
-                         stencil_.rate(in.r, in.theta, in.alpha, in.v, speed,
-                                       in.background, in.source),
-                         start);
+    const V next =
+        fused(step_, stencil_.rate(in.r, in.theta, in.alpha, in.v, speed, in.background, in.source),
+              start);
     sums_.add(speed, next);
     return next;
   }

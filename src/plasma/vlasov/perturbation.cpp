@@ -31,7 +31,8 @@ std::vector<double> first_perturbation(const Case& given, const Geometry& geomet
   for (int i = 0; i < grid.r.count; ++i) {
     const double r = grid.r.at(i);
     const std::vector<double> pattern = toroidal_pattern(given, grid, r);
-    const double off_centre = (r / geometry.equilibrium.minor_radius() - start.centre) / start.width;
+    const double off_centre =
+        (r / geometry.equilibrium.minor_radius() - start.centre) / start.width;
     for (int j = 0; j < grid.theta.count; ++j) {
       const double window = exp(-square(off_centre) - square(grid.theta.at(j)));
       for (int a = 0; a < grid.alpha.count; ++a) {

@@ -49,8 +49,12 @@ TERCET_INLINE void fill_seam(const Tables& tables, const Rows& array, uint32_t i
     return array.values + grid.by_alpha(grid.site(rest, plane, i).index) * array.rows +
            grid.by_alpha(lesser(first_row + static_cast<int>(k), array.rows - 1));
   };
-  const auto pack = [&](unsigned n) { return first_pack + static_cast<int>(n) * Block::across(grid); };
-  const auto alpha = [&](unsigned n) { return lesser(pack(n), packs<V>(grid) - 1) * Pack<V>::width; };
+  const auto pack = [&](unsigned n) {
+    return first_pack + static_cast<int>(n) * Block::across(grid);
+  };
+  const auto alpha = [&](unsigned n) {
+    return lesser(pack(n), packs<V>(grid) - 1) * Pack<V>::width;
+  };
   const int other_end = j + (1 - 2 * side) * grid.theta.count;
   const double* weights = tables.shifts + grid.by_alpha(2 * (side * grid.r.count + i) + 1);
   std::array<std::array<V, Block::width>, Height> sums{};
@@ -77,7 +81,8 @@ TERCET_INLINE void fill_seam(const Tables& tables, const Rows& array, uint32_t i
 /// v. For each ghost `away` that a column reaches, `visit(weight, away)` gets the weight of
 /// f + f[away] in the column's gain from that flow.
 template <class V, class Visit>
-TERCET_INLINE void across_seam(const Grid& grid, const State& state, const Column& column, Visit visit) {
+TERCET_INLINE void across_seam(const Grid& grid, const State& state, const Column& column,
+                               Visit visit) {
   const Near<V> flow(grid, state.flow.theta, column);
   for (const int offset : {-2, -1, 1, 2}) {
     if (grid.theta.holds(column.theta + offset)) continue;

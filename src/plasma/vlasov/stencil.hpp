@@ -57,11 +57,12 @@ class Stencil {
       const Node& in_r = node[offset];
       const int away = offset * grid.plane();
       const Node& in_theta = node[away];
-      r_[n] = weight(grid.r, own.r + flow_r.at(offset), node->mirror.r + in_r.mirror.r, smoothing.r);
+      r_[n] =
+          weight(grid.r, own.r + flow_r.at(offset), node->mirror.r + in_r.mirror.r, smoothing.r);
       theta_[n] = weight(grid.theta, own.theta + flow_theta.at(away),
                          node->mirror.theta + in_theta.mirror.theta, smoothing.theta);
-      alpha_[n] =
-          weight(grid.alpha, own.alpha + flow_alpha[offset], 2 * node->mirror.alpha, smoothing.alpha);
+      alpha_[n] = weight(grid.alpha, own.alpha + flow_alpha[offset], 2 * node->mirror.alpha,
+                         smoothing.alpha);
       r_curvature_[n] = V(pair_weight(grid.r, offset) * (node->curl.r + in_r.curl.r));
       theta_curvature_[n] =
           V(pair_weight(grid.theta, offset) * (node->curl.theta + in_theta.curl.theta));
@@ -79,8 +80,8 @@ class Stencil {
 
   /// d(delta f)/dt at the velocity `speed`, from delta f along each direction.
   [[nodiscard]] TERCET_INLINE V rate(const Five<V>& r, const Five<V>& theta, const Five<V>& alpha,
-                                     const Five<V>& v, V speed,
-                                     const Background& background, double source) const {
+                                     const Five<V>& v, V speed, const Background& background,
+                                     double source) const {
     V plain = centre_ * v[0];
     V across = against_.r * V(background.by_r);
     V curved = alpha_curvature_ * odd_part(alpha);

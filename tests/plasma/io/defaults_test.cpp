@@ -16,7 +16,8 @@ Points points_of(const Case& c) {
 TEST(PlasmaDefaults, AZonalRunHoldsWholeWavelengthsAndEndsBeforeRecurrence) {
   const Case c = case_of(zonal);
   EXPECT_NEAR(c.domain.r.width() * 2000, 4 * std::numbers::pi / 0.05, 1e-9);
-  EXPECT_NEAR(case_of(zonal, {"start.k_r=0.1"}).domain.r.width() * 2000, 6 * std::numbers::pi / 0.1, 1e-9);
+  EXPECT_NEAR(case_of(zonal, {"start.k_r=0.1"}).domain.r.width() * 2000, 6 * std::numbers::pi / 0.1,
+              1e-9);
   EXPECT_DOUBLE_EQ(c.domain.r.middle(), 0.5);
   EXPECT_NEAR(c.output.r.width(), c.domain.r.width() / 3, 1e-12);
   EXPECT_EQ(c.dissipation.theta + c.dissipation.buffer_rate + c.source_rate, 0);
