@@ -16,6 +16,7 @@ all: configure
 demo: all
 	"$(BUILD)/bin/tercet" transport examples/calorimeter.toml --out "$(BUILD)/demo"
 	"$(BUILD)/bin/tercet" md examples/md/water --out "$(BUILD)/demo-md"
+	"$(BUILD)/bin/tercet" plasma examples/plasma/zonal-flow.toml --out "$(BUILD)/demo-plasma"
 
 test: all .env-dev/.ready
 	"$(ENV)/bin/ctest" --test-dir "$(BUILD)" --output-on-failure --parallel 2

@@ -9,9 +9,6 @@
 namespace tercet::plasma {
 namespace {
 
-/// RK4 is stable for rates up to 2 sqrt 2 on the imaginary axis.
-constexpr double stable_cfl = 2 * std::numbers::sqrt2;
-
 std::string size_text(std::size_t bytes) {
   const double mebibytes = static_cast<double>(bytes) / (1U << 20U);
   return mebibytes < 1024 ? fmt::format("{:.0f} MiB", mebibytes)

@@ -3,11 +3,15 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <numbers>
 
 #include "core/device/device.hpp"
 #include "plasma/case.hpp"
 
 namespace tercet::plasma {
+
+/// RK4 is stable for rates up to 2 sqrt 2 on the imaginary axis.
+inline constexpr double stable_cfl = 2 * std::numbers::sqrt2;
 
 struct Demands {
   std::uint64_t cells = 0;

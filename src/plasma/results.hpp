@@ -47,6 +47,7 @@ struct Sample {
   std::vector<double> density;                 ///< of gyrocentres; n_ref
   std::vector<double> temperature;             ///< T_ref
   std::vector<double> temperature_gradient;    ///< R0/L_T
+  std::vector<double> parallel_flow;           ///< v_ti
   std::vector<double> radial_field;            ///< -d<phi>/dr; T_ref/(e rho_i)
 
   // Over Case::Output::r.

@@ -40,6 +40,21 @@ std::string likely_cause(const Case& given, const Clock& clock) {
   return "structure has piled up at the grid's scale; refine the grid or raise the dissipation";
 }
 
+[[noreturn]] void blow_up(std::string_view sign, const Case& given, const Clock& clock) {
+  throw BlowUp(fmt::format("{} at t = {:.4g} R0/v_ti, step {}. The likely cause: {}", sign,
+                           clock.time, clock.steps, likely_cause(given, clock)));
+}
+
+/// An unstable time step need not end in a NaN: a linear run is scaled down, and a CFL step
+/// shrinks. Modes driven by the gradients grow at about a tenth of R0/L.
+bool grew_too_fast(const Case& given, const Sample& earlier, const Sample& now) {
+  const double bound =
+      1 + (abs(given.profiles.temperature_gradient) + abs(given.profiles.density_gradient)) / 4;
+  const double growth = log(now.budget.square_norm / earlier.budget.square_norm) / 2 +
+                        now.log_reduction - earlier.log_reduction;
+  return growth > bound * (now.time - earlier.time);
+}
+
 }  // namespace
 
 std::unique_ptr<Backend> make_backend(const Model& model, const Case::Time& time,
@@ -67,6 +82,7 @@ struct Simulation::Parts {
   Model model;
   std::unique_ptr<Backend> backend;
   Sampler sampler;
+  std::optional<Sample> last;
   double power = 0;  ///< of a linear run's mode, at the last sample
 };
 
@@ -87,15 +103,23 @@ void Simulation::advance_to(double time) {
   backend.advance_to(time);
   const Clock clock = backend.read(backend.state().clock).front();
   if (clock.fault == Fault::none) return;
-  throw BlowUp(fmt::format("{} at t = {:.4g} R0/v_ti, step {}. The likely cause: {}",
-                           clock.fault == Fault::not_finite
-                               ? "the distribution became NaN or infinite"
-                               : "the potential blew up, and the time step fell a thousandfold",
-                           clock.time, clock.steps, likely_cause(parts_->given, clock)));
+  blow_up(clock.fault == Fault::not_finite
+              ? "the distribution became NaN or infinite"
+              : "the potential blew up, and the time step fell a thousandfold",
+          parts_->given, clock);
 }
 
 Sample Simulation::sample() {
-  Sample sample = parts_->sampler.sample(*parts_->backend);
+  Backend& backend = *parts_->backend;
+  Sample sample = parts_->sampler.sample(backend);
+  if (const auto earlier = std::exchange(parts_->last, sample)) {
+    const Clock clock = backend.read(backend.state().clock).front();
+    if (clock.allowed > stable_cfl * clock.crossing &&
+        grew_too_fast(parts_->given, *earlier, sample)) {
+      blow_up("the distribution was heading for NaN, growing faster than any physical mode",
+              parts_->given, clock);
+    }
+  }
   if (parts_->given.run == Run::linear) parts_->power = sample.mode_power.front();
   return sample;
 }

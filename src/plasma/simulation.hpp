@@ -23,6 +23,7 @@ class Simulation {
   /// Throws BlowUp, after which nothing more can be measured.
   void advance_to(double time);
 
+  /// Throws BlowUp too, if a step beyond the limit of stability has begun to tell.
   [[nodiscard]] Sample sample();
   /// phi at zeta = 0 in T_ref/e, by [r][angle].
   [[nodiscard]] std::vector<double> poloidal_plane();

@@ -46,7 +46,8 @@ struct SourceSums {
 
 /// Velocity integrals of delta f over alpha, and then over a whole flux surface.
 struct Integrals {
-  double particles, energy, heat_flux, neoclassical_heat_flux, square_norm, negative, least_f;
+  double particles, momentum, energy, heat_flux, neoclassical_heat_flux, square_norm, negative,
+      least_f;
   double potential, field_energy;
 };
 

@@ -3,6 +3,7 @@
 
 #include "devices.hpp"
 #include "plasma/demands.hpp"
+#include "plasma/diagnostics/sampler.hpp"
 #include "plasma/vlasov/perturbation.hpp"
 #include "rig.hpp"
 
@@ -19,6 +20,17 @@ Case turbulent() {
   given.dissipation = {0.2, 0.3, 0.3, 0.1, 1};
   given.source_rate = 0.035;
   given.start = {.centre = 0.5, .width = 0.1, .amplitude = 0.02};
+  return given;
+}
+
+/// With no sources or losses until t = 4. Surface 24 is at r = a/2.
+Case clear_of_the_walls() {
+  Case given = turbulent();
+  given.dissipation = {};
+  given.source_rate = 0;
+  given.domain.r = {0.2, 0.8};
+  given.grid = {49, 16, 8, 20, 5};
+  given.start.width = 0.06;
   return given;
 }
 
@@ -101,12 +113,7 @@ TEST_P(PlasmaRun, SourceGivesBackWhatTheBuffersAndTheSeamTake) {
 }
 
 TEST_P(PlasmaRun, HeatFluxAccountsForTheEnergyThatCrossesASurface) {
-  Case given = turbulent();
-  given.dissipation = {};
-  given.source_rate = 0;
-  given.domain.r = {0.2, 0.8};
-  given.grid = {49, 16, 8, 20, 5};
-  given.start = {.centre = 0.5, .width = 0.06, .amplitude = 0.02};
+  const Case given = clear_of_the_walls();
   const Geometry geometry(given);
   const auto volume = [&](int i) { return geometry.surface(i).area; };
   // Of 3 n T/2 - 5 n T0/2, outside the middle surface, which has the temperature T0 = 1.
@@ -136,6 +143,37 @@ TEST_P(PlasmaRun, HeatFluxAccountsForTheEnergyThatCrossesASurface) {
       last.chi[24] * last.density[24] * last.temperature[24] * last.temperature_gradient[24] * 0.36,
       last.heat_flux[24], 1e-9 * last.heat_flux[24]);
   RecordProperty("heat", testing::PrintToString((heat_outside(last) - before) / crossed));
+}
+
+TEST_P(PlasmaRun, TurbulenceMovesToroidalMomentumAndMakesNone) {
+  const Case given = clear_of_the_walls();
+  const Rig rig(given, device());
+  const Grid& grid = rig.grid();
+  rig.backend().perturb(0, first_perturbation(given, rig.geometry()));
+  rig.backend().advance_to(4);
+  const std::vector<double> f = rig.distribution();
+  const Equilibrium& equilibrium = rig.geometry().equilibrium;
+  std::vector<double> flux{0};
+  for (int i = 1; i < grid.r.count; ++i) {
+    flux.push_back(flux.back() +
+                   grid.r.spacing * equilibrium.flux_slope(grid.r.at(i) - grid.r.spacing / 2));
+  }
+  std::vector<double> momenta(flux.size());
+  rig.each_cell([&](const Cell& cell) {
+    const double each =
+        grid.v.at(cell.v) * equilibrium.current() / rig.geometry().node(cell).field -
+        (at(flux, cell.r) - flux[24]);
+    at(momenta, cell.r) +=
+        each * rig.geometry().mu(cell.mu).weight * rig.jacobian(cell) * f[rig.index(cell)];
+  });
+  double net = 0;
+  double moved = 0;
+  for (const double momentum : momenta) {
+    net += momentum;
+    moved += std::abs(momentum);
+  }
+  EXPECT_LT(std::abs(net) / moved, 0.02);
+  RecordProperty("momentum", testing::PrintToString(net / moved));
 }
 
 TEST_P(PlasmaRun, LinearRunIsUnchangedByScalingItsPerturbation) {
@@ -192,6 +230,41 @@ TEST_P(PlasmaRun, AgreesWithOneCpuThreadOverAHundredSteps) {
     EXPECT_LE(difference / largest, device().gpu ? 1e-11 : 0);
     RecordProperty("difference", testing::PrintToString(difference / largest));
   }
+}
+
+TEST_P(PlasmaRun, StopsAtTheStepThatMeetsANan) {
+  const Rig rig(turbulent(), device());
+  rig.backend().perturb(0, first_perturbation(turbulent(), rig.geometry()));
+  rig.backend().advance_to(0.5);
+  const uint64_t steps = rig.backend().read(rig.state().clock).front().steps;
+  const double nan = std::numeric_limits<double>::quiet_NaN();
+  rig.backend().memory().copy(rig.state().f[0] + rig.index(Cell{{rig.grid().site(1, 3, 5), 2}, 7}),
+                              &nan, 1);
+  rig.backend().advance_to(100);
+  const Clock clock = rig.backend().read(rig.state().clock).front();
+  EXPECT_EQ(clock.fault, Fault::not_finite);
+  EXPECT_EQ(clock.steps, steps + 1);
+}
+
+TEST_P(PlasmaRun, ReportsTheDensityFlowAndTemperatureOfAShiftedMaxwellian) {
+  Case given = turbulent();
+  given.profiles = {};
+  given.grid.mu = 10;
+  const Model model(given);
+  const Rig rig(given, device());
+  rig.set_distribution([&](const Cell& cell) {
+    const double v = rig.grid().v.at(cell.v);
+    const double across = rig.geometry().mu(cell.mu).mu * rig.geometry().node(cell).field;
+    const auto maxwellian = [&](double flow, double temperature) {
+      return std::exp(-(square(v - flow) / 2 + across) / temperature) /
+             std::pow(2 * pi * temperature, 1.5);
+    };
+    return 1.1 * maxwellian(0.05, 0.9) - maxwellian(0, 1);
+  });
+  const Sample sample = Sampler(given, model).sample(rig.backend());
+  EXPECT_NEAR(sample.density[8], 1.1, 2e-3);
+  EXPECT_NEAR(sample.parallel_flow[8], 0.05, 2e-3);
+  EXPECT_NEAR(sample.temperature[8], 0.9, 2e-3);
 }
 
 TEST_P(PlasmaRun, HoldsTheMemoryThatItForetells) {

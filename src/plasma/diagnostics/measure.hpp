@@ -38,6 +38,7 @@ TERCET_INLINE void integrate_site(const Tables& tables, const State& state, uint
     const double heat = energy - 2.5 * tables.surfaces[site.r].temperature;
     const double delta = Pack<V>::sum(plain);
     sums.particles += jacobian * delta;
+    sums.momentum += jacobian * speed * delta;
     sums.energy += jacobian * energy * delta;
     sums.heat_flux += heat * Pack<V>::sum(carried);
     sums.neoclassical_heat_flux +=
@@ -58,6 +59,7 @@ TERCET_INLINE void integrate_surface(const Tables& tables, const State& state, u
       const Integrals& own = state.site_integrals[grid.site(m, j, i).index];
       const double weight = tables.mus[m].weight * grid.volume();
       sums.particles += weight * own.particles;
+      sums.momentum += weight * own.momentum;
       sums.energy += weight * own.energy;
       sums.heat_flux += weight * own.heat_flux;
       sums.neoclassical_heat_flux += weight * own.neoclassical_heat_flux;

@@ -79,6 +79,7 @@ Sampler::Sampler(const Case& given, const Model& model)
           mu.weight * grid.volume() * grid.alpha.count * (node.jacobian + v * node.jacobian_by_v) *
           (tables.reference_at(site.index, k) - at(model.maxwellian, grid.by_v(site.index) + k));
       shell.particles += more;
+      shell.momentum += more * v;
       shell.energy += more * (v * v / 2 + mu.mu * node.field);
     }
   }
@@ -116,6 +117,8 @@ void Sampler::add_profiles(const std::vector<Integrals>& integrals, Sample& samp
     sample.density.push_back((shell.particles + own.particles) / shell.volume);
     sample.temperature.push_back((shell.energy + own.energy) /
                                  (1.5 * (shell.particles + own.particles)));
+    sample.parallel_flow.push_back((shell.momentum + own.momentum) /
+                                   (shell.particles + own.particles));
     potential.push_back(-own.potential);
   }
   sample.radial_field = slopes_of(potential, r);

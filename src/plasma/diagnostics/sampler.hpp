@@ -20,6 +20,7 @@ class Sampler {
   /// The reference distribution in one radial cell.
   struct Shell {
     double volume, particles, energy;
+    double momentum;
     double g_rr;  ///< its flux-surface average
   };
 

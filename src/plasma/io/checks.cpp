@@ -58,6 +58,16 @@ void check_radii(const Case& given, const Entries& entries) {
   if (given.run != Run::zonal && !domain.holds(given.start.centre)) {
     entries.refuse("start.centre", given.start.centre, "a radius within " + inside);
   }
+  if (given.run != Run::zonal && given.start.width < cell / 4) {
+    entries.refuse("start.width", given.start.width,
+                   fmt::format("at least {:.3g}, a quarter of a radial cell", cell / 4));
+  }
+  const double waves = Scales(given).radial_length() / Scales(given).wavelength();
+  if (given.run == Run::zonal && given.grid.r < 4 * waves) {
+    entries.refuse(
+        "grid.r", given.grid.r,
+        fmt::format("at least {:.0f}, four to a wavelength of start.k_r", std::ceil(4 * waves)));
+  }
   for (std::uint32_t i = 0; i < given.grid.r; ++i) {
     if (given.output.r.holds(domain.low + (i + 0.5) * cell)) return;
   }
@@ -129,6 +139,10 @@ void check_plasma(const Case& given, const Entries& entries) {
   if (profiles.neoclassical_drive && profiles.maxwellian == Maxwellian::canonical) {
     entries.refuse("profiles.neoclassical_drive", true,
                    "false with the canonical Maxwellian, which the drifts do not change");
+  }
+  if (profiles.neoclassical_drive && (given.run == Run::linear || !given.field.zonal_flows)) {
+    entries.refuse("profiles.neoclassical_drive", true,
+                   "false in a run with no n = 0 potential to answer the drifts");
   }
   const auto& modes = given.domain.modes;
   if (std::set(modes.begin(), modes.end()).size() < modes.size()) {

@@ -72,7 +72,7 @@ class Defaults {
           .alpha = points(8 * std::round(scales_.binormal_length() / 1.6 / 8), 8, 8),
           .v = points(scales_.v_points(), 8, 32),
           .mu = 8});
-    dissipation({.theta = 0.2, .r = 0.3, .alpha = 0.3, .buffer_width = 0.1, .buffer_rate = 1});
+    dissipation({.theta = 0.1, .r = 0.2, .alpha = 0.2, .buffer_width = 0.1, .buffer_rate = 1});
     fill("source.rate", case_.source_rate, 0.035);
     start(0.25, 1e-3);
   }

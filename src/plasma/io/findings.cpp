@@ -94,6 +94,15 @@ std::vector<std::string> doubts_about(const Case& given, const Findings& finding
         "one damped wave fits the radial field badly: it leaves {:.2g} of the first value",
         fit->misfit));
   }
+  if (const auto& transport = findings.transport) {
+    const Average& chi = transport->chi;
+    if (std::abs(chi.first_half - chi.second_half) > std::abs(chi.mean) / 2) {
+      doubts.push_back(
+          fmt::format("chi has not settled: the window's halves give {:.3g} and {:.3g}; use a "
+                      "later or longer time.window",
+                      chi.first_half, chi.second_half));
+    }
+  }
   if (given.run != Run::linear) return doubts;
   const auto& [n, growth_rate, frequency] = findings.modes.front();
   if (is_unsettled(growth_rate) || is_unsettled(frequency)) {

@@ -71,7 +71,7 @@ std::vector<Key> every_key() {
       key<dissipation, &C::Dissipation::alpha>("dissipation.alpha", strength, toroidal),
       key<dissipation, &C::Dissipation::buffer_width>("dissipation.buffer_width", number(0, 0.4)),
       key<dissipation, &C::Dissipation::buffer_rate>("dissipation.buffer_rate", strength),
-      key<&C::source_rate>("source.rate", strength, zonal | turbulence),
+      key<&C::source_rate>("source.rate", number(0, 1), zonal | turbulence),
       key<&C::start, &C::Start::centre>("start.centre", number(0, 1), toroidal),
       key<&C::start, &C::Start::width>("start.width", positive(100), toroidal),
       key<&C::start, &C::Start::k_r>("start.k_r", positive(10), zonal, zonal),

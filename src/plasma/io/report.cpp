@@ -10,13 +10,13 @@ namespace {
 
 std::string zonal_rows(const Oscillation& fit) {
   return fmt::format(
-      "residual      {:9.4f}\nfrequency     {:9.4f} v_ti/R0\ngrowth rate   {:9.4f} v_ti/R0\n",
+      "residual      {:>9.4f}\nfrequency     {:>9.4f} v_ti/R0\ngrowth rate   {:>9.4f} v_ti/R0\n",
       fit.residual, fit.frequency, fit.growth_rate);
 }
 
 std::string transport_rows(const Transport& transport) {
   const auto row = [](const char* label, const Average& average, const char* units) {
-    return fmt::format("{:12}{:10.4g} +- {:<9.2g} halves {:.4g} and {:.4g}{}\n", label,
+    return fmt::format("{:12}{:>10.4g} +- {:<9.2g} halves {:.4g} and {:.4g}{}\n", label,
                        average.mean, average.error, average.first_half, average.second_half, units);
   };
   return row("chi_i", transport.chi, "  rho_i^2 v_ti/a") +
@@ -28,7 +28,7 @@ std::string rows_of(const Case& given, const Findings& findings) {
   if (findings.zonal_flow) return zonal_rows(*findings.zonal_flow);
   if (findings.transport) return transport_rows(*findings.transport);
   const auto& [n, growth_rate, frequency] = findings.modes.front();
-  return fmt::format("{:6}{:15.3f}{:11.4f} +- {:.4f}{:11.4f} +- {:.4f}\n", n,
+  return fmt::format("{:6}{:15.3f}{:>11.4f} +- {:.4f}{:>11.4f} +- {:.4f}\n", n,
                      Scales(given).k_theta(n), growth_rate.mean, growth_rate.error, frequency.mean,
                      frequency.error);
 }

@@ -33,6 +33,7 @@ inline constexpr auto radial_profiles = std::to_array<ArrayQuantity>({
     {"density", &Sample::density, "n_ref", "gyrocentre density"},
     {"temperature", &Sample::temperature, "T_ref", "ion temperature"},
     {"temperature_gradient", &Sample::temperature_gradient, "1", "R0/L_T"},
+    {"parallel_flow", &Sample::parallel_flow, "v_ti", "mean velocity along the field"},
     {"radial_field", &Sample::radial_field, field_units, "radial electric field"},
 });
 

@@ -154,6 +154,12 @@ TEST(PlasmaReader, RefusesValuesOutsideTheirLimits) {
   expect_refusal(linear, {"output.interval=1", "time.window=[5,6]"}, "at least 2 times");
   expect_refusal(linear, {"profiles.maxwellian=canonical", "profiles.neoclassical_drive=true"},
                  "false with the canonical Maxwellian");
+  expect_refusal(linear, {"profiles.neoclassical_drive=true"}, "no n = 0 potential");
+  expect_refusal(turbulence, {"profiles.neoclassical_drive=true", "field.zonal_flows=false"},
+                 "no n = 0 potential");
+  expect_refusal(turbulence, {"source.rate=14"}, "found 14");
+  expect_refusal(linear, {"start.width=1e-6"}, "a quarter of a radial cell");
+  expect_refusal(zonal, {"start.k_r=10", "grid.r=16"}, "four to a wavelength");
   expect_refusal(zonal, {"grid.alpha=8"}, "found 8, expected 1");
   expect_refusal(zonal, {"output.interval=0.6"}, "at most 0.5");
   expect_refusal(zonal, {"start.k_r=0.003"}, "start.k_r: found 0.003, expected more than 0.00393");

@@ -43,6 +43,14 @@ class Endings(PlasmaTest):
         self.assertIn(f"error: {summary['message']}", done.stderr)
         self.assertEqual(self.outputs(), ["plasma.nc", "summary.json"])
 
+    def test_unstable_step_never_gives_a_result(self):
+        for case in (LINEAR, TURBULENCE):
+            for setting in ("time.step=0.25", "time.cfl=6"):
+                with self.subTest(case=case[:16], setting=setting):
+                    done = self.run_line(self.line(case, setting))
+                    self.assertEqual(done.returncode, 1, done.stdout)
+                    self.assertIn(f"likely cause: {setting.split('=')[0]}", done.stderr)
+
     def test_long_run_is_readable_as_it_goes_and_stops_at_a_signal(self):
         self.summary_of(self.line(LINEAR))
         earlier = (self.folder / "tercet-out/plasma.nc").read_bytes()

@@ -54,7 +54,10 @@ class Dataset(PlasmaTest):
         mode = self.summary_of(self.line(ZONAL))["mode"]
         data = self.dataset()
         self.assertEqual(data.frequency.sel(n=0), mode["frequency"])
-        trace = (data.central_radial_field / data.central_radial_field[0]).sel(time=slice(3, 12))
+        reach = np.pi / 0.05 / 2000
+        field = data.radial_field.sel(r=slice(0.5 - reach, 0.5 + reach))
+        amplitude = xarray.cov(field, field[0], dim="r")
+        trace = (amplitude / amplitude[0]).sel(time=slice(3, 12))
         wave = np.exp((mode["growth_rate"] + 1j * mode["frequency"]) * trace.time.values)
         basis = np.column_stack([np.ones(wave.size), wave.real, wave.imag])
         self.assertAlmostEqual(np.linalg.lstsq(basis, trace.values)[0][0], mode["residual"])
