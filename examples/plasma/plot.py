@@ -21,7 +21,8 @@ def draw_trace(axes: Axes, folder: Path) -> None:
     with xarray.open_dataset(folder / "plasma.nc") as run:
         label = f"{folder.name}: {chi['mean']:.3g} ± {chi['error']:.2g}"
         (line,) = axes.plot(run.time, run.mean_chi, linewidth=1, label=label)
-    axes.hlines(chi["mean"], *summary["inputs"]["time"]["window"], line.get_color(), "dashed")
+    window = summary["inputs"]["time"]["window"]
+    axes.plot(window, [chi["mean"]] * 2, color=line.get_color(), linestyle="dashed")
 
 
 def draw_plane(axes: Axes, folder: Path) -> None:

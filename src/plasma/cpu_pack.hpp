@@ -26,13 +26,13 @@ struct Pack<Lanes<double>> {
   }
 
  private:
-  /// The lanes of `low` and then of `high`, from lane `First` on.
+  /// The lanes of `left` and then of `right`, from lane `First` on.
   template <int First>
-  static V slid(V low, V high) {
+  static V slid(V left, V right) {
     using Raw [[gnu::vector_size(sizeof(V))]] = double;
     return [&]<int... Lane>(std::integer_sequence<int, Lane...>) {
-      return std::bit_cast<V>(__builtin_shufflevector(std::bit_cast<Raw>(low),
-                                                      std::bit_cast<Raw>(high), First + Lane...));
+      return std::bit_cast<V>(__builtin_shufflevector(std::bit_cast<Raw>(left),
+                                                      std::bit_cast<Raw>(right), First + Lane...));
     }(std::make_integer_sequence<int, width>{});
   }
 };

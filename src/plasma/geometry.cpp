@@ -29,21 +29,18 @@ Grid grid_of(const Case& given) {
   return grid;
 }
 
-/// mu = u^2/2, with Gauss and Legendre's rule in u. Gauss and Laguerre's far tail would shorten the
-/// time step.
+/// mu = u^2/2, with u at the zeros of J0(K u). This is the trapezoidal rule of a disc: it is exact
+/// for wavenumbers up to 2 K in u. So it follows what the drifts mix in mu as long as a
+/// Gauss-Legendre rule of half as many points again, which spends many of them in the empty tail.
 std::vector<MuPoint> mu_points(const Grid& grid, double u_max) {
-  const auto count = static_cast<unsigned>(grid.mu);
+  const double wavenumber = pi * (grid.mu + 0.25) / u_max;
   std::vector<MuPoint> points;
-  for (unsigned m = 0; m < count; ++m) {
-    double x = -std::cos(pi * (m + 0.75) / (count + 0.5));
-    double slope = 0;
-    for (int pass = 0; pass < 8; ++pass) {
-      slope = count * (x * std::legendre(count, x) - std::legendre(count - 1, x)) / (x * x - 1);
-      x -= std::legendre(count, x) / slope;
-    }
-    const double u = u_max * (x + 1) / 2;
-    points.push_back(
-        {u * u / 2, 2 * pi * grid.v.spacing * u * u_max / ((1 - x * x) * slope * slope)});
+  for (int m = 0; m < grid.mu; ++m) {
+    double zero = pi * (m + 0.75);
+    for (int pass = 0; pass < 4; ++pass)
+      zero += std::cyl_bessel_j(0., zero) / std::cyl_bessel_j(1., zero);
+    const double width = 2 / square(wavenumber * std::cyl_bessel_j(1., zero));
+    points.push_back({square(zero / wavenumber) / 2, 2 * pi * grid.v.spacing * width});
   }
   return points;
 }

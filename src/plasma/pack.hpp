@@ -25,8 +25,8 @@ struct Pack<double> {
       if (offset == 0) return own;
       const int other = alpha + offset;
       // A row of one point is its own neighbour.
-      return row[offset < 0 ? (other < 0 ? greater(other + count, 0) : other)
-                            : (other < count ? other : lesser(other - count, count - 1))];
+      if (offset < 0) return row[other < 0 ? greater(other + count, 0) : other];
+      return row[other < count ? other : lesser(other - count, count - 1)];
     });
   }
 };

@@ -72,8 +72,8 @@ std::unique_ptr<Backend> make_backend(const Model& model, const Case::Time& time
 }
 
 struct Simulation::Parts {
-  Parts(const Case& case_given, const Device& device)
-      : given(case_given),
+  Parts(Case case_given, const Device& device)
+      : given(std::move(case_given)),
         model(model_for(given, device)),
         backend(make_backend(model, given.time, device)),
         sampler(given, model) {}

@@ -1,5 +1,7 @@
 #include <gtest/gtest.h>
 
+#include <complex>
+
 #include "orbits.hpp"
 #include "plasma/equilibrium/reference.hpp"
 #include "rig.hpp"
@@ -74,6 +76,25 @@ TEST(PlasmaEquilibrium, CanonicalMaxwellianIsConstantAlongOrbits) {
     EXPECT_LT(canonical, 1e-3 * local) << trial;
   }
   EXPECT_GT(bounces, 3);
+}
+
+TEST(PlasmaGeometry, PointsInMuIntegrateAMaxwellianThatTheDriftHasMixed) {
+  Case given = small_cyclone();
+  given.domain.v_max = 5.4;
+  given.grid.mu = 10;
+  const Geometry geometry(given);
+  const double k = pi * 10.25 / 5.4;
+  // The integral of exp(-c mu) is 1/c. Poisson's sum on a disc leaves the alias of wavenumber 2 k,
+  // and the tail beyond v_max is cut.
+  for (const std::complex<double> c : {std::complex{2., 0.}, {1, 0}, {1, 2}, {1, 3}}) {
+    std::complex<double> sum = 0;
+    for (const MuPoint& point : geometry.mus) sum += point.weight * std::exp(-c * point.mu);
+    const double alias =
+        4 * k * std::sqrt(pi / 2 / std::abs(c)) * std::abs(std::exp(-2 * k * k / c));
+    const double tail = std::abs(std::exp(-c * square(5.4) / 2.));
+    EXPECT_LT(std::abs(sum / (2 * pi * geometry.grid.v.spacing) * c - 1.), 1.1 * (alias + tail))
+        << c;
+  }
 }
 
 }  // namespace

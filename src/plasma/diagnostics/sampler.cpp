@@ -21,6 +21,7 @@ double interpolated(const std::vector<double>& values, double place, int count) 
 /// Fourth-order derivatives, one-sided at the ends.
 std::vector<double> slopes_of(const std::vector<double>& values, const Axis& axis) {
   std::vector<double> slopes;
+  slopes.reserve(values.size());
   for (int i = 0; i < axis.count; ++i) {
     slopes.push_back(Five<double>::from([&](int d) {
                        return axis.holds(i + d) ? at(values, i + d)

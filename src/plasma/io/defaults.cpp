@@ -47,6 +47,7 @@ class Defaults {
   }
 
   void linear() {
+    dissipation({.theta = 0.1, .r = 0, .alpha = 0, .buffer_width = 0.1, .buffer_rate = 1});
     const double minor_radius = case_.equilibrium.inverse_rho_star;
     fill("domain.r", case_.domain.r, around(0.47, std::min(0.35, 42 / minor_radius)));
     fill("domain.v_max", case_.domain.v_max, std::max(4.5, v_reach()));
@@ -57,11 +58,11 @@ class Defaults {
           .alpha = 8,
           .v = points(scales_.v_points(), 4, is_short ? 48 : 32),
           .mu = points(case_.domain.v_max / 4.5 * (is_short ? 24 : 16), 4, is_short ? 24 : 16)});
-    dissipation({.theta = 0.1, .r = 0, .alpha = 0, .buffer_width = 0.1, .buffer_rate = 1});
     start(0.18, 1e-10);
   }
 
   void turbulence() {
+    dissipation({.theta = 0.1, .r = 0.2, .alpha = 0.2, .buffer_width = 0.1, .buffer_rate = 1});
     fill("domain.r", case_.domain.r, {0.15, 0.85});
     fill("domain.wedge", case_.domain.wedge,
          points(std::floor(narrowest_wedge / scales_.k_theta(1)), 1, 1));
@@ -70,9 +71,8 @@ class Defaults {
     grid({.r = points(scales_.radial_length(), 8, 24),
           .theta = 16,
           .alpha = points(8 * std::round(scales_.binormal_length() / 1.6 / 8), 8, 8),
-          .v = points(scales_.v_points(), 8, 32),
-          .mu = 8});
-    dissipation({.theta = 0.1, .r = 0.2, .alpha = 0.2, .buffer_width = 0.1, .buffer_rate = 1});
+          .v = points(scales_.v_points(), 2, 32),
+          .mu = 10});
     fill("source.rate", case_.source_rate, 0.035);
     start(0.25, 1e-3);
   }

@@ -52,16 +52,16 @@ std::string scale_rows(const Case& given) {
   const Scales scales(given);
   const Case::Equilibrium& shape = given.equilibrium;
   const Range temperatures = scales.temperatures();
-  std::string text =
-      row("size", "a = {:g} rho_i, R0 = {:.5g} rho_i", shape.inverse_rho_star,
-          shape.inverse_rho_star / shape.aspect) +
-      row("at r = a/2", "q = {:.4g}, shear = {:.3g}, epsilon = {:.3g}", scales.q(), scales.shear(),
-          shape.aspect / 2) +
-      row("radius", "r/a = {:.4g} to {:.4g}, spacing {:.3g} rho_i", given.domain.r.low,
-          given.domain.r.high, scales.radial_spacing()) +
-      row("temperature", "{:.3g} to {:.3g} T_ref", temperatures.low, temperatures.high) +
-      row("velocity", "up to {:.3g} v_ti, spacing {:.3g} v_ti", given.domain.v_max,
-          scales.v_spacing());
+  std::string text = row("size", "a = {:g} rho_i, R0 = {:.5g} rho_i", shape.inverse_rho_star,
+                         shape.inverse_rho_star / shape.aspect) +
+                     row("at r = a/2", "q = {:.4g}, shear = {:.3g}, epsilon = {:.3g}", scales.q(),
+                         scales.shear(), shape.aspect / 2) +
+                     row("radius", "r/a = {:.4g} to {:.4g}, spacing {:.3g} rho_i",
+                         given.domain.r.low, given.domain.r.high, scales.radial_spacing()) +
+                     row("temperature", "{:.3g} to {:.3g} T_ref between the buffers",
+                         temperatures.low, temperatures.high) +
+                     row("velocity", "up to {:.3g} v_ti, spacing {:.3g} v_ti", given.domain.v_max,
+                         scales.v_spacing());
   if (given.run == Run::zonal) {
     return text + row("wavelength", "{:.4g} rho_i", scales.wavelength()) +
            row("recurrence", "t = {:.3g} in v", scales.v_recurrence());

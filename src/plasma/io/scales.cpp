@@ -30,8 +30,11 @@ double Scales::k_theta() const {
 
 Range Scales::temperatures() const {
   const Profile profile = Profile::temperature(given_);
-  const double inner = profile.at(given_.domain.r.low);
-  const double outer = profile.at(given_.domain.r.high);
+  const Case::Dissipation& damping = given_.dissipation;
+  const double buffer =
+      damping.buffer_rate > 0 ? damping.buffer_width * given_.domain.r.width() : 0;
+  const double inner = profile.at(given_.domain.r.low + buffer);
+  const double outer = profile.at(given_.domain.r.high - buffer);
   return {std::min(inner, outer), std::max(inner, outer)};
 }
 
@@ -50,7 +53,7 @@ double Scales::wavelength() const { return 2 * pi / given_.start.k_r; }
 double Scales::v_recurrence() const { return 2 * pi * q(given_.domain.r.middle()) / v_spacing(); }
 
 double Scales::mu_recurrence() const {
-  // With u = sqrt(2 mu) spaced by v_max/N, dmu = u du.
+  // At mu = 1. The points in u = sqrt(2 mu) are nearly v_max/N apart, and dmu = u du.
   return 2 * pi / (k_theta() * std::sqrt(2.0) * given_.domain.v_max / given_.grid.mu);
 }
 

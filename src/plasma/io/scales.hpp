@@ -20,7 +20,7 @@ class Scales {
   [[nodiscard]] double k_theta(std::uint32_t n) const;
   /// That of a linear case's largest mode, or of the wedge's lowest.
   [[nodiscard]] double k_theta() const;
-  /// The least and the greatest initial temperature in the domain.
+  /// The least and the greatest initial temperature between the buffers.
   [[nodiscard]] Range temperatures() const;
   /// The fewest points in v that resolve the coldest surface.
   [[nodiscard]] double v_points() const;

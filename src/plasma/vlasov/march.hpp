@@ -46,7 +46,7 @@ class March {
   TERCET_INLINE March(const Tables& tables, const State& state, const Column& column)
       : stencil_(tables, state, column),
         sums_(tables.nodes[column.node]),
-        step_(state.clock->step * (Stage == 3 ? 1. / 6 : (Stage == 2 ? 1 : 0.5))),
+        step_(state.clock->step * std::array{0.5, 0.5, 1., 1. / 6}[Stage]),
         v_(tables.grid.v),
         alpha_(column.alpha),
         row_(tables.grid.alpha.count),

@@ -11,6 +11,7 @@ namespace tercet::plasma::io {
 
 using Settings = std::vector<std::string>;
 
+// NOLINTBEGIN(bugprone-throwing-static-initialization): only if memory runs out.
 inline const std::string cyclone = R"(
 [equilibrium]
 inverse_rho_star = 180
@@ -25,6 +26,7 @@ inline const std::string turbulence = "run = 'turbulence'" + cyclone;
 inline const std::string zonal =
     "run = 'zonal'\nequilibrium = {inverse_rho_star = 2000, a_over_R = 0.36, q = 1.4}\n"
     "start.k_r = 0.05\n";
+// NOLINTEND(bugprone-throwing-static-initialization)
 
 inline Case case_of(const std::string& text, const Settings& settings = {}) {
   const Scratch scratch;

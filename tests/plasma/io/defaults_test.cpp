@@ -27,15 +27,15 @@ TEST(PlasmaDefaults, AZonalRunHoldsWholeWavelengthsAndEndsBeforeRecurrence) {
 }
 
 TEST(PlasmaDefaults, OneLinearGridServesTheShortestMode) {
-  EXPECT_EQ(points_of(case_of(linear)), (Points{56, 16, 8, 36, 20}));
-  EXPECT_EQ(points_of(case_of(linear, {"domain.n=[30,10]"})), (Points{80, 16, 8, 48, 32}));
+  EXPECT_EQ(points_of(case_of(linear)), (Points{56, 16, 8, 32, 20}));
+  EXPECT_EQ(points_of(case_of(linear, {"domain.n=[30,10]"})), (Points{80, 16, 8, 48, 28}));
 }
 
 TEST(PlasmaDefaults, TurbulenceTakesTheNarrowestWedgeThatCarriesTheHeat) {
   const Case c = case_of(turbulence);
   EXPECT_EQ(c.domain.wedge, 4);
-  EXPECT_EQ(c.domain.v_max, 5.5);
-  EXPECT_EQ(points_of(c), (Points{128, 16, 64, 40, 8}));
+  EXPECT_EQ(c.domain.v_max, 5.3);
+  EXPECT_EQ(points_of(c), (Points{128, 16, 64, 36, 10}));
   EXPECT_EQ(case_of(turbulence, {"equilibrium.inverse_rho_star=30"}).domain.wedge, 1);
 }
 

@@ -138,7 +138,7 @@ TEST(PlasmaReader, RefusesValuesOutsideTheirLimits) {
       {"equilibrium.q=[1.45,-2]", "q > 0 from the axis to r/a = 0.73"},
       {"profiles.R_over_LT=500", "within a factor of 1000"},
       {"profiles.neoclassical_drive=1", "true or false"},
-      {"field.polarisation=Pade", "one of \"pade\", \"exact\", \"long_wavelength\""},
+      {"field.polarisation=Pade", R"(one of "pade", "exact", "long_wavelength")"},
       {"domain.n=[10,20,10]", "each mode once"},
       {"domain.n=5000", "grid.r: the default here is"},
       {"domain.r=[0.8,0.2]", "low < high"},
