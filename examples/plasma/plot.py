@@ -46,7 +46,7 @@ def main() -> None:
     for folder in folders:
         draw_trace(traces, folder)
     traces.set(xlabel="$t$ [$R_0/v_{ti}$]", ylabel=r"$\chi_i$ [$\rho_i^2 v_{ti}/a$]")
-    traces.legend()
+    traces.legend(loc="lower center", bbox_to_anchor=(0.5, 1), ncols=2, frameon=False)
     draw_plane(plane, folders[0])
     figure.savefig(figure_path, dpi=100)
 
