@@ -1,8 +1,16 @@
-#include <hwy/cache_control.h>
-
 #include "core/device/cpu_executor.hpp"
 #include "plasma/cpu_pack.hpp"
+#include "plasma/cpu_seam.hpp"
 #include "plasma/engine.hpp"
+
+// The stencil's weights spill from 16 registers. A second copy of its loop uses the 32 of AVX-512
+// where the CPU has them, with the same arithmetic. __k8__ marks a build for a generic level of
+// x86-64. Clang cannot clone a template.
+#if defined(__k8__) && !defined(__AVX512VL__) && !defined(__clang__)
+#define TERCET_MORE_REGISTERS gnu::target_clones("default", "arch=x86-64-v4")
+#else
+#define TERCET_MORE_REGISTERS gnu::noinline
+#endif
 
 namespace tercet::plasma {
 
@@ -12,7 +20,7 @@ struct Sweep<CpuExecutor> {
   template <unsigned Stage, class V>
   static void run(const CpuExecutor& executor, const Tables& tables, const State& state) {
     const Grid& grid = tables.grid;
-#pragma omp parallel for num_threads(executor.threads()) schedule(static)
+#pragma omp parallel for num_threads(executor.threads()) schedule(guided)
     for (int n = 0; n < grid.inner_sites(); ++n) {
       const int point = n % grid.points();
       march_site<Stage, V>(
@@ -24,8 +32,9 @@ struct Sweep<CpuExecutor> {
  private:
   /// A column strides through memory, so the next site's new blocks are fetched in order meanwhile.
   template <unsigned Stage, class V>
-  [[gnu::flatten, gnu::noinline]] static void march_site(const Tables& tables, const State& state,
-                                                         const Site& site) {
+  [[gnu::flatten, TERCET_MORE_REGISTERS]] static void march_site(const Tables& tables,
+                                                                 const State& state,
+                                                                 const Site& site) {
     const Grid& grid = tables.grid;
     const int speeds = grid.v.count;
     const std::array<double*, 4> f = state.f;
@@ -35,17 +44,46 @@ struct Sweep<CpuExecutor> {
       March<Stage, V> march(tables, state, {site, alpha});
       Five<V> window = march.start();
       for (int k = 0; k < speeds; ++k, next += Pack<V>::width) {
-        if constexpr (Pack<V>::width > 1) {
-          hwy::Prefetch(newest + next);
-          for (unsigned other = 0; other < 4; ++other) {
-            if (march.reads(other) || other == Stage + 1) hwy::Prefetch(f[other] + next);
-          }
+        Pack<V>::prefetch(newest + next);
+        for (unsigned other = 0; other < 4; ++other) {
+          if (march.reads(other) || other == Stage + 1) Pack<V>::prefetch(f[other] + next);
         }
         const auto inputs = march.fetch(k, window);
         march.put(k, march.advance(inputs));
         window = inputs.v;
       }
       march.finish(state, grid.by_alpha(site.index) + alpha);
+    }
+  }
+};
+
+template <>
+struct Seam<CpuExecutor, Lanes<double>> {
+  using V = Lanes<double>;
+
+  template <unsigned Height>
+  static void fill(CpuExecutor& executor, const Tables& tables, const Rows& array) {
+    const Grid& grid = tables.grid;
+    if (Height == 1 || !FoldedShift<V>::suits(grid)) {
+      fill_seam_by_blocks<V, Height>(executor, tables, array);
+      return;
+    }
+#pragma omp parallel num_threads(executor.threads())
+    {
+      FoldedShift<V> folded(grid);
+#pragma omp for schedule(guided)
+      for (int n = 0; n < grid.mu * 2 * ghosts * grid.r.count; ++n) {
+        const int i = n % grid.r.count;
+        const int ghost = n / grid.r.count % (2 * ghosts);
+        const int side = ghost / ghosts;
+        const auto rows = [&](int plane) {
+          const Site site = grid.site(n / grid.r.count / (2 * ghosts), plane, i);
+          return array.values + grid.by_alpha(site.index) * array.rows;
+        };
+        folded.shift(tables.shifts + grid.by_alpha(2 * (side * grid.r.count + i) + 1),
+                     rows(ghost - ghosts + (1 - side) * grid.theta.count),
+                     rows(ghost - ghosts + side * grid.theta.count), array.rows);
+      }
     }
   }
 };

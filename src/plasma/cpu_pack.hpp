@@ -1,5 +1,7 @@
 #pragma once
 
+#include <hwy/cache_control.h>
+
 #include <bit>
 #include <utility>
 
@@ -15,6 +17,7 @@ struct Pack<Lanes<double>> {
 
   static V load(const double* from) { return V(hn::LoadU(V::Tag{}, from)); }
   static void store(double* to, V value) { hn::StoreU(value.raw, V::Tag{}, to); }
+  static void prefetch(const double* from) { hwy::Prefetch(from); }
   static double sum(V value) { return value.sum(); }
   static double lane(V value, int lane) { return value[static_cast<std::size_t>(lane)]; }
 

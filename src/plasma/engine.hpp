@@ -15,6 +15,15 @@ namespace tercet::plasma {
 template <class Executor>
 struct Sweep;
 
+/// Fills an array's ghost planes in theta, `Height` rows at a time. A device may have a faster way.
+template <class Executor, class V>
+struct Seam {
+  template <unsigned Height>
+  static void fill(Executor& executor, const Tables& tables, const Rows& array) {
+    fill_seam_by_blocks<V, Height>(executor, tables, array);
+  }
+};
+
 template <class Executor, class V>
 class Engine final : public Backend {
  public:
@@ -99,8 +108,7 @@ class Engine final : public Backend {
 
   template <unsigned Height>
   void shift(const Rows& array) {
-    executor_.template for_each<fill_seam<V, Height>>(
-        static_cast<uint32_t>(SeamBlock<V, Height>::count(grid_, array)), tables_, array);
+    Seam<Executor, V>::template fill<Height>(executor_, tables_, array);
   }
 
   void solve_field(const double* density) {

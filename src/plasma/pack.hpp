@@ -16,6 +16,8 @@ struct Pack<double> {
 
   TERCET_INLINE static double load(const double* from) { return *from; }
   TERCET_INLINE static void store(double* to, double value) { *to = value; }
+  /// A GPU's other threads hide the wait.
+  TERCET_INLINE static void prefetch(const double* /*from*/) {}
   TERCET_INLINE static double sum(double value) { return value; }
   TERCET_INLINE static double lane(double value, int /*lane*/) { return value; }
 

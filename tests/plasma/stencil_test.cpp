@@ -147,6 +147,32 @@ TEST_P(PlasmaStencil, ConservesParticlesAndNormInAnAxisymmetricField) {
   }
 }
 
+TEST_P(PlasmaStencil, GhostPlanesContinueAWaveAlongTheFieldLine) {
+  for (const uint32_t points : {7U, 12U, 16U, 64U}) {
+    Case given = small_cyclone();
+    given.grid.alpha = points;
+    given.grid.v = 11;
+    const Rig rig(given, device());
+    const Grid& grid = rig.grid();
+    const auto wave = [&](const Cell& cell) {
+      const double theta = grid.theta.at(cell.theta);
+      const double zeta = grid.alpha.at(cell.alpha) + rig.geometry().surface(cell.r).q * theta;
+      const int n = grid.wedge * ((cell.v + 11 * cell.mu) % ((grid.alpha.count + 1) / 2));
+      return std::cos(n * zeta - theta + cell.v);
+    };
+    rig.set_distribution(wave);
+    const std::vector<double> f = rig.distribution();
+    double worst = 0;
+    rig.each_cell([&](const Cell& cell) {
+      for (const int d : {-2, 2}) {
+        const Cell other = moved(grid, cell, 0, d);
+        worst = std::max(worst, std::abs(f[rig.index(other)] - wave(other)));
+      }
+    });
+    EXPECT_LT(worst, 1e-11) << points;
+  }
+}
+
 TEST_P(PlasmaStencil, ConservesThemInAnyFieldButForTheSeam) {
   const Rig rig(with_step(small_cyclone(), 1), device(), freeze_and_drop_reference);
   const Grid& grid = rig.grid();

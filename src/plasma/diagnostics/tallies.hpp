@@ -116,6 +116,7 @@ class ColumnGains {
   }
 
   TERCET_INLINE void add_velocity_wall(Carried<V>& gain, int k, int offset) const {
+    Pack<V>::prefetch(f_ + grid_.by_cell(1) + grid_.by_alpha(k));  // for the next site
     const auto end = [&](int at) {
       const double speed = grid_.v.at(at);
       return End{

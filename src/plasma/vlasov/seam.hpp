@@ -76,6 +76,12 @@ TERCET_INLINE void fill_seam(const Tables& tables, const Rows& array, uint32_t i
   }
 }
 
+template <class V, unsigned Height, class Executor>
+void fill_seam_by_blocks(Executor& executor, const Tables& tables, const Rows& array) {
+  executor.template for_each<fill_seam<V, Height>>(
+      static_cast<uint32_t>(SeamBlock<V, Height>::count(tables.grid, array)), tables, array);
+}
+
 /// What leaves at one end of theta does not quite enter at the other, because radial differences
 /// do not commute with the twist. Only the flow of the potential differs, and it does not depend on
 /// v. For each ghost `away` that a column reaches, `visit(weight, away)` gets the weight of
