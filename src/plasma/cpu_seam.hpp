@@ -13,7 +13,7 @@ namespace tercet::plasma {
 template <class V>
 class FoldedShift {
  public:
-  static bool suits(const Grid& grid) { return grid.alpha.count % (4 * width) == 0; }
+  static bool suits(const Grid& grid) { return grid.alpha.count % (2 * span) == 0; }
 
   explicit FoldedShift(const Grid& grid)
       : half_(grid.alpha.count / 2),
@@ -31,9 +31,9 @@ class FoldedShift {
         const double* row = from + (first + k) * length;
         fold(row, row + half_, half_, 1, folded_.data() + k * length);
       }
-      for (int alpha = 0; alpha < half_; alpha += 2 * width) {
+      for (int alpha = 0; alpha < half_; alpha += span) {
         // The next rows are fetched meanwhile, in order. A ghost site follows the last.
-        for (int n = 0; n < 2 * height; ++n, ahead += 2 * width) {
+        for (int n = 0; n < 2 * height; ++n, ahead += span) {
           Pack<V>::prefetch(from + ahead);
           Pack<V>::prefetch(to + ahead);
         }
@@ -50,6 +50,7 @@ class FoldedShift {
 
  private:
   static constexpr int width = Pack<V>::width;
+  static constexpr int span = 2 * width;  ///< of a block, in alpha
   static constexpr int height = 4;
   using Block = std::array<V, size_of(2, height)>;  ///< two packs of each row
 
