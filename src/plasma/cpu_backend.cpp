@@ -5,7 +5,7 @@
 
 // The stencil's weights spill from 16 registers. A second copy of its loop uses the 32 of AVX-512
 // where the CPU has them, with the same arithmetic. __k8__ marks a build for a generic level of
-// x86-64. Clang cannot clone a template.
+// x86-64. The cloning of a template is GCC's.
 #if defined(__k8__) && !defined(__AVX512VL__) && !defined(__clang__)
 #define TERCET_MORE_REGISTERS gnu::target_clones("default", "arch=x86-64-v4")
 #else

@@ -30,8 +30,8 @@ Grid grid_of(const Case& given) {
 }
 
 /// mu = u^2/2, with u at the zeros of J0(K u). This is the trapezoidal rule of a disc: it is exact
-/// for wavenumbers up to 2 K in u. So it follows what the drifts mix in mu as long as a
-/// Gauss-Legendre rule of half as many points again, which spends many of them in the empty tail.
+/// for wavenumbers up to 2 K in u. Gauss and Legendre's rule needs half as many points again to
+/// follow what the drifts mix in mu, since it spends many of them in the empty tail.
 std::vector<MuPoint> mu_points(const Grid& grid, double u_max) {
   const double wavenumber = pi * (grid.mu + 0.25) / u_max;
   std::vector<MuPoint> points;
