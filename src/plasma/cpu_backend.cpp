@@ -72,17 +72,9 @@ struct Seam<CpuExecutor, Lanes<double>> {
     {
       FoldedShift<V> folded(grid);
 #pragma omp for schedule(guided)
-      for (int n = 0; n < grid.mu * 2 * ghosts * grid.r.count; ++n) {
-        const int i = n % grid.r.count;
-        const int ghost = n / grid.r.count % (2 * ghosts);
-        const int side = ghost / ghosts;
-        const auto rows = [&](int plane) {
-          const Site site = grid.site(n / grid.r.count / (2 * ghosts), plane, i);
-          return array.values + grid.by_alpha(site.index) * array.rows;
-        };
-        folded.shift(tables.shifts + grid.by_alpha(2 * (side * grid.r.count + i) + 1),
-                     rows(ghost - ghosts + (1 - side) * grid.theta.count),
-                     rows(ghost - ghosts + side * grid.theta.count), array.rows);
+      for (int n = 0; n < ghost_sites(grid); ++n) {
+        const auto [weights, from, to] = ghost_rows(tables, array, n);
+        folded.shift(weights, from, to, array.rows);
       }
     }
   }

@@ -11,6 +11,30 @@ struct Rows {
   int rows;
 };
 
+/// A ghost site's rows, and those at the other end of theta that they continue.
+struct GhostRows {
+  const double* weights;  ///< by the difference in alpha, of either sign
+  const double* from;
+  double* to;
+};
+
+TERCET_INLINE int ghost_sites(const Grid& grid) { return grid.mu * 2 * ghosts * grid.r.count; }
+
+/// `n` counts the sites beyond either end of theta, with r the fastest.
+TERCET_INLINE GhostRows ghost_rows(const Tables& tables, const Rows& array, int n) {
+  const Grid& grid = tables.grid;
+  const int i = n % grid.r.count;
+  const int plane = n / grid.r.count;
+  const int ghost = plane % (2 * ghosts);
+  const int side = ghost / ghosts;
+  const auto rows = [&](int turns) {
+    const Site site = grid.site(plane / (2 * ghosts), ghost - ghosts + turns * grid.theta.count, i);
+    return array.values + grid.by_alpha(site.index) * array.rows;
+  };
+  return {tables.shifts + grid.by_alpha(2 * (side * grid.r.count + i) + 1), rows(1 - side),
+          rows(side)};
+}
+
 /// One thread shifts a block of rows by packs, so that each number it loads serves several sums.
 template <class V, unsigned Height>
 struct SeamBlock {
@@ -21,7 +45,7 @@ struct SeamBlock {
     return (packs<V>(grid) - 1) / int{width} + 1;
   }
   static int count(const Grid& grid, const Rows& array) {
-    return grid.mu * 2 * ghosts * grid.r.count * down(array) * across(grid);
+    return ghost_sites(grid) * down(array) * across(grid);
   }
 };
 
@@ -39,15 +63,11 @@ TERCET_INLINE void fill_seam(const Tables& tables, const Rows& array, uint32_t i
   };
   const int first_pack = take(Block::across(grid));
   const int first_row = take(Block::down(array)) * int{Height};
-  const int i = take(grid.r.count);
-  const int ghost = take(2 * ghosts);
-  const int side = ghost / ghosts;
-  const int j = ghost - ghosts + side * grid.theta.count;
+  const GhostRows ghost = ghost_rows(tables, array, rest);
 
   // A block that overhangs the array repeats its last row or pack.
-  const auto row = [&](int plane, unsigned k) {
-    return array.values + grid.by_alpha(grid.site(rest, plane, i).index) * array.rows +
-           grid.by_alpha(lesser(first_row + static_cast<int>(k), array.rows - 1));
+  const auto row = [&](unsigned k) {
+    return grid.by_alpha(lesser(first_row + static_cast<int>(k), array.rows - 1));
   };
   const auto pack = [&](unsigned n) {
     return first_pack + static_cast<int>(n) * Block::across(grid);
@@ -55,15 +75,14 @@ TERCET_INLINE void fill_seam(const Tables& tables, const Rows& array, uint32_t i
   const auto alpha = [&](unsigned n) {
     return lesser(pack(n), packs<V>(grid) - 1) * Pack<V>::width;
   };
-  const int other_end = j + (1 - 2 * side) * grid.theta.count;
-  const double* weights = tables.shifts + grid.by_alpha(2 * (side * grid.r.count + i) + 1);
   std::array<std::array<V, Block::width>, Height> sums{};
   for (int b = 0; b < grid.alpha.count; ++b) {
     TERCET_UNROLL
     for (unsigned k = 0; k < Height; ++k) {
       TERCET_UNROLL
       for (unsigned n = 0; n < Block::width; ++n) {
-        sums[k][n] = fused(load<V>(weights + alpha(n) - b), V(row(other_end, k)[b]), sums[k][n]);
+        sums[k][n] =
+            fused(load<V>(ghost.weights + alpha(n) - b), V(ghost.from[row(k) + b]), sums[k][n]);
       }
     }
   }
@@ -71,7 +90,7 @@ TERCET_INLINE void fill_seam(const Tables& tables, const Rows& array, uint32_t i
   for (unsigned k = 0; k < Height; ++k) {
     TERCET_UNROLL
     for (unsigned n = 0; n < Block::width; ++n) {
-      if (pack(n) < packs<V>(grid)) store(row(j, k) + alpha(n), sums[k][n]);
+      if (pack(n) < packs<V>(grid)) store(ghost.to + row(k) + alpha(n), sums[k][n]);
     }
   }
 }
