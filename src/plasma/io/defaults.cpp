@@ -72,7 +72,7 @@ class Defaults {
           .theta = 16,
           .alpha = points(8 * std::round(scales_.binormal_length() / 1.6 / 8), 8, 8),
           .v = points(scales_.v_points(), 2, 32),
-          .mu = 10});
+          .mu = 12});
     fill("source.rate", case_.source_rate, 0.035);
     start(0.25, 1e-3);
   }

@@ -35,7 +35,7 @@ TEST(PlasmaDefaults, TurbulenceTakesTheNarrowestWedgeThatCarriesTheHeat) {
   const Case c = case_of(turbulence);
   EXPECT_EQ(c.domain.wedge, 4);
   EXPECT_EQ(c.domain.v_max, 5.3);
-  EXPECT_EQ(points_of(c), (Points{128, 16, 64, 36, 10}));
+  EXPECT_EQ(points_of(c), (Points{128, 16, 64, 36, 12}));
   EXPECT_EQ(case_of(turbulence, {"equilibrium.inverse_rho_star=30"}).domain.wedge, 1);
 }
 
