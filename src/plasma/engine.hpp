@@ -125,6 +125,7 @@ class Engine final : public Backend {
 
   void follow_with_source() {
     each<average_over_alpha<V>>(grid_.inner_sites() * grid_.v.count);
+    each<find_leaks<V>>(inner_columns());
     each<damp_average<V>>(grid_.inner_sites());
     each<find_removed_density>(grid_.r.count);
     each<restore_density>(grid_.inner_sites());

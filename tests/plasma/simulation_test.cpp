@@ -40,25 +40,29 @@ struct Errors {
   Budget last;
 };
 
-/// The largest errors up to `end`, by which time the field energy must have peaked and fallen.
-Errors errors_through_saturation(const Case& given, const Device& device, int end) {
+/// The largest errors up to each of `ends`. By the first, the field energy must have peaked and
+/// fallen.
+std::vector<Errors> errors_through_saturation(const Case& given, const Device& device,
+                                              const std::vector<int>& ends) {
   Simulation simulation(given, device);
   const double first = simulation.sample().budget.field_energy;
-  Errors errors;
+  std::vector<Errors> errors;
+  double particles = 0;
+  double energy = 0;
   double peak = 0;
   double fall = 0;
-  for (int time = 1; time <= end; ++time) {
+  for (int time = 1; time <= ends.back(); ++time) {
     simulation.advance_to(time);
-    const Budget& budget = errors.last = simulation.sample().budget;
-    errors.particles =
-        std::max(errors.particles, std::abs(budget.particle_error) / budget.total_particles);
-    errors.energy = std::max(errors.energy, std::abs(budget.energy_error));
+    const Budget budget = simulation.sample().budget;
+    particles = std::max(particles, std::abs(budget.particle_error) / budget.total_particles);
+    energy = std::max(energy, std::abs(budget.energy_error));
     peak = std::max(peak, budget.field_energy);
     fall = std::max(fall, peak - budget.field_energy);
+    if (time != ends[errors.size()]) continue;
+    EXPECT_GT(peak, 30 * first);
+    EXPECT_GT(fall, 0.25 * peak);
+    errors.push_back({particles, energy / peak, budget});
   }
-  EXPECT_GT(peak, 30 * first);
-  EXPECT_GT(fall, 0.25 * peak);
-  errors.energy /= peak;
   return errors;
 }
 
@@ -79,10 +83,15 @@ using PlasmaRun = DeviceTest;
 
 TEST_P(PlasmaRun, TurbulenceKeepsItsParticlesAndItsEnergy) {
   Case given = turbulent();
-  const Errors coarse = errors_through_saturation(given, device(), 36);
+  // With 12 planes, the errors from theta and alpha cancel. After the first saturation, at t = 20,
+  // the two grids have different bursts.
+  given.grid = {16, 16, 8, 16, 4};
+  const Errors coarse = errors_through_saturation(given, device(), {20}).front();
   given.grid = {24, 16, 12, 24, 4};
-  const Errors fine = errors_through_saturation(given, device(), 36);
-  for (const Errors& errors : {coarse, fine}) {
+  const std::vector<Errors> both = errors_through_saturation(given, device(), {20, 36});
+  const Errors& fine = both.front();
+  const Errors& later = both.back();
+  for (const Errors& errors : {coarse, later}) {
     EXPECT_LT(errors.particles, 1e-12);
     const Gains& gains = errors.last.particle_gains;
     for (const double gain : {gains.walls, gains.seam, gains.buffers, gains.source}) {
@@ -90,12 +99,14 @@ TEST_P(PlasmaRun, TurbulenceKeepsItsParticlesAndItsEnergy) {
     }
   }
   EXPECT_LT(fine.energy, 0.05);
+  EXPECT_LT(later.energy, 0.05);
   EXPECT_LT(fine.energy, coarse.energy / 2);
-  RecordProperty("particles", testing::PrintToString(std::max(coarse.particles, fine.particles)));
-  RecordProperty("energy", testing::PrintToString(std::array{coarse.energy, fine.energy}));
+  RecordProperty("particles", testing::PrintToString(std::max(coarse.particles, later.particles)));
+  RecordProperty("energy",
+                 testing::PrintToString(std::array{coarse.energy, fine.energy, later.energy}));
 }
 
-TEST_P(PlasmaRun, SourceGivesBackWhatTheBuffersAndTheSeamTake) {
+TEST_P(PlasmaRun, SourceGivesBackWhatTheBuffersSeamAndWallsTake) {
   Case given = turbulent();
   given.dissipation.buffer_rate = 0;
   given.start.amplitude = 0.2;
@@ -105,11 +116,11 @@ TEST_P(PlasmaRun, SourceGivesBackWhatTheBuffersAndTheSeamTake) {
     return simulation.sample().budget.particle_gains;
   };
   // It lags them by two steps, on average.
-  const Gains seam_alone = gains();
-  EXPECT_NEAR(seam_alone.source / seam_alone.seam, -1, 0.1);
+  const Gains leaks = gains();
+  EXPECT_NEAR(leaks.source / (leaks.seam + leaks.walls), -1, 0.1);
   given.dissipation.buffer_rate = 1;
-  const Gains both = gains();
-  EXPECT_NEAR(both.source / (both.seam + both.buffers), -1, 0.1);
+  const Gains all = gains();
+  EXPECT_NEAR(all.source / (all.seam + all.walls + all.buffers), -1, 0.1);
 }
 
 TEST_P(PlasmaRun, HeatFluxAccountsForTheEnergyThatCrossesASurface) {

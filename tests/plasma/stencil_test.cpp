@@ -147,6 +147,30 @@ TEST_P(PlasmaStencil, ConservesParticlesAndNormInAnAxisymmetricField) {
   }
 }
 
+TEST_P(PlasmaStencil, SourceLetsNoChargeThroughEitherWall) {
+  for (const bool inner : {true, false}) {
+    const auto net_gain = [&](double source_rate) {
+      Case given = with_step(small_cyclone(), 1);
+      given.source_rate = source_rate;
+      const Rig rig(given, device());
+      const Grid& grid = rig.grid();
+      const auto near_wall = [&](const Site& site) {
+        return inner ? site.r < 4 : site.r >= grid.r.count - 4;
+      };
+      Noise noise(3);
+      rig.set_distribution([&](const Cell& cell) { return near_wall(cell) ? 1e-4 * noise() : 0; });
+      const std::vector<double> rates = rig.rates();
+      Balance charge;
+      rig.each_cell([&](const Cell& cell) {
+        charge.add(rig.geometry().mu(cell.mu).weight * rig.jacobian(cell) * rates[rig.index(cell)]);
+      });
+      return charge.relative();
+    };
+    EXPECT_GT(net_gain(0), 1e-5) << inner;
+    EXPECT_LT(net_gain(0.05), 1e-13) << inner;
+  }
+}
+
 TEST_P(PlasmaStencil, GhostPlanesContinueAWaveAlongTheFieldLine) {
   for (const uint32_t points : {7U, 12U, 16U, 64U}) {
     Case given = small_cyclone();

@@ -1,11 +1,19 @@
 // The gradient-driven source S = -rate (the part of <delta f>_alpha that is even in v) + c f_M.
-// c(r) gives each flux surface back the density that this, the buffers and the seam take, since a
-// loss of gyrocentres is a loss of charge.
+// c(r) gives each flux surface back the density that this, the buffers, the seam and the walls
+// take, since a loss of gyrocentres is a loss of charge. Charge that entered at one wall and left
+// at the other would be a radial current, whose torque spins the plasma up.
 #pragma once
 
-#include "plasma/vlasov/seam.hpp"
+#include "plasma/vlasov/gains.hpp"
 
 namespace tercet::plasma {
+
+template <class V>
+TERCET_INLINE double mean_of_row(const Grid& grid, const double* row) {
+  V sum(0.);
+  for (int a = 0; a < grid.alpha.count; a += Pack<V>::width) sum = sum + load<V>(row + a);
+  return Pack<V>::sum(sum) / grid.alpha.count;
+}
 
 /// Stage, by inner site and v: leaves <delta f>_alpha in `source`.
 template <class V>
@@ -13,10 +21,19 @@ TERCET_INLINE void average_over_alpha(const Tables& tables, const State& state, 
   const Grid& grid = tables.grid;
   const int n = static_cast<int>(index);
   const std::ptrdiff_t at = grid.by_v(grid.inner_site(n / grid.v.count).index) + n % grid.v.count;
-  const double* row = state.f[0] + at * grid.alpha.count;
-  V sum(0.);
-  for (int a = 0; a < grid.alpha.count; a += Pack<V>::width) sum = sum + load<V>(row + a);
-  state.source[at] = Pack<V>::sum(sum) / grid.alpha.count;
+  state.source[at] = mean_of_row<V>(grid, state.f[0] + at * grid.alpha.count);
+}
+
+/// By site and alpha. The second set of moments is free between steps.
+TERCET_INLINE double* leaks(const State& state) { return state.moments[1].density; }
+
+/// Stage, by inner column: the rate at which particles enter at the walls and the seam.
+template <class V>
+TERCET_INLINE void find_leaks(const Tables& tables, const State& state, uint32_t index) {
+  const Column column = inner_column<V>(tables.grid, index);
+  const ColumnGains<V> gains(tables, state, state.f[0], column);
+  store(leaks(state) + tables.grid.by_alpha(column.index) + column.alpha,
+        gains.walls().particles + gains.seam(state.moments[0]).particles);
 }
 
 /// Stage, by inner site: turns the average into the damping. For now, the sums are the density
@@ -27,14 +44,7 @@ TERCET_INLINE void damp_average(const Tables& tables, const State& state, uint32
   const Site site = grid.inner_site(static_cast<int>(index));
   const Node& node = tables.nodes[site.node];
   double* source = state.source + grid.by_v(site.index);
-  V crossed(0.);
-  for (Column column{site, 0}; column.alpha < grid.alpha.count; column.alpha += Pack<V>::width) {
-    const Near<V> plain(grid, state.moments[0].plain, column);
-    across_seam<V>(grid, state, column, [&](V weight, int away) {
-      crossed = fused(weight, plain.at() + plain.at(away), crossed);
-    });
-  }
-  double lost = -Pack<V>::sum(crossed) / grid.alpha.count;
+  double lost = -mean_of_row<V>(grid, leaks(state) + grid.by_alpha(site.index));
   double maxwellian = 0;
   for (int k = 0; k < grid.v.count; ++k) {
     const double jacobian = node.jacobian + grid.v.at(k) * node.jacobian_by_v;
