@@ -1,3 +1,6 @@
+add_executable(tercet-scope-benchmark scopes.cpp)
+target_link_libraries(tercet-scope-benchmark PRIVATE tercet_core)
+
 if(TERCET_TRANSPORT)
   add_library(tercet_geant4_peer STATIC geant4_peer.cpp)
   target_include_directories(tercet_geant4_peer PUBLIC .)
@@ -11,10 +14,6 @@ endif()
 if(TERCET_PLASMA)
   add_executable(tercet-plasma-benchmark plasma/step.cpp)
   target_link_libraries(tercet-plasma-benchmark PRIVATE tercet_plasma_io)
-  target_compile_definitions(tercet-plasma-benchmark PRIVATE TERCET_HAS_CUDA=$<BOOL:${TERCET_HAS_CUDA}>)
-  if(TERCET_HAS_CUDA)
-    target_sources(tercet-plasma-benchmark PRIVATE plasma/triad.cu)
-  endif()
   configure_file(${PROJECT_SOURCE_DIR}/examples/plasma/cyclone-turbulence.toml
                  ${PROJECT_BINARY_DIR}/share/tercet/cyclone-turbulence.toml COPYONLY)
 endif()

@@ -26,6 +26,7 @@ if [ "${3:-}" = --cuda ] && ! usable_nvcc; then
     version=13.0
     [ "$driver" -gt 12 ] || version=12.9
     toolkit="cuda-version=$version cuda-nvcc cuda-cudart-dev cuda-cudart-static libcufft-dev"
+    toolkit="$toolkit cuda-cupti-dev cuda-nvtx-dev"
   elif [ -n "$driver" ]; then
     echo "warning: the NVIDIA driver is for CUDA $driver, and Tercet needs 12; no GPU build" >&2
   fi

@@ -5,6 +5,9 @@ add_executable(tercet-tests core/math_test.cpp core/output_folder_test.cpp core/
                             core/text_test.cpp)
 target_include_directories(tercet-tests PRIVATE .)
 target_link_libraries(tercet-tests PRIVATE tercet_core GTest::gtest_main)
+if(TERCET_HAS_CUDA AND TERCET_CUPTI_DIR)
+  target_sources(tercet-tests PRIVATE core/gpu_trace_test.cu)
+endif()
 
 if(TERCET_TRANSPORT)
   target_sources(
@@ -18,7 +21,7 @@ if(TERCET_TRANSPORT)
             transport/shower_test.cpp
             transport/support.cpp
             transport/tables_test.cpp)
-  target_link_libraries(tercet-tests PRIVATE tercet_geant4_peer nlohmann_json::nlohmann_json)
+  target_link_libraries(tercet-tests PRIVATE tercet_geant4_peer)
   target_compile_definitions(tercet-tests PRIVATE TERCET_HAS_CUDA=$<BOOL:${TERCET_HAS_CUDA}>)
   if(TERCET_HAS_CUDA)
     target_sources(tercet-tests PRIVATE transport/draw.cu)

@@ -2,14 +2,14 @@
 // device: on the GPU if there is one, and on two CPU cores. Arguments are more `table.key=value`.
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <array>
 
-#include "core/device/cpu_executor.hpp"
 #include "core/io/installation.hpp"
+#include "core/stopwatch.hpp"
 #include "plasma/demands.hpp"
 #include "plasma/io/reader.hpp"
 #include "plasma/simulation.hpp"
-#include "triad.hpp"
 
 namespace tercet::plasma {
 namespace {
@@ -18,16 +18,9 @@ namespace {
 /// fields and moments.
 constexpr double bytes_per_cell_step = 15 * sizeof(double);
 
-double bandwidth_of(const Device& device) {
-#if TERCET_HAS_CUDA
-  if (device.gpu) return gpu_bandwidth(device);
-#endif
-  return triad_bandwidth<CpuExecutor>(device, 2);
-}
-
 /// Prints the median of three stretches of about `steps` steps, after one to warm up.
 void measure(const Case& given, const Device& device, int steps) {
-  const double bandwidth = bandwidth_of(device);
+  const double bandwidth = memory_bandwidth(device);
   const auto cells = static_cast<double>(demands_of(given).cells);
   Simulation simulation(given, device);
   Sample last = simulation.sample();

@@ -1,4 +1,4 @@
-add_executable(tercet crash_guard.cpp main.cpp options.cpp)
+add_executable(tercet compare.cpp crash_guard.cpp instruments.cpp main.cpp options.cpp tune.cpp)
 target_link_libraries(tercet PRIVATE tercet_core CLI11::CLI11 tomlplusplus::tomlplusplus)
 target_compile_definitions(
   tercet PRIVATE TERCET_WITH_TRANSPORT=$<BOOL:${TERCET_TRANSPORT}> TERCET_WITH_MD=$<BOOL:${TERCET_MD}>

@@ -4,8 +4,13 @@
 
 namespace tercet::cli {
 
-void add_transport_command(CLI::App& program);
-void add_md_command(CLI::App& program);
-void add_plasma_command(CLI::App& program);
+class Tuner;
+
+// With a tuner, the command tunes its problem in place of running it.
+void add_transport_command(CLI::App& parent, const Tuner* tuner);
+void add_md_command(CLI::App& parent, const Tuner* tuner);
+void add_plasma_command(CLI::App& parent, const Tuner* tuner);
+
+void add_compare_command(CLI::App& program);
 
 }  // namespace tercet::cli

@@ -5,23 +5,31 @@
 
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
+#include "cli/tune.hpp"
 
 namespace tercet::cli {
 namespace {
+
+void add_engines([[maybe_unused]] CLI::App& parent, [[maybe_unused]] const Tuner* tuner) {
+#if TERCET_WITH_TRANSPORT
+  add_transport_command(parent, tuner);
+#endif
+#if TERCET_WITH_MD
+  add_md_command(parent, tuner);
+#endif
+#if TERCET_WITH_PLASMA
+  add_plasma_command(parent, tuner);
+#endif
+}
 
 int run(int argc, char** argv) {
   CLI::App program("Tercet: physics simulation on a GPU or on CPU cores", "tercet");
   program.set_version_flag("--version", "tercet " TERCET_VERSION);
   program.require_subcommand(1);
-#if TERCET_WITH_TRANSPORT
-  add_transport_command(program);
-#endif
-#if TERCET_WITH_MD
-  add_md_command(program);
-#endif
-#if TERCET_WITH_PLASMA
-  add_plasma_command(program);
-#endif
+  add_engines(program, nullptr);
+  Tuner tuner(program);
+  add_engines(tuner.command(), &tuner);
+  add_compare_command(program);
   try {
     program.parse(argc, argv);
   } catch (const CLI::Success& request) {

@@ -4,7 +4,10 @@
 
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
+#include "cli/instruments.hpp"
+#include "cli/tune.hpp"
 #include "md/output/run.hpp"
+#include "md/tuning.hpp"
 
 namespace tercet::cli {
 namespace {
@@ -59,17 +62,40 @@ output::RunRequest request_from(const std::string& folder, const Options& option
   return request;
 }
 
+Json given_values(const output::RunRequest& request) {
+  return request.skin ? Json{{"skin", *request.skin}} : Json();
+}
+
+void tune_md(const output::RunRequest& request, const Options& options, const Tuner& tuner) {
+  dlpoly::Job job = job_for(request);
+  const tune::Problem problem = tuning_problem(job.system, job.settings, request.device);
+  tuner.tune(options, request.device, problem, given_values(request),
+             tuning_trial(std::move(job.system), job.settings, request.device), "steps/s");
+}
+
+void run_md(output::RunRequest request, const Options& options) {
+  Instruments instruments(options, request.device, "md");
+  request.appendix = instruments.appendix();
+  request.adjust = [&](dlpoly::Job& job) {
+    const tune::Problem problem = tuning_problem(job.system, job.settings, request.device);
+    job.settings = with_choice(job.settings, instruments.choose(problem, given_values(request)));
+  };
+  std::fputs(run_job(request, {tell, tell_device}).c_str(), stdout);
+  instruments.print_profile();
+}
+
 }  // namespace
 
-void add_md_command(CLI::App& program) {
-  CLI::App& command = *program.add_subcommand("md", "Molecular dynamics from DL_POLY's files");
+void add_md_command(CLI::App& parent, const Tuner* tuner) {
+  CLI::App& command = *parent.add_subcommand("md", "Molecular dynamics from DL_POLY's files");
   command.footer("For example:\ntercet md examples/md/water --out water-out");
   const auto folder = std::make_shared<std::string>(".");
   command.add_option("FOLDER", *folder, "Holds CONTROL, FIELD and CONFIG (default: this one)")
       ->type_name("");
   const auto options = std::make_shared<Options>(command, specs);
   command.callback([=] {
-    std::fputs(run_job(request_from(*folder, *options), {tell, tell_device}).c_str(), stdout);
+    const output::RunRequest request = request_from(*folder, *options);
+    tuner != nullptr ? tune_md(request, *options, *tuner) : run_md(request, *options);
   });
 }
 

@@ -17,16 +17,24 @@ constexpr std::array common_specs{
     OptionSpec{"out", "DIR", "Folder for the results (default: tercet-out)"},
     OptionSpec{"device", "auto|cpu|gpu", "Where to run (default: auto)"},
     OptionSpec{"threads", "N", "CPU threads (default: OMP_NUM_THREADS, or all cores)"},
+    OptionSpec{"profile", "", "Print where the time went, and add that to summary.json"},
+    OptionSpec{"trace", "FILE.pftrace", "Record the run for Perfetto"},
+    OptionSpec{"trace-steps", "FIRST,LAST",
+               "Trace and profile only these steps, or transport's rounds"},
+    OptionSpec{"trace-limit", "SIZE", "Where the trace ends (default: 200 MB)"},
+    OptionSpec{"no-tuning", "", "Ignore what `tercet tune` has found"},
+    OptionSpec{"parameters", "NAME=VALUE,...", "In place of tuned or default values"},
 };
 
 /// A TOML value as it would be written on the command line.
 std::string text_of(const toml::node& node, const std::string& origin) {
   if (const auto* text = node.as_string()) return text->get();
   if (const auto* integer = node.as_integer()) return std::to_string(integer->get());
+  if (const auto* truth = node.as_boolean()) return truth->get() ? "true" : "false";
   if (const auto* real = node.as_floating_point()) return fmt::format("{}", real->get());
   const auto* array = node.as_array();
   if (array == nullptr)
-    throw InputError(origin + ": expected a number, a string or a list of them");
+    throw InputError(origin + ": expected a number, a string or a list of them, or true or false");
   std::vector<std::string> items;
   for (const toml::node& item : *array) items.push_back(text_of(item, origin));
   return fmt::format("{}", fmt::join(items, ","));
@@ -46,6 +54,11 @@ Options::Options(CLI::App& command, std::span<const OptionSpec> specs) {
     for (const OptionSpec& spec : group) {
       const std::string name(spec.name);
       if (!forms_.emplace(name, spec.form).second) continue;
+      if (spec.form.empty()) {
+        command.add_flag_callback(
+            "--" + name, [this, name] { set(name, "true", "--" + name); }, std::string(spec.help));
+        continue;
+      }
       command
           .add_option_function<std::string>(
               "--" + name, [this, name](const std::string& text) { set(name, text, "--" + name); },
@@ -80,6 +93,14 @@ void Options::read_toml(const std::filesystem::path& file, std::string_view file
 const Options::Value& Options::find(const std::string& name) const {
   if (!has(name)) throw InputError(fmt::format("--{} {} is required", name, forms_.at(name)));
   return values_.at(name);
+}
+
+bool Options::flag(const std::string& name) const {
+  const auto parse = [](const std::string& text) {
+    if (text == "true" || text == "false") return text == "true";
+    throw InputError(fmt::format("found '{}', expected true or false", text));
+  };
+  return get(name, parse, false);
 }
 
 std::filesystem::path Options::path(const std::string& name) const {

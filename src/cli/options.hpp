@@ -19,7 +19,7 @@ namespace tercet::cli {
 
 struct OptionSpec {
   std::string_view name;  ///< without dashes
-  std::string_view form;  ///< of its value, for --help
+  std::string_view form;  ///< of its value, for --help; empty for a flag
   std::string_view help;
 };
 
@@ -27,7 +27,7 @@ struct OptionSpec {
 /// remembers where it came from, so that a complaint about it can say so.
 class Options {
  public:
-  /// Adds the options to `command`, with --out, --device and --threads, which every engine takes.
+  /// Adds the options to `command`, with those that every engine takes, such as --out and --device.
   /// One of those in `specs` replaces the usual one.
   Options(CLI::App& command, std::span<const OptionSpec> specs);
   Options(const Options&) = delete;
@@ -39,6 +39,9 @@ class Options {
   void read_toml(const std::filesystem::path& file, std::string_view file_key);
 
   [[nodiscard]] bool has(const std::string& name) const { return values_.contains(name); }
+
+  /// False unless it is given.
+  [[nodiscard]] bool flag(const std::string& name) const;
 
   /// `parse` of a value, which must be there.
   template <class Parse>

@@ -4,9 +4,12 @@
 
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
+#include "cli/instruments.hpp"
+#include "cli/tune.hpp"
 #include "plasma/io/reader.hpp"
 #include "plasma/io/report.hpp"
 #include "plasma/io/run.hpp"
+#include "plasma/io/tuning.hpp"
 
 namespace tercet::cli {
 namespace {
@@ -29,19 +32,27 @@ void require_double(std::string_view precision) {
                                precision == "mixed" ? ": this engine has no mixed mode yet" : ""));
 }
 
-void run_plasma(const Request& request, const Options& options) {
+void run_plasma(const Request& request, const Options& options, const Tuner* tuner) {
   if (options.has("precision")) options.get("precision", require_double);
   const plasma::Case given = read_case(request.file, request.settings);
-  const Plan plan = plan_of(given, options.device());
+  Plan plan = plan_of(given, options.device());
   for (const std::string& warning : plan.warnings) tell("warning", warning);
   if (request.dry_run) std::fputs(describe(plan).c_str(), stdout);
   std::fflush(stdout);
   for (const Task& task : plan.tasks) require_room(task.demands, plan.device);
+  if (tuner != nullptr && !request.dry_run) {
+    tuner->tune(options, plan.device, tuning_problem(plan), {}, tuning_trial(plan), "cell-steps/s");
+    return;
+  }
   tell_device(plan.device);
   if (request.dry_run) return;
 
+  Instruments instruments(options, plan.device, "plasma");
+  plan.tile = tile_of(instruments.choose(tuning_problem(plan), {}));
+  plan.appendix = instruments.appendix();
   const Outcome outcome = run(plan, options.output_folder(), tell);
   std::fputs(report(plan, outcome).c_str(), stdout);
+  instruments.print_profile();
   if (outcome.status != Status::completed) throw std::runtime_error(outcome.message);
   fmt::print("\nWrote summary.json and plasma.nc in {}\n",
              printable(options.output_folder().string()));
@@ -49,8 +60,8 @@ void run_plasma(const Request& request, const Options& options) {
 
 }  // namespace
 
-void add_plasma_command(CLI::App& program) {
-  CLI::App& command = *program.add_subcommand("plasma", "Gyrokinetic turbulence in a tokamak");
+void add_plasma_command(CLI::App& parent, const Tuner* tuner) {
+  CLI::App& command = *parent.add_subcommand("plasma", "Gyrokinetic turbulence in a tokamak");
   command.footer(
       "For example:\ntercet plasma examples/plasma/cyclone-linear.toml --set profiles.R_over_LT=8");
   const auto request = std::make_shared<Request>();
@@ -65,7 +76,7 @@ void add_plasma_command(CLI::App& program) {
   command.add_flag("--dry-run", request->dry_run,
                    "Print the grid, memory, time step and scales, and stop");
   const auto options = std::make_shared<Options>(command, specs);
-  command.callback([=] { run_plasma(*request, *options); });
+  command.callback([=] { run_plasma(*request, *options, tuner); });
 }
 
 }  // namespace tercet::cli

@@ -6,6 +6,8 @@
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
 #include "cli/crash_guard.hpp"
+#include "cli/instruments.hpp"
+#include "cli/tune.hpp"
 #include "core/io/output_folder.hpp"
 #include "core/progress.hpp"
 #include "transport/geant4/load.hpp"
@@ -13,6 +15,7 @@
 #include "transport/scoring/arrays.hpp"
 #include "transport/scoring/report.hpp"
 #include "transport/scoring/summary.hpp"
+#include "transport/tuning.hpp"
 
 namespace tercet::cli {
 namespace {
@@ -31,6 +34,10 @@ constexpr std::array specs{
     OptionSpec{"depth", "BINS,FROM,TO",
                "The depth profile, from the gun (default: across the detector)"},
     OptionSpec{"max-substeps", "N", "Chords of the helix in one step (default: 10)"},
+    OptionSpec{"woodcock", "auto|off",
+               "Photons hop over boundaries where a rule says that it pays (default: auto)"},
+    OptionSpec{"track-order", "none|type|material|volume|energy",
+               "How tracks are lined up; never changes the results (default: automatic)"},
     OptionSpec{"queue-size", "N",
                "Tracks in flight; never changes the results (default: automatic)"},
 };
@@ -77,6 +84,11 @@ DepthAxis parse_depth(std::string_view text) {
           parse_quantity(items[1], length_units), parse_quantity(items[2], length_units)};
 }
 
+bool parse_woodcock(std::string_view text) {
+  if (text == "auto" || text == "off") return text == "auto";
+  throw InputError(fmt::format("found '{}', expected auto or off", text));
+}
+
 Settings settings_from(const Options& options) {
   Settings s;
   s.gun = {options.get("particle", parse_particle), options.get("energy", quantity(energy_units)),
@@ -87,24 +99,53 @@ Settings settings_from(const Options& options) {
   s.seed = options.get("seed", count(0, std::numeric_limits<uint64_t>::max()), s.seed);
   s.depth = options.get("depth", parse_depth, s.depth);
   s.max_substeps = options.get("max-substeps", count(least_substeps, 1000), s.max_substeps);
-  s.queue_size = options.get("queue-size", count(1, max_queue_size), s.queue_size);
+  s.woodcock = options.get("woodcock", parse_woodcock, s.woodcock);
   check(s);
   return s;
 }
 
+/// The parameters that have options of their own.
+Json given_values(const Options& options) {
+  Json given;
+  if (options.has("queue-size"))
+    given["queue_size"] = options.get("queue-size", count(1, max_queue_size));
+  if (options.has("track-order"))
+    given["track_order"] = name_of(options.get("track-order", parse_track_order));
+  return given;
+}
+
+RunRecord record_from(const Options& options) {
+  return {options.path("geometry"), options.get("cut", quantity(length_units), default_cut),
+          options.device()};
+}
+
 Model load(const RunRecord& record) {
+  const trace::Scope scope("load geometry and physics");
   const CrashGuard guard(record.geometry.string() +
                          ": Geant4 crashed on this file; check it against the GDML schema");
   return load_gdml(record.geometry, record.cut);
 }
 
+void tune_transport(const Options& options, const Tuner& tuner) {
+  const Settings settings = settings_from(options);
+  const Json given = given_values(options);
+  const RunRecord record = record_from(options);
+  const Model model = load(record);
+  tuner.tune(options, record.device, tuning_problem(model, settings, record.device), given,
+             tuning_trial(model, settings, record.device), "events/s");
+}
+
 void run_transport(const Options& options) {
   const Stopwatch clock;
   const Settings asked = settings_from(options);
-  RunRecord record{options.path("geometry"),
-                   options.get("cut", quantity(length_units), default_cut), options.device()};
+  const Json given = given_values(options);
+  RunRecord record = record_from(options);
+  Instruments instruments(options, record.device, "transport");
+  record.appendix = instruments.appendix();
   const Model model = load(record);
-  const Settings settings = complete(asked, model, record.device);
+  const tune::Choice choice =
+      instruments.choose(tuning_problem(model, asked, record.device), given);
+  const Settings settings = complete(with_choice(asked, choice), model, record.device);
   OutputFolder folder(options.output_folder());
   record.setup_seconds = clock.seconds();
 
@@ -122,15 +163,16 @@ void run_transport(const Options& options) {
   write_summary(folder.draft("summary.json"), model, record, results);
   if (const auto backup = folder.publish())
     tell("note", "earlier results moved to " + backup->string());
+  instruments.print_profile();
   fmt::print("\nWrote summary.json and transport.h5 in {}\n",
              printable(options.output_folder().string()));
 }
 
 }  // namespace
 
-void add_transport_command(CLI::App& program) {
+void add_transport_command(CLI::App& parent, const Tuner* tuner) {
   CLI::App& command =
-      *program.add_subcommand("transport", "Electrons, positrons and photons in a GDML detector");
+      *parent.add_subcommand("transport", "Electrons, positrons and photons in a GDML detector");
   command.footer(
       "Bare numbers are MeV, mm and tesla. For example:\n"
       "tercet transport examples/calorimeter.gdml --particle e- --energy 10GeV "
@@ -148,7 +190,7 @@ void add_transport_command(CLI::App& program) {
     } else {
       options->set("geometry", *file, "FILE");
     }
-    run_transport(*options);
+    tuner != nullptr ? tune_transport(*options, *tuner) : run_transport(*options);
   });
 }
 

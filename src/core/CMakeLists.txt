@@ -1,10 +1,48 @@
-add_library(tercet_core STATIC device/device.cpp device/memory.cpp io/output_folder.cpp io/text.cpp progress.cpp
-                               stop_signals.cpp)
+add_library(
+  tercet_core STATIC
+  device/bandwidth.cpp
+  device/device.cpp
+  device/memory.cpp
+  device/ranges.cpp
+  io/output_folder.cpp
+  io/text.cpp
+  progress.cpp
+  stop_signals.cpp
+  trace/compare.cpp
+  trace/journal.cpp
+  trace/names.cpp
+  trace/perfetto.cpp
+  trace/profile.cpp
+  trace/report.cpp
+  trace/session.cpp
+  trace/timeline.cpp
+  trace/trace_file.cpp
+  tune/problem.cpp
+  tune/search.cpp
+  tune/store.cpp)
 target_include_directories(tercet_core PUBLIC ${PROJECT_SOURCE_DIR}/src)
-target_link_libraries(tercet_core PUBLIC tercet_options fmt::fmt OpenMP::OpenMP_CXX)
+target_link_libraries(tercet_core PUBLIC tercet_options fmt::fmt nlohmann_json::nlohmann_json OpenMP::OpenMP_CXX
+                                         ${CMAKE_DL_LIBS})
 
 if(TERCET_HAS_CUDA)
-  target_sources(tercet_core PRIVATE device/cuda.cu device/gpu_executor.cu)
+  find_package(CUDAToolkit REQUIRED)
+  target_sources(tercet_core PRIVATE device/cuda.cu device/cuda_library.cpp device/gpu_executor.cu)
+  set_source_files_properties(device/cuda_library.cpp
+                              PROPERTIES COMPILE_DEFINITIONS TERCET_CUDA_LIBRARY_DIR="${CUDAToolkit_LIBRARY_DIR}")
+  find_path(TERCET_NVTX_DIR nvtx3/nvToolsExt.h HINTS ${CUDAToolkit_INCLUDE_DIRS})
+  find_path(TERCET_CUPTI_DIR cupti.h HINTS ${CUDAToolkit_INCLUDE_DIRS} ${CUDAToolkit_BIN_DIR}/../extras/CUPTI/include)
 else()
   target_sources(tercet_core PRIVATE device/no_cuda.cpp)
+endif()
+
+# A toolkit may come without either, and the program then runs without them.
+if(TERCET_HAS_CUDA AND TERCET_NVTX_DIR)
+  target_include_directories(tercet_core SYSTEM PRIVATE ${TERCET_NVTX_DIR})
+  set_source_files_properties(device/ranges.cpp PROPERTIES COMPILE_DEFINITIONS TERCET_HAS_NVTX=1)
+endif()
+if(TERCET_HAS_CUDA AND TERCET_CUPTI_DIR)
+  target_include_directories(tercet_core SYSTEM PRIVATE ${TERCET_CUPTI_DIR})
+  target_sources(tercet_core PRIVATE device/gpu_activity.cu)
+else()
+  target_sources(tercet_core PRIVATE device/no_gpu_activity.cpp)
 endif()

@@ -56,6 +56,18 @@ TERCET_INLINE float log_1_plus(float x) {
   return z * (2 + z2 * (2.F / 3 + z2 * (2.F / 5 + z2 * (2.F / 7))));
 }
 
+/// 1 / x to within a rounding or two, for a normal x. A GPU's own division is four times as long.
+TERCET_INLINE double inverse_of(double x) {
+#ifdef __CUDA_ARCH__
+  double guess = 0;
+  asm("rcp.approx.ftz.f64 %0, %1;" : "=d"(guess) : "d"(x));
+  const double error = fma(-x, guess, 1.);
+  return fma(guess, fma(error, error, error), guess);
+#else
+  return 1 / x;
+#endif
+}
+
 struct SinCos {
   float sin;
   float cos;

@@ -65,11 +65,20 @@ class Random {
 
   /// By inversion, so for means up to about 30.
   TERCET_INLINE int poisson(float mean) {
+    constexpr int unrolled = 12;
     float term = exp(-mean);
     float left = uniform() - term;
     int count = 0;
     // Rounding can keep the sum of terms just under 1, so stop too once they no longer matter.
-    while (left > 0 && (term > 1e-8F || static_cast<float>(count) < mean)) {
+    const float least = mean < unrolled ? 1e-8F : 0;
+    // The first terms are taken without a branch, which lanes would take apart.
+    TERCET_UNROLL
+    for (int k = 1; k <= unrolled; ++k) {
+      count += left > 0 && term > least ? 1 : 0;
+      term *= mean * (1 / static_cast<float>(k));
+      left -= term;
+    }
+    while (left > 0 && (term > 1e-8F || (count >= unrolled && static_cast<float>(count) < mean))) {
       term *= mean / static_cast<float>(++count);
       left -= term;
     }

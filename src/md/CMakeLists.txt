@@ -16,6 +16,7 @@ add_library(
   neighbors/build_list_cpu.cpp
   neighbors/layout.cpp
   simulation.cpp
+  tuning.cpp
   workspace.cpp)
 target_link_libraries(
   tercet_md
@@ -24,12 +25,8 @@ target_link_libraries(
 target_compile_definitions(tercet_md PRIVATE TERCET_HAS_CUDA=$<BOOL:${TERCET_HAS_CUDA}>)
 
 if(TERCET_HAS_CUDA)
-  find_package(CUDAToolkit REQUIRED)
   target_sources(tercet_md PRIVATE ewald/cufft.cu ewald/transforms_gpu.cu forces/pair_forces_gpu.cu
                                    gpu_backend.cu neighbors/build_list_gpu.cu)
-  target_link_libraries(tercet_md PRIVATE ${CMAKE_DL_LIBS})
-  set_source_files_properties(ewald/cufft.cu PROPERTIES COMPILE_DEFINITIONS
-                                                        TERCET_CUDA_LIBRARY_DIR="${CUDAToolkit_LIBRARY_DIR}")
 endif()
 
 add_subdirectory(dlpoly)

@@ -15,9 +15,11 @@ struct StepPlan {
   bool cap = false;
   bool redraw = false;
   bool rescale = false;
+  bool keep_list = false;  ///< an atom that has gone too far for the pair list is then a fault
 
   [[nodiscard]] uint32_t key() const {
-    return (measure ? 1U : 0U) | (cap ? 2U : 0U) | (redraw ? 4U : 0U) | (rescale ? 8U : 0U);
+    return (measure ? 1U : 0U) | (cap ? 2U : 0U) | (redraw ? 4U : 0U) | (rescale ? 8U : 0U) |
+           (keep_list ? 16U : 0U);
   }
 };
 

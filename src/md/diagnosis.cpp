@@ -30,7 +30,7 @@ std::string nearest_to(const Model& model, const Frame& frame, uint32_t atom) {
 
 std::string diagnose(const Model& model, const FaultRecord& record, const Frame& frame,
                      bool at_start) {
-  const double cutoff = model.settings.interactions.cutoff;
+  const double cutoff = model.given_cutoff;
   const std::string cause =
       at_start
           ? " Check CONFIG for overlapping atoms, and FIELD's atom order and parameters."
@@ -68,12 +68,13 @@ std::string diagnose(const Model& model, const FaultRecord& record, const Frame&
           "cutoff of {:g} Å, or burst it. Use a larger system or a shorter cutoff, or if the "
           "pressure "
           "is far from its target, a slower barostat.",
-          widths.x, widths.y, widths.z, cutoff);
+          widths.x, widths.y, widths.z, model.settings.interactions.cutoff);
     }
     case Fault::mesh_overflow:
       return "the charge on a point of the SPME mesh is too large to hold. Use a finer mesh or "
              "double precision." +
              cause;
+    case Fault::list_outrun:
     case Fault::list_full: break;
   }
   return "the pair list is full.";

@@ -13,7 +13,7 @@ class Engine final : public Backend {
  public:
   explicit Engine(const Blueprint& blueprint)
       : model_(blueprint.model),
-        executor_(blueprint.device),
+        executor_(blueprint.device, model_.settings.tuning.loops),
         memory_(executor_.new_memory()),
         state_(make_state(*memory_, blueprint)),
         kept_(make_spare(*memory_, state_)),
@@ -32,16 +32,19 @@ class Engine final : public Backend {
     const bool tally = plan.measure || model_.settings.ensemble.has_barostat();
     executor_.repeat(plan.key(), [&] {
       integrator_.drift(tally);
-      neighbors_.update(state_);
+      neighbors_.update(state_, plan.keep_list);
       forces_.evaluate(state_, neighbors_.list(), tally, plan.cap);
       integrator_.kick(forces_.sum(), tally, plan.cap);
       integrator_.close(plan);
     });
+    // Positions and velocities both ways, forces, and the number of the site.
+    constexpr double bytes_per_atom = 5 * sizeof(Vec3d) + sizeof(uint32_t);
+    if (state_.body_count == 0 && !model_.has_constraints()) trace::moved("drift", bytes_per_atom * state_.atoms);
   }
 
   void measure(bool cap) override {
     integrator_.stand_still();
-    neighbors_.update(state_);
+    neighbors_.update(state_, false);
     forces_.evaluate(state_, neighbors_.list(), true, cap);
     integrator_.collect(forces_.sum(), true, cap);
     integrator_.record_motion();
@@ -72,10 +75,12 @@ class Engine final : public Backend {
   }
 
   void reset_displacements() override {
+    const trace::Stage stage("analysis");
     executor_.template for_each<set_origin>(state_.atoms, state_);
   }
 
   std::vector<double> squared_displacements() override {
+    const trace::Stage stage("analysis");
     constexpr uint32_t width = std::tuple_size_v<TypeSums>;
     for (uint32_t pass = 0; pass < passes(); ++pass) {
       executor_.template sum<squared_displacement, store_type_sums>(
@@ -87,6 +92,7 @@ class Engine final : public Backend {
   }
 
   ExportReader export_frame() override {
+    const trace::Stage stage("analysis");
     return executor_.export_array(frame_doubles * state_.atoms, [&](double* frame) {
       executor_.template for_each<export_atom>(state_.atoms, state_, frame);
       executor_.template for_each<export_body>(state_.body_count, state_, frame);
@@ -94,6 +100,7 @@ class Engine final : public Backend {
   }
 
   void count_pairs() override {
+    const trace::Stage stage("analysis");
     executor_.template for_each<count_pairs_of<Real>>(state_.atoms, state_, neighbors_.list(),
                                                       histogram_);
   }
@@ -121,6 +128,7 @@ class Engine final : public Backend {
   }
 
   void copy(const State& to, const State& from, bool drop_list) {
+    const trace::Stage stage("keep state");
     executor_.template for_each<copy_mover>(state_.atoms + state_.body_count, to, from);
     executor_.template once<copy_globals>(to, from, drop_list);
   }

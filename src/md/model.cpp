@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "core/errors.hpp"
+#include "md/ewald/balance.hpp"
 #include "md/forces/bonded_topology.hpp"
 #include "md/forces/vdw_forms.hpp"
 #include "md/integrate/body_topology.hpp"
@@ -101,10 +102,12 @@ Model build_model(const ForceField& field, const Settings& settings, Origin& ori
                                  configuration.positions.size(), atoms, max_atoms));
   }
   Model model{.settings = settings,
+              .given_cutoff = settings.interactions.cutoff,
               .boundary = configuration.boundary,
               .types = field.types,
               .atoms_of_type = std::vector<uint32_t>(field.types.size()),
               .vdw = field.vdw};
+  model.settings.interactions = rebalanced(settings.interactions, settings.tuning.coulomb_reach);
   if (configuration.velocities.size() != atoms) model.settings.start.velocities = Velocities::draw;
   model.topology.site_of.reserve(atoms);
   for (const Molecule& molecule : field.molecules) add_molecule(model, molecule, origin);

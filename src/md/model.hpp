@@ -8,7 +8,8 @@ namespace tercet::md {
 
 /// A system and its settings, checked and laid out for running. It does not change.
 struct Model {
-  Settings settings;
+  Settings settings;  ///< with the Ewald sum rebalanced, so that `cutoff` is the range of the pairs
+  double given_cutoff = 0;
   Boundary boundary{};
   std::vector<std::string> types;
   std::vector<uint32_t> atoms_of_type;

@@ -4,6 +4,7 @@
 #include <array>
 #include <optional>
 
+#include "core/device/device.hpp"
 #include "md/matrix.hpp"
 
 namespace tercet::md {
@@ -112,6 +113,16 @@ struct RdfSettings {
   uint32_t bins = 0;  ///< from 0 to the cutoff; 0 if the distribution is not wanted
 };
 
+/// What changes the speed and not the accuracy, beside the skin.
+struct Tuning {
+  /// The pair list is kept for a multiple of so many steps, which spares a GPU the launches that
+  /// would rebuild it in the others. If an atom outruns it, steps are retaken with a shorter one.
+  uint32_t list_lifetime = 1;
+  double coulomb_reach = 1;     ///< SPME's real-space cutoff over `cutoff`: see `rebalanced`
+  unsigned pair_threads = 128;  ///< in a block: 32, 64 or 128
+  LaunchShape loops;
+};
+
 struct Settings {
   Interactions interactions;
   Ensemble ensemble;
@@ -126,6 +137,7 @@ struct Settings {
   RdfSettings rdf;
   Precision precision = Precision::full;
   double skin = 0;  ///< of the pair list, which changes only speed and rounding; 0 for automatic
+  Tuning tuning;
 };
 
 }  // namespace tercet::md

@@ -5,7 +5,9 @@
 #include <utility>
 
 #include "core/errors.hpp"
+#include "core/trace/scope.hpp"
 #include "md/diagnosis.hpp"
+#include "md/ewald/balance.hpp"
 #include "md/integrate/bath.hpp"
 #include "md/limits.hpp"
 #include "md/workspace.hpp"
@@ -48,14 +50,17 @@ struct Simulation::Parts {
   Globals globals{};  ///< as of the last look
   PairHistogram histogram;
   Mat3d first_cell{};
+  uint32_t list_lifetime = 1;
+  bool has_list = false;
 
   /// The backend's may have shorter open edges.
   [[nodiscard]] Cell cell() const {
     return model.hides_images() ? make_cell(first_cell, model.boundary) : globals.now.cell;
   }
 
-  /// Runs stages from a sound state. If the pair list fills up, they are run again with more room.
-  /// Any other fault is returned, with the state as it was before them.
+  /// Runs stages from a sound state. If the pair list fills up or is outrun, they are run again
+  /// with more room or a shorter lifetime. Any other fault is returned, with the state as it was
+  /// before them.
   std::optional<FaultRecord> attempt(const std::function<void()>& stages) {
     backend->keep();
     while (true) {
@@ -63,12 +68,19 @@ struct Simulation::Parts {
       const Globals after = backend->globals();
       if (after.fault == no_fault) {
         globals = after;
+        trace::count("pair-list rebuilds", static_cast<double>(globals.list_builds));
         return std::nullopt;
       }
       backend->go_back();
+      has_list = false;
       const FaultRecord record = FaultRecord::unpack(after.fault);
-      if (record.fault != Fault::list_full) return record;
-      backend->grow_list(static_cast<uint32_t>(~after.list_shortfall * 9 / 8));
+      if (record.fault == Fault::list_outrun) {
+        list_lifetime = list_lifetime * 3 / 4;
+      } else if (record.fault == Fault::list_full) {
+        backend->grow_list(static_cast<uint32_t>(~after.list_shortfall * 9 / 8));
+      } else {
+        return record;
+      }
     }
   }
 
@@ -77,6 +89,9 @@ struct Simulation::Parts {
       for (uint64_t step = globals.step + 1; step <= last && !backend->has_faulted(); ++step) {
         StepPlan plan = plan_for(model.settings.equilibration, step);
         plan.measure = measure && step == last;
+        plan.keep_list = std::exchange(has_list, true) && step % list_lifetime != 0;
+        const trace::Step scope("step", step);
+        trace::worked("step", 1);
         backend->step(plan);
       }
     });
@@ -96,8 +111,11 @@ struct Simulation::Parts {
 
 Simulation::Simulation(const System& system, const Settings& settings, const Device& device)
     : parts_(std::make_unique<Parts>()) {
+  const trace::Scope scope("build model");
   Parts& parts = *parts_;
-  check_geometry(system.configuration, settings.interactions);
+  parts.list_lifetime = std::max(settings.tuning.list_lifetime, 1U);
+  check_geometry(system.configuration,
+                 rebalanced(settings.interactions, settings.tuning.coulomb_reach));
   Origin origin{system.configuration, {}};
   parts.model = build_model(system.field, settings, origin);
   const Blueprint blueprint{device, parts.model, origin,
@@ -118,6 +136,7 @@ Simulation::Simulation(const System& system, const Settings& settings, const Dev
 Simulation::~Simulation() = default;
 
 void Simulation::advance_to(uint64_t step, bool measure) {
+  const trace::Scope scope("advance");
   Parts& parts = *parts_;
   while (parts.globals.step < step) {
     const uint64_t last = std::min(step, parts.globals.step + longest_stretch);
@@ -208,6 +227,7 @@ PairHistogram Simulation::pair_histogram() {
 DegreesOfFreedom Simulation::degrees_of_freedom() const { return parts_->model.freedom; }
 const std::vector<std::string>& Simulation::warnings() const { return parts_->model.warnings; }
 double Simulation::skin() const { return parts_->skin; }
+uint32_t Simulation::list_lifetime() const { return parts_->list_lifetime; }
 uint64_t Simulation::list_builds() const { return parts_->globals.list_builds; }
 std::size_t Simulation::device_bytes() const { return parts_->backend->bytes(); }
 std::vector<std::array<uint32_t, 2>> Simulation::listed_pairs() {

@@ -38,6 +38,8 @@ class Simulation {
   [[nodiscard]] DegreesOfFreedom degrees_of_freedom() const;
   [[nodiscard]] const std::vector<std::string>& warnings() const;
   [[nodiscard]] double skin() const;
+  /// That of the settings, or less if the list has been outrun.
+  [[nodiscard]] uint32_t list_lifetime() const;
   [[nodiscard]] uint64_t list_builds() const;
   /// The bytes of state held on the device, which may be the CPU.
   [[nodiscard]] std::size_t device_bytes() const;

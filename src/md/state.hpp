@@ -58,6 +58,7 @@ enum class Fault : uint8_t {
   long_move,
   high_speed,
   constraint,
+  list_outrun,
   list_full,
   one_four,
   mesh_overflow,
@@ -123,7 +124,8 @@ struct State {
   Topology<Viewed> topology;
   uint32_t atoms;
   uint32_t body_count;
-  double cutoff;
+  double cutoff;        ///< of the pairs
+  double given_cutoff;  ///< which bounds all else, wherever tuning has put that
   Globals* globals;
   Vec3d* positions;  ///< never wrapped
   Vec3d* velocities;
@@ -153,7 +155,7 @@ TERCET_INLINE double longest_move(double cutoff) { return cutoff / 2; }
 /// A variable timestep keeps any move short, so there only the speed shows a collapse.
 TERCET_INLINE void check_move(const State& state, Vec3d velocity, uint32_t atom) {
   const double squared = dot(velocity, velocity);
-  if (!(squared * square(state.globals->timestep) < square(longest_move(state.cutoff)))) {
+  if (!(squared * square(state.globals->timestep) < square(longest_move(state.given_cutoff)))) {
     state.report(Fault::long_move, atom);
   } else if (squared > square(speed_of_light)) {
     state.report(Fault::high_speed, atom);

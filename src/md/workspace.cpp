@@ -34,6 +34,7 @@ State make_state(Memory& memory, const Blueprint& blueprint) {
                                     .atoms = model.atoms(),
                                     .body_count = count_of(model.topology.bodies),
                                     .cutoff = settings.interactions.cutoff,
+                                    .given_cutoff = model.given_cutoff,
                                     .origins = memory.allocate<Vec3d>(model.atoms())});
   memory.copy(state.positions, configuration.positions.data(), state.atoms);
   memory.copy(state.bodies, blueprint.origin.bodies.data(), state.body_count);

@@ -5,6 +5,7 @@
 #include "core/device/device.hpp"
 #include "plasma/model.hpp"
 #include "plasma/state.hpp"
+#include "plasma/tile.hpp"
 
 namespace tercet::plasma {
 
@@ -20,6 +21,7 @@ class Backend {
   /// Delta f becomes `kept` delta f + `shape` f_M, and the tallies start afresh. `shape` is by
   /// theta, r and alpha, or empty for none.
   virtual void perturb(double kept, const std::vector<double>& shape) = 0;
+  virtual void set_tile(Tile tile) = 0;
   /// Stops early if the clock records a fault.
   virtual void advance_to(double time) = 0;
   /// Fills the state's integrals and spectra.

@@ -16,17 +16,23 @@ namespace tercet::plasma {
 
 template <>
 struct Sweep<CpuExecutor> {
-  /// Sites are taken along theta first, so that the five surfaces in use stay in the cache.
+  /// Sites are taken across a strip in theta first, so that the five surfaces in use stay in the
+  /// cache.
   template <unsigned Stage, class V>
-  static void run(const CpuExecutor& executor, const Tables& tables, const State& state) {
+  static void run(const CpuExecutor& executor, const Tables& tables, const State& state,
+                  Tile tile) {
     const Grid& grid = tables.grid;
-#pragma omp parallel for num_threads(executor.threads()) schedule(guided)
-    for (int n = 0; n < grid.inner_sites(); ++n) {
-      const int point = n % grid.points();
-      march_site<Stage, V>(
-          tables, state,
-          grid.site(n / grid.points(), point % grid.theta.count, point / grid.theta.count));
-    }
+    executor.in_parallel("sweep", true, [&] {
+#pragma omp for schedule(guided) nowait
+      for (int n = 0; n < grid.inner_sites(); ++n) {
+        const int point = n % grid.points();
+        const int first = point / (tile.theta * grid.r.count) * tile.theta;
+        const int width = lesser(tile.theta, grid.theta.count - first);
+        const int place = point - first * grid.r.count;
+        march_site<Stage, V>(tables, state,
+                             grid.site(n / grid.points(), first + place % width, place / width));
+      }
+    });
   }
 
  private:
@@ -68,15 +74,14 @@ struct Seam<CpuExecutor, Lanes<double>> {
       fill_seam_by_blocks<V, Height>(executor, tables, array);
       return;
     }
-#pragma omp parallel num_threads(executor.threads())
-    {
+    executor.in_parallel("shift_folded", true, [&] {
       FoldedShift<V> folded(grid);
-#pragma omp for schedule(guided)
+#pragma omp for schedule(guided) nowait
       for (int n = 0; n < ghost_sites(grid); ++n) {
         const auto [weights, from, to] = ghost_rows(tables, array, n);
         folded.shift(weights, from, to, array.rows);
       }
-    }
+    });
   }
 };
 

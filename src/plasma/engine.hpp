@@ -1,6 +1,7 @@
 // The lists of stages, written once for every device.
 #pragma once
 
+#include "core/trace/scope.hpp"
 #include "plasma/backend.hpp"
 #include "plasma/diagnostics/measure.hpp"
 #include "plasma/diagnostics/tallies.hpp"
@@ -11,7 +12,7 @@
 
 namespace tercet::plasma {
 
-/// Each device has a loop of its own over a March: `run<Stage, V>(executor, tables, state)`.
+/// Each device has a loop of its own over a March: `run<Stage, V>(executor, tables, state, tile)`.
 template <class Executor>
 struct Sweep;
 
@@ -34,6 +35,7 @@ class Engine final : public Backend {
         grid_(tables_.grid),
         angles_(model.geometry.angles),
         has_source_(model.has_source),
+        tile_(Tile::usual(device.gpu.has_value(), grid_.alpha.count, grid_.theta.count)),
         state_(allocate_state(*memory_, grid_, angles_)) {
     memory_->copy(state_.clock, &clock, 1);
     memory_->copy(state_.source, model.drive.data(), model.drive.size());
@@ -53,19 +55,35 @@ class Engine final : public Backend {
     executor_.template once<limit_step>(state_);
   }
 
+  void set_tile(Tile tile) override {
+    tile_ = tile;
+    executor_.forget();
+  }
+
   void advance_to(double time) override {
-    executor_.template once<aim_at>(state_, time);
-    executor_.repeat_while(0, &state_.clock->running, [this] { step(); });
+    {
+      const trace::Stage stage("time step");
+      executor_.template once<aim_at>(state_, time);
+    }
+    const auto account = [cells = 1. * grid_.inner_sites() * grid_.v.count * grid_.alpha.count] {
+      trace::worked("step", 1);
+      trace::moved("sweep", words_per_cell_step * sizeof(double) * cells);
+    };
+    executor_.repeat_while(0, &state_.clock->running, [this] { step(); }, account);
   }
 
   void measure() override {
+    const trace::Stage stage("diagnostics");
     each<integrate_site<V>>(grid_.inner_sites());
     each<integrate_surface>(grid_.r.count);
     each<compare_modes>(grid_.r.count * grid_.modes);
     each<find_radial_power>((grid_.r.count / 2 + 1) * grid_.modes);
   }
 
-  void draw_plane() override { each<plasma::draw_plane>(grid_.r.count * angles_, angles_); }
+  void draw_plane() override {
+    const trace::Stage stage("diagnostics");
+    each<plasma::draw_plane>(grid_.r.count * angles_, angles_);
+  }
 
   [[nodiscard]] const State& state() const override { return state_; }
   [[nodiscard]] Memory& memory() override { return *memory_; }
@@ -77,6 +95,7 @@ class Engine final : public Backend {
     runge_kutta_stage<1>();
     runge_kutta_stage<2>();
     runge_kutta_stage<3>();
+    const trace::Stage stage("time step");
     each<offer_crossing<V>>(inner_columns());
     executor_.template once<end_step>(state_);
   }
@@ -85,10 +104,14 @@ class Engine final : public Backend {
   void runge_kutta_stage() {
     executor_.side_by_side(
         [this] {
+          const trace::Stage stage("tallies");
           executor_.template sum<gain_rates<V>, add_gains>(static_cast<uint32_t>(inner_columns()),
                                                            tables_, state_, Stage);
         },
-        [this] { Sweep<Executor>::template run<Stage, V>(executor_, tables_, state_); });
+        [this] {
+          const trace::Stage stage("sweep");
+          Sweep<Executor>::template run<Stage, V>(executor_, tables_, state_, tile_);
+        });
     prepare((Stage + 1) % 4);
   }
 
@@ -96,10 +119,12 @@ class Engine final : public Backend {
   void prepare(unsigned stage) {
     executor_.side_by_side(
         [&] {
+          const trace::Stage scope("field");
           if (grid_.modes > 0) solve_field(state_.moments[stage % 2].density);
           each<find_flow<V>>(grid_.sites() * packs<V>(grid_));
         },
         [&] {
+          const trace::Stage scope("seam");
           shift<Pack<V>::width == 1 ? 8 : 4>({state_.f[stage], grid_.v.count});
           shift<1>({state_.moments[stage % 2].plain, 1});
           shift<1>({state_.moments[stage % 2].stream, 1});
@@ -124,6 +149,7 @@ class Engine final : public Backend {
   }
 
   void follow_with_source() {
+    const trace::Stage stage("source");
     each<average_over_alpha<V>>(grid_.inner_sites() * grid_.v.count);
     each<find_leaks<V>>(inner_columns());
     each<damp_average<V>>(grid_.inner_sites());
@@ -144,6 +170,7 @@ class Engine final : public Backend {
   const Grid& grid_;
   int angles_;
   bool has_source_;
+  Tile tile_;
   State state_;
 };
 

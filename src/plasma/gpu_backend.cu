@@ -1,5 +1,3 @@
-#include <numeric>
-
 #include "core/device/gpu_executor.cuh"
 #include "plasma/engine.hpp"
 
@@ -7,7 +5,6 @@ namespace tercet::plasma {
 namespace {
 
 /// Three tiles on a multiprocessor leave each thread the registers for all of a cell's inputs.
-constexpr int tile_threads = 128;
 constexpr int resident_tiles = 3;
 /// How many cells ahead a thread has the second cache fetch.
 constexpr int lead = 4;
@@ -19,7 +16,7 @@ __device__ void prefetch(const void* address) {
 /// A block is a tile of alpha, r and theta whose threads march along v. Tiles that are neighbours
 /// run at about the same time, and find each other's cells in the second cache.
 template <unsigned Stage>
-__global__ __launch_bounds__(tile_threads,
+__global__ __launch_bounds__(max_tile_threads,
                              resident_tiles) void sweep(const __grid_constant__ Tables tables,
                                                         const __grid_constant__ State state) {
   const Grid& grid = tables.grid;
@@ -56,15 +53,14 @@ __global__ __launch_bounds__(tile_threads,
 template <>
 struct Sweep<GpuExecutor> {
   template <unsigned Stage, class V>
-  static void run(const GpuExecutor& executor, const Tables& tables, const State& state) {
+  static void run(const GpuExecutor& executor, const Tables& tables, const State& state,
+                  Tile shape) {
     const Grid& grid = tables.grid;
-    const int even_share = std::gcd(grid.alpha.count, 32);
-    const int in_alpha = even_share >= 8 ? even_share : lesser(grid.alpha.count, 32);
-    const int in_r = lesser(tile_threads / 2 / in_alpha, 8);
-    const dim3 tile(in_alpha, in_r, lesser(tile_threads / (in_alpha * in_r), 4));
+    const dim3 tile(shape.alpha, shape.r, shape.theta);
     const auto tiles = [](const Axis& axis, unsigned size) { return (axis.count - 1) / size + 1; };
     const dim3 blocks(tiles(grid.alpha, tile.x) * tiles(grid.theta, tile.z), tiles(grid.r, tile.y),
                       grid.mu);
+    const trace::Kernel scope("sweep");
     sweep<Stage><<<blocks, tile, 0, executor.stream()>>>(tables, state);
   }
 };

@@ -5,6 +5,7 @@
 
 #include <utility>
 
+#include "core/trace/scope.hpp"
 #include "plasma/demands.hpp"
 #include "plasma/diagnostics/sampler.hpp"
 #include "plasma/vlasov/perturbation.hpp"
@@ -18,6 +19,7 @@ constexpr double reduced_power = 1e-24;
 
 /// Builds the tables on the threads that the run was given.
 Model model_for(const Case& given, const Device& device) {
+  const trace::Scope scope("build model");
   const int usual = omp_get_max_threads();
   omp_set_num_threads(device.threads);
   const auto restore = [](const int* threads) { omp_set_num_threads(*threads); };
@@ -93,7 +95,10 @@ Simulation::Simulation(const Case& given, const Device& device)
 
 Simulation::~Simulation() = default;
 
+void Simulation::set_tile(Tile tile) { parts_->backend->set_tile(tile); }
+
 void Simulation::advance_to(double time) {
+  const trace::Scope scope("advance");
   Backend& backend = *parts_->backend;
   if (parts_->power > most_linear_power) {
     const double factor = sqrt(reduced_power / std::exchange(parts_->power, 0));
@@ -102,6 +107,7 @@ void Simulation::advance_to(double time) {
   }
   backend.advance_to(time);
   const Clock clock = backend.read(backend.state().clock).front();
+  trace::count("steps taken", static_cast<double>(clock.steps));
   if (clock.fault == Fault::none) return;
   blow_up(clock.fault == Fault::not_finite
               ? "the distribution became NaN or infinite"
@@ -110,6 +116,7 @@ void Simulation::advance_to(double time) {
 }
 
 Sample Simulation::sample() {
+  const trace::Scope scope("sample");
   Backend& backend = *parts_->backend;
   Sample sample = parts_->sampler.sample(backend);
   if (const auto earlier = std::exchange(parts_->last, sample)) {

@@ -6,6 +6,7 @@
 #include "core/device/device.hpp"
 #include "plasma/case.hpp"
 #include "plasma/results.hpp"
+#include "plasma/tile.hpp"
 
 namespace tercet::plasma {
 
@@ -18,6 +19,8 @@ class Simulation {
   Simulation(const Simulation&) = delete;
   Simulation& operator=(const Simulation&) = delete;
   ~Simulation();
+
+  void set_tile(Tile tile);
 
   /// Takes steps up to exactly `time`, in R0/v_ti, with no word between the host and the device.
   /// Throws BlowUp, after which nothing more can be measured.

@@ -2,6 +2,7 @@ add_library(
   tercet_transport STATIC
   geometry/bounding_tree.cpp
   geometry/csg.cpp
+  geometry/daughter_grid.cpp
   geometry/geometry.cpp
   geometry/replica.cpp
   geometry/solid_store.cpp
@@ -14,11 +15,13 @@ add_library(
   scoring/tallies.cpp
   settings.cpp
   tracking/cpu_backend.cpp
-  tracking/pipeline.cpp)
+  tracking/envelopes.cpp
+  tracking/pipeline.cpp
+  tuning.cpp)
 target_link_libraries(
   tercet_transport
   PUBLIC tercet_core
-  PRIVATE HighFive::HighFive nlohmann_json::nlohmann_json)
+  PRIVATE HighFive::HighFive)
 
 if(TERCET_HAS_CUDA)
   target_sources(tercet_transport PRIVATE tracking/gpu_backend.cu)

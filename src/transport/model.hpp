@@ -5,6 +5,7 @@
 
 #include "transport/geometry/geometry.hpp"
 #include "transport/physics/physics.hpp"
+#include "transport/tracking/envelopes.hpp"
 
 namespace tercet::transport {
 
@@ -20,6 +21,7 @@ struct Label {
 struct Model {
   Geometry geometry;
   Physics physics;
+  Envelopes envelopes;
   std::vector<Label> labels;
   std::vector<std::string> materials;
   std::vector<std::string> warnings;  ///< about the input, for the user

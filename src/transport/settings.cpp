@@ -1,6 +1,7 @@
 #include "transport/settings.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <bit>
@@ -68,6 +69,21 @@ std::string_view name_of(Particle particle) {
   return names.at(static_cast<std::size_t>(particle));
 }
 
+std::string_view name_of(TrackOrder order) {
+  return track_orders.at(static_cast<std::size_t>(order) - 1);
+}
+
+TrackOrder parse_track_order(std::string_view name) {
+  const auto* found = std::ranges::find(track_orders, name);
+  if (found != track_orders.end()) return static_cast<TrackOrder>(found - track_orders.begin() + 1);
+  throw InputError(
+      fmt::format("found '{}', expected one of {}", name, fmt::join(track_orders, ", ")));
+}
+
+Repertoire repertoire_for(const Model& model, const Settings& settings) {
+  return settings.measures.lean_kernels ? model.geometry.repertoire() : Repertoire::any;
+}
+
 void check(const Settings& settings) {
   const Gun& gun = settings.gun;
   if (!(gun.energy >= lowest_energy) || gun.energy > highest_energy) {
@@ -85,6 +101,12 @@ void check(const Settings& settings) {
   if (settings.events == 0 || settings.max_substeps < least_substeps) {
     throw InputError(
         fmt::format("a run needs at least 1 event and {} field substeps", least_substeps));
+  }
+  if (settings.block_threads % 32 != 0 || settings.block_threads - 1 >= max_block_threads ||
+      settings.occupancy - 1 >= 100) {
+    throw InputError(
+        fmt::format("a block has 32 to {} threads in steps of 32, and the occupancy is 1 to 100 %",
+                    max_block_threads));
   }
   if (const auto& depth = settings.depth;
       depth && (depth->bins == 0 || !(depth->high - depth->low >= 1e-9))) {
@@ -107,6 +129,8 @@ Settings complete(Settings settings, const Model& model, const Device& device) {
   if (!settings.depth) settings.depth = depth_across_detector(settings, model);
   if (settings.queue_size == 0) settings.queue_size = default_queue_size(settings, device);
   if (settings.steps_per_visit == 0) settings.steps_per_visit = device.gpu ? 16 : 1000;
+  if (settings.track_order == TrackOrder::automatic)
+    settings.track_order = device.gpu ? TrackOrder::energy : TrackOrder::type;
   check_memory(settings, device);
   return settings;
 }

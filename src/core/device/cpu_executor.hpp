@@ -1,5 +1,7 @@
 #pragma once
 
+#include <omp.h>
+
 #include <functional>
 #include <memory>
 #include <numeric>
@@ -8,6 +10,7 @@
 #include "core/device/cooperation.hpp"
 #include "core/device/device.hpp"
 #include "core/device/memory.hpp"
+#include "core/trace/scope.hpp"
 
 namespace tercet {
 
@@ -15,31 +18,50 @@ namespace tercet {
 /// index. GpuExecutor has the same interface, so a list of stages is written once for both.
 class CpuExecutor {
  public:
-  explicit CpuExecutor(const Device& device) : threads_(device.threads) {}
+  explicit CpuExecutor(const Device& device, LaunchShape /*shape*/ = {})
+      : threads_(device.threads) {}
 
   [[nodiscard]] int threads() const { return threads_; }
   [[nodiscard]] static std::unique_ptr<Memory> new_memory() {
     return std::make_unique<HostMemory>();
   }
 
+  /// Every thread calls `share`, which divides a loop with `omp for nowait`, if it is `worth` it.
+  template <class Share>
+  void in_parallel(const char* name, bool worth, Share share) const {
+    const trace::Kernel whole(name);
+#pragma omp parallel num_threads(threads_) if (worth)
+    {
+      const trace::Kernel part(omp_get_thread_num() == 0 ? nullptr : name);
+      share();
+    }
+  }
+
   /// `Stage(args...)`, on one thread.
   template <auto Stage, class... Args>
   void once(const Args&... args) {
+    const trace::Kernel scope(trace::kernel_name<Stage>());
     Stage(args...);
   }
 
   /// `Stage(args..., index)` for each index below `count`.
   template <auto Stage, class... Args>
   void for_each(uint32_t count, const Args&... args) {
-#pragma omp parallel for num_threads(threads_) schedule(static) if (count >= least_shared)
-    for (uint32_t index = 0; index < count; ++index) call<Stage>(args..., index);
+    if (count == 0) return;
+    in_parallel(trace::kernel_name<Stage>(), count >= least_shared, [&, count] {
+#pragma omp for schedule(static) nowait
+      for (uint32_t index = 0; index < count; ++index) call<Stage>(args..., index);
+    });
   }
 
   /// `Stage(args..., team, index)`, for items of work that are too long for one GPU thread.
   template <auto Stage, class... Args>
   void for_each_team(uint32_t count, const Args&... args) {
-#pragma omp parallel for num_threads(threads_) schedule(guided) if (count > 1)
-    for (uint32_t index = 0; index < count; ++index) call<Stage>(args..., Team{}, index);
+    if (count == 0) return;
+    in_parallel(trace::kernel_name<Stage>(), count > 1, [&, count] {
+#pragma omp for schedule(guided) nowait
+      for (uint32_t index = 0; index < count; ++index) call<Stage>(args..., Team{}, index);
+    });
   }
 
   /// `Finish(args..., total)`, with the sum of `Stage(args..., index)`, a structure of doubles.
@@ -48,13 +70,15 @@ class CpuExecutor {
   void sum(uint32_t count, const Args&... args) {
     using Sum = Summand<decltype(Stage(args..., count))>;
     std::vector<Sum> parts((count + block - 1) / block);
-#pragma omp parallel for num_threads(threads_) schedule(static) if (count >= least_shared)
-    for (uint32_t first = 0; first < count; first += block) {
-      Sum part;
-      const uint32_t end = std::min(count, first + block);
-      for (uint32_t index = first; index < end; ++index) part.add(call<Stage>(args..., index));
-      parts[first / block] = part;
-    }
+    in_parallel(trace::kernel_name<Stage>(), count >= least_shared, [&, count] {
+#pragma omp for schedule(static) nowait
+      for (uint32_t first = 0; first < count; first += block) {
+        Sum part;
+        const uint32_t end = std::min(count, first + block);
+        for (uint32_t index = first; index < end; ++index) part.add(call<Stage>(args..., index));
+        parts[first / block] = part;
+      }
+    });
     Sum all;
     for (const Sum& part : parts) all.add(part.total());
     Finish(args..., all.total());
@@ -80,10 +104,14 @@ class CpuExecutor {
   /// Stages that are the same whenever `key` is, until `forget`. A GPU replays them as a graph.
   static void repeat(uint32_t /*key*/, const std::function<void()>& stages) { stages(); }
   /// Likewise, again and again until they clear a flag in the executor's memory. A GPU loops with
-  /// no word from the host.
-  static void repeat_while(uint32_t /*key*/, const uint32_t* flag,
-                           const std::function<void()>& stages) {
-    while (*flag != 0) stages();
+  /// no word from the host. In a trace each turn is a step, for which `each_turn` is called.
+  void repeat_while(uint32_t /*key*/, const uint32_t* flag, const std::function<void()>& stages,
+                    const std::function<void()>& each_turn) {
+    while (*flag != 0) {
+      const trace::Step step("step", ++turns_);
+      stages();
+      each_turn();
+    }
   }
   void forget() {}
 
@@ -114,6 +142,7 @@ class CpuExecutor {
   /// Fewer items than this are not worth waking the other threads for.
   static constexpr uint32_t least_shared = 1024;
   int threads_;
+  uint64_t turns_ = 0;
 };
 
 }  // namespace tercet

@@ -1,12 +1,16 @@
 #include "core/device/cuda.cuh"
 
+#include <atomic>
 #include <stdexcept>
 #include <string>
 
 #include "core/device/device.hpp"
+#include "core/trace/scope.hpp"
 
 namespace tercet {
 namespace {
+
+std::atomic<std::size_t> all_allocated = 0;
 
 /// Has code for the same architectures as every other kernel.
 __global__ void probe() {}
@@ -66,15 +70,21 @@ void Stream::wait_for(const Stream& other) const {
   check(cudaStreamWaitEvent(stream_, other.mark_), "joining streams");
 }
 
+std::size_t gpu_bytes_held() { return all_allocated; }
+
 GpuMemory::~GpuMemory() {
-  for (void* block : blocks_) cudaFreeAsync(block, stream_);
+  for (void* block : blocks_) stream_ordered_ ? cudaFreeAsync(block, stream_) : cudaFree(block);
+  all_allocated -= allocated_;
 }
 
 void* GpuMemory::allocate_bytes(std::size_t size) {
   if (size == 0) return nullptr;
   void* block = nullptr;
-  check(cudaMallocAsync(&block, size, stream_), "allocating memory");
+  check(stream_ordered_ ? cudaMallocAsync(&block, size, stream_) : cudaMalloc(&block, size),
+        "allocating memory");
   blocks_.push_back(block);
+  allocated_ += size;
+  all_allocated += size;
   return block;
 }
 
@@ -86,6 +96,7 @@ const void* GpuMemory::share_bytes(const void* data, std::size_t size) {
 
 void GpuMemory::copy_bytes(void* to, const void* from, std::size_t size) {
   check(cudaGetLastError(), "launching a kernel");
+  const trace::Scope scope("wait for GPU");
   // A copy to pageable memory that waits for its stream holds up other threads' copies meanwhile.
   check(cudaStreamSynchronize(stream_), "running");
   check(cudaMemcpyAsync(to, from, size, cudaMemcpyDefault, stream_), "copying");
@@ -97,6 +108,7 @@ void GpuMemory::zero_bytes(void* data, std::size_t size) {
 }
 
 Graph::Graph(const Stream& stream, const std::function<void()>& launches) : stream_(stream.get()) {
+  const trace::Scope scope("record graph");
   check(cudaStreamBeginCapture(stream_, cudaStreamCaptureModeThreadLocal), "starting a graph");
   launches();
   cudaGraph_t recording = nullptr;

@@ -32,7 +32,9 @@ class Stream {
 
 class GpuMemory final : public Memory {
  public:
-  explicit GpuMemory(const Stream& stream) : stream_(stream.get()) {}
+  /// Blocks come from the stream's pool, or if not `stream_ordered` from calls that stop the GPU.
+  explicit GpuMemory(const Stream& stream, bool stream_ordered = true)
+      : stream_(stream.get()), stream_ordered_(stream_ordered) {}
   ~GpuMemory() override;
 
  protected:
@@ -43,7 +45,9 @@ class GpuMemory final : public Memory {
 
  private:
   cudaStream_t stream_;
+  bool stream_ordered_;
   std::vector<void*> blocks_;
+  std::size_t allocated_ = 0;
 };
 
 /// Kernel launches, recorded once and replayed at the cost of one.
@@ -68,9 +72,11 @@ class Graph {
 
 /// The number of blocks of `kernel` that the GPU holds at once.
 template <class Kernel>
-unsigned resident_blocks(Kernel kernel, int threads, int multiprocessors) {
+unsigned resident_blocks(Kernel kernel, unsigned threads, std::size_t shared_bytes,
+                         int multiprocessors) {
   int each = 0;
-  check(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&each, kernel, threads, 0),
+  check(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&each, kernel, static_cast<int>(threads),
+                                                      shared_bytes),
         "sizing a kernel");
   return static_cast<unsigned>(each * multiprocessors);
 }

@@ -54,4 +54,11 @@ std::size_t host_memory_bytes() {
   return std::min<std::size_t>({installed, cgroup_memory_limit(), address_space.rlim_cur});
 }
 
+std::size_t resident_bytes() {
+  std::size_t mapped = 0;
+  std::size_t resident = 0;
+  std::ifstream("/proc/self/statm") >> mapped >> resident;
+  return resident * static_cast<std::size_t>(sysconf(_SC_PAGE_SIZE));
+}
+
 }  // namespace tercet

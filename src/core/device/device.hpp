@@ -37,4 +37,17 @@ std::size_t cgroup_memory_limit(const std::string& root = "");
 /// What is installed, or less if a control group or `ulimit -v` allows less.
 std::size_t host_memory_bytes();
 
+// What this process has in use: on the host, and in every GpuMemory.
+std::size_t resident_bytes();
+std::size_t gpu_bytes_held();
+
+/// Measures what the device's memory can move, in bytes per second. A CPU takes about a second.
+double memory_bandwidth(const Device& device);
+
+/// How a GPU runs a plain loop. It changes no result.
+struct LaunchShape {
+  unsigned threads = 128;  ///< in a block: 32, 64 or 128
+  unsigned waves = 4;      ///< times that the grid may fill the GPU; then threads take more items
+};
+
 }  // namespace tercet

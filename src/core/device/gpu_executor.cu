@@ -1,6 +1,7 @@
 #include <cub/block/block_scan.cuh>
 
 #include "core/device/gpu_executor.cuh"
+#include "core/device/triad.hpp"
 
 namespace tercet {
 namespace {
@@ -46,16 +47,23 @@ __global__ __launch_bounds__(scan_threads) void scan_tiles(Guard guard, const ui
 
 }  // namespace
 
-GpuExecutor::GpuExecutor(const Device& device)
-    : most_blocks_(64 * static_cast<unsigned>(device.gpu->multiprocessors)),
+double gpu_bandwidth(const Device& device) {
+  return triad_bandwidth<GpuExecutor>(device, device.gpu->free_bytes, 20);
+}
+
+GpuExecutor::GpuExecutor(const Device& device, LaunchShape shape)
+    : shape_(shape),
+      wave_(2048 * static_cast<unsigned>(device.gpu->multiprocessors)),
       tile_sums_(memory_.allocate<uint32_t>(most_tiles)) {
   for (Lane* lane : {&main_, &side_}) {
-    lane->scratch = {memory_.allocate<double>(most_blocks_ * kernels::SumScratch::most_terms),
-                     memory_.allocate_zeros<unsigned>(1)};
+    lane->scratch = {
+        memory_.allocate<double>(wave_ / kernels::block * kernels::SumScratch::most_terms),
+        memory_.allocate_zeros<unsigned>(1)};
   }
 }
 
 void GpuExecutor::prefix_sum(const uint32_t* counts, uint32_t* starts, uint32_t count) {
+  const trace::Kernel scope("prefix_sum");
   const uint32_t tile = (count / (most_tiles * scan_threads) + 1) * scan_threads;
   const uint32_t tiles = (count + tile - 1) / tile;
   sum_tiles<<<tiles, scan_threads, 0, stream()>>>(guard_, counts, count, tile, tile_sums_);
@@ -83,8 +91,18 @@ void GpuExecutor::repeat(uint32_t key, const std::function<void()>& stages) {
 }
 
 void GpuExecutor::repeat_while(uint32_t key, const uint32_t* flag,
-                               const std::function<void()>& stages) {
-  graphs_.try_emplace(key, main_.stream, flag, stages).first->second.replay();
+                               const std::function<void()>& stages,
+                               const std::function<void()>& each_turn) {
+  // CUPTI does not see into a graph's loop, so for a trace the host takes the turns.
+  while (trace::follows_steps()) {
+    uint32_t going = 0;
+    memory_.copy(&going, flag, 1);
+    if (going == 0) return;
+    const trace::Step step("step", ++turns_);
+    repeat(key, stages);
+    each_turn();
+  }
+  loops_.try_emplace(key, main_.stream, flag, stages).first->second.replay();
 }
 
 ExportReader GpuExecutor::export_array(std::size_t size,

@@ -6,19 +6,10 @@
 #include "core/device/cooperation.hpp"
 #include "core/device/cuda.cuh"
 #include "core/device/device.hpp"
+#include "core/device/warp.cuh"
+#include "core/trace/scope.hpp"
 
 namespace tercet {
-
-inline constexpr unsigned warp_size = 32;
-inline constexpr unsigned all_lanes = 0xffffffff;
-
-template <class T>
-__device__ T warp_sum(T value) {
-  for (unsigned step = warp_size / 2; step > 0; step /= 2) {
-    value += __shfl_xor_sync(all_lanes, value, step);
-  }
-  return value;
-}
 
 /// A kernel does nothing if it has a guard and the guard is clear.
 struct Guard {
@@ -40,7 +31,7 @@ template <auto Stage, class... Args>
 __global__ __launch_bounds__(block) void for_each(Guard guard, uint32_t count,
                                                   const __grid_constant__ Args... args) {
   if (guard.closed()) return;
-  for (uint32_t i = blockIdx.x * block + threadIdx.x; i < count; i += gridDim.x * block) {
+  for (uint32_t i = blockIdx.x * blockDim.x + threadIdx.x; i < count; i += gridDim.x * blockDim.x) {
     Stage(args..., i);
   }
 }
@@ -107,7 +98,7 @@ __global__ __launch_bounds__(block) void sum(Guard guard, SumScratch scratch, ui
 /// Runs stages as kernels. CpuExecutor describes the interface.
 class GpuExecutor {
  public:
-  explicit GpuExecutor(const Device& device);
+  explicit GpuExecutor(const Device& device, LaunchShape shape = {});
 
   [[nodiscard]] std::unique_ptr<Memory> new_memory() const {
     return std::make_unique<GpuMemory>(main_.stream);
@@ -116,43 +107,50 @@ class GpuExecutor {
   /// For kernels that are not stages: where to launch them now, and the guard to give them.
   [[nodiscard]] cudaStream_t stream() const { return lane_->stream.get(); }
   [[nodiscard]] Guard guard() const { return guard_; }
-  /// Blocks of `kernels::block` threads for a loop that strides over `count` items.
-  [[nodiscard]] unsigned blocks_for(std::size_t count) const {
-    return static_cast<unsigned>(
-        std::clamp<std::size_t>((count + kernels::block - 1) / kernels::block, 1, most_blocks_));
+  /// Blocks for a loop that strides over `count` items.
+  [[nodiscard]] unsigned blocks_for(std::size_t count, LaunchShape shape = {}) const {
+    return static_cast<unsigned>(std::clamp<std::size_t>(
+        (count + shape.threads - 1) / shape.threads, 1, shape.waves * wave_ / shape.threads));
   }
 
   template <auto Stage, class... Args>
   void once(const Args&... args) {
+    const trace::Kernel scope(trace::kernel_name<Stage>());
     kernels::once<Stage><<<1, 1, 0, stream()>>>(guard_, args...);
   }
 
   template <auto Stage, class... Args>
   void for_each(uint32_t count, const Args&... args) {
     if (count == 0) return;
+    const trace::Kernel scope(trace::kernel_name<Stage>());
     kernels::for_each<Stage>
-        <<<blocks_for(count), kernels::block, 0, stream()>>>(guard_, count, args...);
+        <<<blocks_for(count, shape_), shape_.threads, 0, stream()>>>(guard_, count, args...);
   }
 
   template <auto Stage, class... Args>
   void for_each_team(uint32_t count, const Args&... args) {
     if (count == 0) return;
+    const trace::Kernel scope(trace::kernel_name<Stage>());
     kernels::for_each_team<Stage><<<count, kernels::team_size, 0, stream()>>>(guard_, args...);
   }
 
   template <auto Stage, auto Finish, class... Args>
   void sum(uint32_t count, const Args&... args) {
-    kernels::sum<Stage, Finish>
-        <<<std::min(blocks_for(count), most_blocks_ / 4), kernels::block, 0, stream()>>>(
-            guard_, lane_->scratch, count, args...);
+    const trace::Kernel scope(trace::kernel_name<Stage>());
+    kernels::sum<Stage, Finish><<<blocks_for(count, sum_shape), kernels::block, 0, stream()>>>(
+        guard_, lane_->scratch, count, args...);
   }
 
   void prefix_sum(const uint32_t* counts, uint32_t* starts, uint32_t count);
   void when(const uint32_t* flag, const std::function<void()>& stages);
   void side_by_side(const std::function<void()>& urgent, const std::function<void()>& other);
   void repeat(uint32_t key, const std::function<void()>& stages);
-  void repeat_while(uint32_t key, const uint32_t* flag, const std::function<void()>& stages);
-  void forget() { graphs_.clear(); }
+  void repeat_while(uint32_t key, const uint32_t* flag, const std::function<void()>& stages,
+                    const std::function<void()>& each_turn);
+  void forget() {
+    graphs_.clear();
+    loops_.clear();
+  }
 
   template <class T>
   static T peek(const T* /*value*/, T otherwise) {
@@ -167,14 +165,19 @@ class GpuExecutor {
     kernels::SumScratch scratch{};
   };
 
-  unsigned most_blocks_;
+  /// Fixed, since the order of a sum follows from it.
+  static constexpr LaunchShape sum_shape{kernels::block, 1};
+
+  LaunchShape shape_;
+  unsigned wave_;  ///< the threads that the GPU holds at once
   Lane main_{Stream(false)};
   Lane side_{Stream(true)};
   Lane* lane_ = &main_;
   Guard guard_;
   GpuMemory memory_{main_.stream};
   uint32_t* tile_sums_;
-  std::map<uint32_t, Graph> graphs_;
+  std::map<uint32_t, Graph> graphs_, loops_;
+  uint64_t turns_ = 0;  ///< of repeat_while, as far as a trace has followed them
 };
 
 }  // namespace tercet

@@ -1,4 +1,4 @@
-#include "core/device/device.hpp"
+#include "core/device/triad.hpp"
 
 namespace tercet {
 
@@ -6,5 +6,9 @@ std::optional<Gpu> find_gpu(std::string& why_not) {
   why_not = "this build has no CUDA";
   return std::nullopt;
 }
+
+std::size_t gpu_bytes_held() { return 0; }
+
+double gpu_bandwidth(const Device& /*device*/) { return 0; }
 
 }  // namespace tercet

@@ -1,20 +1,20 @@
-// What every engine's summary.json has in common. Users of this header link nlohmann_json.
+// What every engine's summary.json has in common.
 #pragma once
 
 #include <nlohmann/json.hpp>
 #include <string>
 
 #include "core/device/device.hpp"
+#include "core/io/json.hpp"
 #include "core/vec3.hpp"
 
 namespace tercet {
 
-using Json = nlohmann::ordered_json;
-
-/// A summary's first keys, followed by those of `body`.
-inline Json summary_of(std::string_view engine, const Json& body) {
+/// A summary's first keys, followed by those of `body` and of the appendix.
+inline Json summary_of(std::string_view engine, const Json& body, const Appendix& appendix) {
   Json summary{{"schema", 1}, {"version", TERCET_VERSION}, {"engine", engine}};
   summary.update(body);
+  if (appendix) appendix(summary);
   return summary;
 }
 

@@ -28,6 +28,9 @@ std::vector<std::string_view> parse_list(std::string_view text, std::size_t coun
 /// One line that is safe on a terminal: runs of white space and control characters become a space.
 std::string printable(std::string_view text);
 
+/// Sixteen hexadecimal digits that tell texts apart, the same on every machine: FNV-1a.
+std::string digest(std::string_view text);
+
 /// Levenshtein's: the fewest letters to insert, delete or replace. Case does not count.
 std::size_t edit_distance(std::string_view a, std::string_view b);
 

@@ -69,12 +69,13 @@ TERCET_INLINE void count_pairs_of(const State& state, const PairList<Real>& list
   int64_t* counts = histogram.counts + cluster % histogram.copies * histogram.size;
   const Slot<Real> own = list.slots[slot];
   const Mat3d edges = state.cell().edges;
-  const double bins_per_length = histogram.bins / state.cutoff;
+  const double bins_per_length = histogram.bins / state.given_cutoff;
   const std::size_t first = list.first_entry(cluster);
   for (std::size_t entry = first; entry < first + list.counts[cluster]; ++entry) {
     const uint32_t other = list.neighbors[entry];
     const Vec3d d = list.slots[other].from(own).template as<double>() * edges;
-    if (dot(d, d) >= square(state.cutoff) || (other / cluster_size == cluster && other <= slot))
+    if (dot(d, d) >= square(state.given_cutoff) ||
+        (other / cluster_size == cluster && other <= slot))
       continue;
     if (list.hides_images && list.hidden(state, list.atom_of[slot], list.atom_of[other])) continue;
     const uint32_t bin =

@@ -1,6 +1,5 @@
 #include "md/dlpoly/ewald_parameters.hpp"
 
-#include <algorithm>
 #include <cmath>
 #include <numbers>
 
@@ -21,16 +20,6 @@ double mesh_points(double precision, double cutoff, double width) {
   const double wave_number = 2 * alpha * gaussian_reach(precision * cutoff);
   const double reach = std::sqrt(-std::log(precision * cutoff * wave_number * wave_number));
   return 2 * std::round(0.25 + width * alpha * reach / std::numbers::pi);
-}
-
-uint32_t next_smooth(uint32_t least) {
-  for (uint32_t number = std::max(least, 1U);; ++number) {
-    uint32_t rest = number;
-    for (const uint32_t factor : {2U, 3U, 5U}) {
-      while (rest % factor == 0) rest /= factor;
-    }
-    if (rest == 1) return number;
-  }
 }
 
 }  // namespace tercet::md::dlpoly

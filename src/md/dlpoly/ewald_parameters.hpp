@@ -1,8 +1,6 @@
 // DL_POLY's choice of the Ewald splitting and mesh for a precision.
 #pragma once
 
-#include <cstdint>
-
 namespace tercet::md::dlpoly {
 
 /// Also the damping of a shifted or reaction field. Not finite if the precision is too coarse.
@@ -10,8 +8,5 @@ double ewald_alpha(double precision, double cutoff);
 
 /// The points needed across a cell's `width`. Not finite if the precision is too coarse.
 double mesh_points(double precision, double cutoff, double width);
-
-/// The first number from `least` with no prime factor above 5.
-uint32_t next_smooth(uint32_t least);
 
 }  // namespace tercet::md::dlpoly

@@ -11,6 +11,7 @@
 #include "md/dlpoly/ewald_parameters.hpp"
 #include "md/dlpoly/field.hpp"
 #include "md/dlpoly/table.hpp"
+#include "md/ewald/balance.hpp"
 #include "md/units.hpp"
 
 namespace tercet::md::dlpoly {

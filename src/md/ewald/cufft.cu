@@ -1,33 +1,21 @@
 #include <cufftXt.h>
-#include <dlfcn.h>
 
 #include <stdexcept>
 #include <string>
 
+#include "core/device/cuda_library.hpp"
 #include "md/ewald/cufft.cuh"
 
 namespace tercet::md {
 namespace {
 
-void* open_library() {
-  const std::string name = "libcufft.so." + std::to_string(CUFFT_VER_MAJOR);
-  for (const char* folder : {"", TERCET_CUDA_LIBRARY_DIR "/", "/usr/local/cuda/lib64/"}) {
-    if (void* library = dlopen((folder + name).c_str(), RTLD_NOW)) return library;
-  }
-  throw std::runtime_error(
-      "SPME on a GPU needs cuFFT, and " + name +
-      " was not found; add its folder to LD_LIBRARY_PATH, or use --device cpu");
+const CudaLibrary& library() {
+  static const CudaLibrary cufft("libcufft.so." + std::to_string(CUFFT_VER_MAJOR),
+                                 "SPME on a GPU needs cuFFT");
+  return cufft;
 }
 
-template <class Function>
-Function* find(const char* name) {
-  static void* const library = open_library();
-  void* symbol = dlsym(library, name);
-  if (symbol == nullptr) throw std::runtime_error(std::string("cuFFT has no ") + name);
-  return reinterpret_cast<Function*>(symbol);
-}
-
-#define TERCET_CUFFT(function) find<decltype(function)>(#function)
+#define TERCET_CUFFT(function) library().find<decltype(function)>(#function)
 
 void check(cufftResult result, const char* doing) {
   if (result == CUFFT_SUCCESS) return;

@@ -100,10 +100,14 @@ class CpuTransforms final : public MeshTransforms<Real> {
     with_order(work.mesh.order, [&](auto order) {
       executor_.for_each_team<spread_on_planes<Real, order()>>(shares, work, shares);
     });
+    const trace::Kernel scope("transform");
     Library::execute(forward_);
   }
 
-  void backward(const MeshWork<Real>& /*work*/) override { Library::execute(backward_); }
+  void backward(const MeshWork<Real>& /*work*/) override {
+    const trace::Kernel scope("transform");
+    Library::execute(backward_);
+  }
 
  private:
   CpuExecutor& executor_;

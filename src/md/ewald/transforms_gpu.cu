@@ -71,14 +71,17 @@ class GpuTransforms final : public MeshTransforms<Real> {
   void forward(const MeshWork<Real>& work) override {
     const uint32_t per_block = kernels::block / work.mesh.order;
     with_order(work.mesh.order, [&]<uint32_t Order>(std::integral_constant<uint32_t, Order>) {
+      const trace::Kernel scope("spread");
       spread<Real, Order><<<(work.state.atoms + per_block - 1) / per_block, kernels::block, 0,
                             executor_.stream()>>>(work, sums_);
     });
     executor_.for_each<take_charge<Real>>(work.mesh.points(), work, sums_);
+    const trace::Kernel scope("transform");
     forward_.execute(work.mesh.values, work.mesh.spectrum, executor_.stream());
   }
 
   void backward(const MeshWork<Real>& work) override {
+    const trace::Kernel scope("transform");
     backward_.execute(work.mesh.spectrum, work.mesh.values, executor_.stream());
   }
 

@@ -150,7 +150,7 @@ TERCET_INLINE PairTally special_pair(const State& state, const ForceSum<Real>& s
   const SiteRecord& b = state.site(atoms[1]);
   const Vec3d arm = state.between(atoms[0], atoms[1]);
   const double squared = dot(arm, arm);
-  const bool in_range = squared < square(state.cutoff);
+  const bool in_range = squared < square(state.given_cutoff);
   if (kind.one_four && !in_range) state.report(Fault::one_four, index);
 
   const Real inverse = inverse_root(static_cast<Real>(squared));

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/trace/scope.hpp"
 #include "md/ewald/transforms.hpp"
 #include "md/forces/bonded.hpp"
 #include "md/forces/pair_forces.hpp"
@@ -20,7 +21,11 @@ template <class Executor, class Real>
 class Forces {
  public:
   Forces(Executor& executor, Memory& memory, const Model& model, const PairList<Real>& list)
-      : executor_(executor), model_(model), tables_(model), forms_(tables_.view(memory)) {
+      : executor_(executor),
+        model_(model),
+        tables_(model),
+        forms_(tables_.view(memory)),
+        pairs_(model.settings.tuning) {
     const std::size_t stride = (std::size_t{model.atoms()} + 31) / 32 * 32;
     sum_ = {memory.allocate_zeros<int64_t>(3 * stride), memory.allocate_zeros<int64_t>(3 * stride),
             stride, list.slot_of, list.atom_of};
@@ -48,12 +53,14 @@ class Forces {
 
  private:
   void add_pairs(const State& state, const PairList<Real>& list, bool measure) {
+    const trace::Stage stage("pairs");
     pairs_(executor_, {state, list, forms_, sum_}, measure);
     if (measure)
       tallying<cluster_tally<Real>, &Tallies::pairs>(executor_, true, list.clusters, state, list);
   }
 
   void add_bonded(const State& state, bool measure) {
+    const trace::Stage stage("bonded");
     const Topology<Owned>& terms = model_.topology;
     tallying<bond<Real>, &Tallies::bonds>(executor_, measure, count_of(terms.bonds), state, sum_);
     tallying<angle<Real>, &Tallies::angles>(executor_, measure, count_of(terms.angles), state,
@@ -67,6 +74,7 @@ class Forces {
   }
 
   void add_mesh(const State& state, const PairList<Real>& list, bool measure) {
+    const trace::Stage stage("mesh");
     const MeshWork<Real> work{state, mesh_, list.slots, sum_};
     transforms_->forward(work);
     if (measure) {

@@ -40,6 +40,7 @@ class PairForces;
 template <class Real>
 class PairForces<CpuExecutor, Real> {
  public:
+  explicit PairForces(const Tuning& /*tuning*/) {}
   void operator()(CpuExecutor& executor, const PairWork<Real>& work, bool measure);
 
  private:
@@ -49,7 +50,11 @@ class PairForces<CpuExecutor, Real> {
 template <class Real>
 class PairForces<GpuExecutor, Real> {
  public:
+  explicit PairForces(const Tuning& tuning) : threads_(tuning.pair_threads) {}
   void operator()(GpuExecutor& executor, const PairWork<Real>& work, bool measure);
+
+ private:
+  unsigned threads_;  ///< in a block
 };
 
 }  // namespace tercet::md

@@ -134,21 +134,23 @@ void PairForces<CpuExecutor, Real>::operator()(CpuExecutor& executor, const Pair
       shares_of(work.list, static_cast<std::size_t>(executor.threads()));
   const std::size_t shares = starts.size() - 1;
   while (buffers_.size() < shares) buffers_.emplace_back(work.state.atoms);
-#pragma omp parallel for num_threads(executor.threads()) schedule(static)
-  for (std::size_t share = 0; share < shares; ++share) {
-    std::vector<Vec3<Real>>& forces = buffers_[share];
-    with_pair_kernel(work.forms, measure, [&]<class Kernel>(Kernel /*chosen*/) {
-      ClusterForces<Kernel, Real> clusters(work, forces.data());
-      for (uint32_t cluster = starts[share]; cluster < starts[share + 1]; ++cluster)
-        clusters.add(cluster);
-    });
-    for (uint32_t slot = 0; slot < work.state.atoms; ++slot) {
-      const Vec3<Real> force = forces[slot];
-      if (force.x == 0 && force.y == 0 && force.z == 0) continue;
-      work.sum.add_at_slot(work.state, slot, force);
-      forces[slot] = {};
+  executor.in_parallel("pair_forces", true, [&] {
+#pragma omp for schedule(static) nowait
+    for (std::size_t share = 0; share < shares; ++share) {
+      std::vector<Vec3<Real>>& forces = buffers_[share];
+      with_pair_kernel(work.forms, measure, [&]<class Kernel>(Kernel /*chosen*/) {
+        ClusterForces<Kernel, Real> clusters(work, forces.data());
+        for (uint32_t cluster = starts[share]; cluster < starts[share + 1]; ++cluster)
+          clusters.add(cluster);
+      });
+      for (uint32_t slot = 0; slot < work.state.atoms; ++slot) {
+        const Vec3<Real> force = forces[slot];
+        if (force.x == 0 && force.y == 0 && force.z == 0) continue;
+        work.sum.add_at_slot(work.state, slot, force);
+        forces[slot] = {};
+      }
     }
-  }
+  });
 }
 
 template class PairForces<CpuExecutor, float>;

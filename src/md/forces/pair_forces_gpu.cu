@@ -4,8 +4,6 @@
 namespace tercet::md {
 namespace {
 
-constexpr unsigned warps = kernels::block / warp_size;
-
 template <class Real>
 struct SharedCluster {
   struct alignas(16) Atom {
@@ -91,10 +89,10 @@ constexpr int least_blocks = sizeof(Real) == 4 && !Kernel::measures ? 5 : 2;
 template <class Kernel, class Real>
 __global__ __launch_bounds__(kernels::block, least_blocks<Kernel, Real>) void pair_forces(
     const __grid_constant__ PairWork<Real> work) {
-  __shared__ SharedCluster<Real> shared[warps];
+  __shared__ SharedCluster<Real> shared[kernels::block / warp_size];
   const auto& [state, list, forms, sum] = work;
   const unsigned lane = threadIdx.x % warp_size;
-  const uint32_t cluster = blockIdx.x * warps + threadIdx.x / warp_size;
+  const uint32_t cluster = blockIdx.x * (blockDim.x / warp_size) + threadIdx.x / warp_size;
   if (cluster >= list.clusters) return;
   SharedCluster<Real>& own = shared[threadIdx.x / warp_size];
   const ClusterFrame<Real> frame(state.cell(), list.slots[cluster * cluster_size], state.cutoff);
@@ -119,9 +117,11 @@ __global__ __launch_bounds__(kernels::block, least_blocks<Kernel, Real>) void pa
 template <class Real>
 void PairForces<GpuExecutor, Real>::operator()(GpuExecutor& executor, const PairWork<Real>& work,
                                                bool measure) {
+  const trace::Kernel scope("pair_forces");
+  const unsigned warps = threads_ / warp_size;
   with_pair_kernel(work.forms, measure, [&]<class Kernel>(Kernel /*chosen*/) {
     pair_forces<Kernel, Real>
-        <<<(work.list.clusters + warps - 1) / warps, kernels::block, 0, executor.stream()>>>(work);
+        <<<(work.list.clusters + warps - 1) / warps, threads_, 0, executor.stream()>>>(work);
   });
 }
 

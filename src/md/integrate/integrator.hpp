@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/trace/scope.hpp"
 #include "md/integrate/equilibration.hpp"
 #include "md/integrate/settle.hpp"
 #include "md/integrate/shake.hpp"
@@ -33,6 +34,7 @@ class Integrator {
 
   /// The bath's first half step, half a kick, and the drift.
   void drift(bool measure) {
+    const trace::Stage stage("drift");
     if (model_.settings.variable_timestep) {
       for_each<time_moves>(movers_, rules_);
       executor_.template once<choose_timestep>(state_, rules_);
@@ -64,6 +66,7 @@ class Integrator {
   /// The same, and then the second half kick.
   template <class Real>
   void kick(const ForceSum<Real>& sum, bool measure, bool cap) {
+    const trace::Stage stage("kick");
     if (cap || state_.body_count > 0) {
       collect(sum, measure, cap);
       for_each<kick_atom>(state_.atoms);
@@ -75,6 +78,7 @@ class Integrator {
 
   /// Velocity constraints, the bath's second half step, and what equilibration does to velocities.
   void close(StepPlan plan) {
+    const trace::Stage stage("close step");
     const Coupling coupling = rules_.ensemble.coupling;
     if (coupling == Coupling::langevin || coupling == Coupling::andersen)
       for_each<thermalise>(movers_, rules_, false);

@@ -105,6 +105,7 @@ __global__ __launch_bounds__(kernels::block) void list_clusters(
 
 template <class Real>
 void build_list(GpuExecutor& executor, const State& state, const PairList<Real>& list) {
+  const trace::Kernel scope("list_cluster");
   list_clusters<<<executor.blocks_for(std::size_t{list.clusters} * warp_size), kernels::block, 0,
                   executor.stream()>>>(executor.guard(), state, list);
 }

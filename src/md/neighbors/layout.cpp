@@ -5,8 +5,6 @@
 namespace tercet::md {
 namespace {
 
-constexpr double default_skin_share = 0.13;
-
 Vec3<uint32_t> divisions(Vec3d widths, Vec3d spacing, double most) {
   const auto along = [&](int axis, double coarsening) {
     return std::clamp(std::round(widths[axis] / (spacing[axis] * coarsening)), 1., 65536.);

@@ -5,6 +5,9 @@
 
 namespace tercet::md {
 
+/// Of the cutoff.
+inline constexpr double default_skin_share = 0.13;
+
 /// The shape of a pair list. It follows from the input alone, never from timings.
 struct ListLayout {
   double skin;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/trace/scope.hpp"
 #include "md/backend.hpp"
 #include "md/neighbors/build_list.hpp"
 #include "md/neighbors/sorting.hpp"
@@ -16,6 +17,7 @@ class Neighbors {
     const Model& model = blueprint.model;
     const uint32_t atoms = model.atoms();
     list_.radius = model.settings.interactions.cutoff + blueprint.layout.skin;
+    list_.steps_kept = model.settings.tuning.list_lifetime - 1;
     list_.hides_images = model.hides_images();
     list_.filters = list_.hides_images || !model.topology.exclusions.empty() ||
                     std::ranges::any_of(model.topology.sites, &SiteRecord::frozen);
@@ -48,8 +50,10 @@ class Neighbors {
   }
 
   /// Takes the drifted positions.
-  void update(const State& state) {
-    executor_.template for_each<place_atom<Real>>(state.atoms, state, list_);
+  void update(const State& state, bool keep) {
+    const trace::Stage stage("pair list");
+    executor_.template for_each<place_atom<Real>>(state.atoms, state, list_, keep);
+    if (keep) return;
     executor_.when(&state.globals->rebuild, [&] {
       executor_.template for_each<count_in_bin<Real>>(state.atoms, state, list_);
       executor_.prefix_sum(list_.bin_counts, list_.bin_starts, list_.grid.bins() + 1);

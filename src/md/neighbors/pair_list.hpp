@@ -56,6 +56,7 @@ struct BinGrid {
 template <class Real>
 struct PairList {
   double radius;      ///< the cutoff and the skin
+  double steps_kept;  ///< between one chance to rebuild it and the next
   bool hides_images;  ///< across open faces, which the slots wrap round all the same
   bool filters;       ///< some pairs within the radius do not interact
   BinGrid grid;

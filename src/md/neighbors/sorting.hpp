@@ -19,20 +19,27 @@ TERCET_INLINE double list_slack(const State& state, double radius) {
   return (sqrt(greater(least, 0.)) * radius - state.cutoff - rounding) / 2;
 }
 
-/// Ends the drift of an atom, and asks for a new list if the atom has gone too far.
+/// Ends the drift of an atom, and asks for a new list if the atom has gone too far, or at its pace
+/// would do so before the next chance. If the list has to be kept, too far is a fault.
 template <class Real>
-TERCET_INLINE void place_atom(const State& state, const PairList<Real>& list, uint32_t atom) {
+TERCET_INLINE void place_atom(const State& state, const PairList<Real>& list, bool keep,
+                              uint32_t atom) {
   const Globals& globals = *state.globals;
   const Vec3d position = state.drifted_positions[atom];
   if (state.drifted_positions != state.positions) state.positions[atom] = position;
   if (globals.fault != no_fault) return;
   const Vec3d fractions = position * state.cell().inverse;
-  list.slots[list.slot_of[atom]] = slot_at<Real>(fractions, state.site(atom).charge);
+  const Slot<Real> now = slot_at<Real>(fractions, state.site(atom).charge);
+  Slot<Real>& slot = list.slots[list.slot_of[atom]];
+  double slack = globals.list_slack;
+  if (!keep && list.steps_kept > 0)
+    slack -=
+        1.1 * list.steps_kept * norm(now.from(slot).template as<double>() * state.cell().edges);
+  slot = now;
   const Vec3d move = slot_at<float>(fractions, 0).from(list.anchors[atom]).template as<double>() *
                      state.cell().edges;
-  if (globals.list_slack <= 0 || dot(move, move) > square(globals.list_slack)) {
-    raise_flag(state.globals->rebuild);
-  }
+  if (slack > 0 && !(dot(move, move) > square(slack))) return;
+  keep ? state.report(Fault::list_outrun, atom) : raise_flag(state.globals->rebuild);
 }
 
 TERCET_INLINE uint32_t column_of(const BinGrid& grid, const Slot<float>& anchor) {

@@ -27,4 +27,4 @@ find_package(Threads REQUIRED)
 target_link_libraries(
   tercet_md_output
   PUBLIC tercet_md tercet_md_input
-  PRIVATE nlohmann_json::nlohmann_json Threads::Threads)
+  PRIVATE Threads::Threads)

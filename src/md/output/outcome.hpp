@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "core/device/device.hpp"
+#include "core/io/json.hpp"
 #include "md/output/averages.hpp"
 
 namespace tercet::md::output {
@@ -15,6 +16,7 @@ struct Setup {
   DegreesOfFreedom degrees_of_freedom;
   double skin = 0;
   std::vector<std::string> notes;
+  Appendix appendix;
 };
 
 enum class Ending : uint8_t { completed, job_time, signal, blow_up };

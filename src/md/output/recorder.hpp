@@ -56,8 +56,8 @@ class Recorder {
 
   // Two queues, so that a large frame does not hold up the tables. They are last so that their
   // threads end before the members above do.
-  Worker tables_{4096};
-  Worker frames_{2};
+  Worker tables_{4096, "write tables"};
+  Worker frames_{2, "write frames"};
 };
 
 }  // namespace tercet::md::output

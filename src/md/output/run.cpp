@@ -6,7 +6,9 @@
 #include "core/io/output_folder.hpp"
 #include "core/io/text.hpp"
 #include "core/stop_signals.hpp"
+#include "core/trace/scope.hpp"
 #include "md/dlpoly/nfold.hpp"
+#include "md/ewald/balance.hpp"
 #include "md/output/loop.hpp"
 #include "md/output/revive.hpp"
 #include "md/output/summary.hpp"
@@ -14,31 +16,17 @@
 namespace tercet::md::output {
 namespace {
 
-/// The job as CONTROL has it, with the request's changes and the state that a restart continues.
-dlpoly::Job job_for(const RunRequest& request) {
-  dlpoly::Job job = dlpoly::read_job(request.job);
-  Settings& settings = job.settings;
-  settings.precision = request.precision;
-  settings.skin = request.skin.value_or(settings.skin);
-  if (request.output) {
-    job.schedule.output_to_screen = *request.output == "SCREEN";
-    if (!job.schedule.output_to_screen) job.files.output = *request.output;
-  }
-  if (job.continues) read_revold(job);
-  if (settings.start.step > 0 && settings.last_step <= settings.start.step) {
-    job.warnings.push_back(fmt::format(
-        "no steps are taken: the restart is at step {}, and the run's length of {} counts from 0",
-        settings.start.step, settings.last_step));
-    settings.last_step = settings.start.step;
-  }
-  return job;
-}
-
 std::vector<std::string> notes_on(const dlpoly::Job& job, const Timetable& timetable) {
   std::vector<std::string> notes;
   if (job.continues) {
     notes.push_back(fmt::format(
         "continuing from step {}; averages, RDFs and displacements start afresh", timetable.first));
+  }
+  if (const double reach = job.settings.tuning.coulomb_reach; reach != 1) {
+    const Interactions used = rebalanced(job.settings.interactions, reach);
+    notes.push_back(fmt::format(
+        "the Ewald sum is tuned to a real-space cutoff of {:.4g} Å, alpha {:.4g} and a mesh of {}",
+        used.cutoff, used.electrostatics.alpha, fmt::join(used.electrostatics.grid, " x ")));
   }
   for (const auto& [name, series] :
        {std::pair{"RDFDAT", timetable.rdf}, std::pair{"ZDNDAT", timetable.zdensity}}) {
@@ -73,6 +61,26 @@ std::string closing_words(const dlpoly::Job& job, const Paths& paths, const Outc
 
 }  // namespace
 
+dlpoly::Job job_for(const RunRequest& request) {
+  const trace::Scope scope("read input");
+  dlpoly::Job job = dlpoly::read_job(request.job);
+  Settings& settings = job.settings;
+  settings.precision = request.precision;
+  settings.skin = request.skin.value_or(settings.skin);
+  if (request.output) {
+    job.schedule.output_to_screen = *request.output == "SCREEN";
+    if (!job.schedule.output_to_screen) job.files.output = *request.output;
+  }
+  if (job.continues) read_revold(job);
+  if (settings.start.step > 0 && settings.last_step <= settings.start.step) {
+    job.warnings.push_back(fmt::format(
+        "no steps are taken: the restart is at step {}, and the run's length of {} counts from 0",
+        settings.start.step, settings.last_step));
+    settings.last_step = settings.start.step;
+  }
+  return job;
+}
+
 std::string run_job(const RunRequest& request, const Console& console) {
   const Stopwatch clock;
   dlpoly::Job job = job_for(request);
@@ -80,6 +88,7 @@ std::string run_job(const RunRequest& request, const Console& console) {
     for (const std::string& warning : job.warnings) console.tell("warning", warning);
     return replicate(job, request, console);
   }
+  if (request.adjust) request.adjust(job);
   const Timetable timetable(job, request.device);
   Simulation simulation(job.system, job.settings, request.device);
   job.warnings.insert(job.warnings.end(), simulation.warnings().begin(),
@@ -95,7 +104,7 @@ std::string run_job(const RunRequest& request, const Console& console) {
   const StopSignals signals;
   const EarlierOutputs earlier = set_aside_earlier_outputs(paths, job, timetable);
   Setup setup{request.device, simulation.degrees_of_freedom(), simulation.skin(),
-              notes_on(job, timetable)};
+              notes_on(job, timetable), request.appendix};
   setup.notes.insert(setup.notes.end(), earlier.notes.begin(), earlier.notes.end());
   for (const std::string& warning : job.warnings) console.tell("warning", warning);
   for (const std::string& note : setup.notes) console.tell("note", note);

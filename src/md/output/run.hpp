@@ -1,9 +1,10 @@
 #pragma once
 
 #include <functional>
-#include <string_view>
 
 #include "core/device/device.hpp"
+#include "core/io/json.hpp"
+#include "core/tell.hpp"
 #include "md/dlpoly/job.hpp"
 
 namespace tercet::md::output {
@@ -15,11 +16,16 @@ struct RunRequest {
   std::optional<double> skin;
   std::optional<std::filesystem::path> output;  ///< in place of CONTROL's OUTPUT; may be SCREEN
   std::optional<std::filesystem::path> out;     ///< the folder for every result
+  std::function<void(dlpoly::Job&)> adjust;     ///< may change the job once it is read
+  Appendix appendix;
 };
+
+/// The job as CONTROL has it, with the request's changes and the state that a restart continues.
+dlpoly::Job job_for(const RunRequest& request);
 
 /// For what the user should know while the job runs.
 struct Console {
-  std::function<void(std::string_view kind, std::string_view message)> tell;
+  Tell tell;
   std::function<void(const Device&)> tell_device;
 };
 

@@ -70,27 +70,29 @@ double atom_steps_per_second(const dlpoly::Job& job, const Outcome& outcome) {
 std::string summary_text(const dlpoly::Job& job, const Setup& setup, const Outcome& outcome) {
   const Json averages =
       outcome.averages ? average_values(job.system.field.types, *outcome.averages) : Json();
-  return json_text(summary_of(
-      "md", {{"units", units_of(job)},
-             {"inputs", description_of(job)},
-             {"device", json_of(setup.device)},
-             {"precision", output::name_of(job.settings.precision)},
-             {"timings",
-              {{"setup", outcome.setup_seconds},
-               {"steps", outcome.step_seconds},
-               {"total", outcome.total_seconds}}},
-             {"rate",
-              {{"ms_per_step", outcome.ms_per_step()},
-               {"ns_per_day", outcome.ns_per_day()},
-               {"atom_steps_per_second", atom_steps_per_second(job, outcome)}}},
-             {"warnings", job.warnings},
-             {"ending", {{"reason", name_of(outcome.ending)}, {"message", outcome.message}}},
-             {"steps", outcome.steps},
-             {"degrees_of_freedom", setup.degrees_of_freedom.total},
-             {"skin", setup.skin},
-             {"list_builds", outcome.list_builds},
-             {"device_bytes", outcome.device_bytes},
-             {"results", {{"final", final_values(outcome)}, {"averages", averages}}}}));
+  return json_text(
+      summary_of("md",
+                 {{"units", units_of(job)},
+                  {"inputs", description_of(job)},
+                  {"device", json_of(setup.device)},
+                  {"precision", output::name_of(job.settings.precision)},
+                  {"timings",
+                   {{"setup", outcome.setup_seconds},
+                    {"steps", outcome.step_seconds},
+                    {"total", outcome.total_seconds}}},
+                  {"rate",
+                   {{"ms_per_step", outcome.ms_per_step()},
+                    {"ns_per_day", outcome.ns_per_day()},
+                    {"atom_steps_per_second", atom_steps_per_second(job, outcome)}}},
+                  {"warnings", job.warnings},
+                  {"ending", {{"reason", name_of(outcome.ending)}, {"message", outcome.message}}},
+                  {"steps", outcome.steps},
+                  {"degrees_of_freedom", setup.degrees_of_freedom.total},
+                  {"skin", setup.skin},
+                  {"list_builds", outcome.list_builds},
+                  {"device_bytes", outcome.device_bytes},
+                  {"results", {{"final", final_values(outcome)}, {"averages", averages}}}},
+                 setup.appendix));
 }
 
 std::string report(const dlpoly::Job& job, const Outcome& outcome) {

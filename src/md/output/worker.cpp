@@ -2,9 +2,12 @@
 
 #include <utility>
 
+#include "core/trace/scope.hpp"
+
 namespace tercet::md::output {
 
-Worker::Worker(std::size_t capacity) : capacity_(capacity), thread_([this] { work(); }) {}
+Worker::Worker(std::size_t capacity, const char* name)
+    : capacity_(capacity), thread_([this, name] { work(name); }) {}
 
 Worker::~Worker() {
   {
@@ -34,11 +37,13 @@ void Worker::check() {
 }
 
 void Worker::wait_for_fewer_than(std::size_t count, std::unique_lock<std::mutex>& lock) {
+  const trace::Scope scope(tasks_.size() < count ? nullptr : "wait for output");
   changed_.wait(lock, [&] { return tasks_.size() < count; });
   if (error_) std::rethrow_exception(error_);
 }
 
-void Worker::work() {
+void Worker::work(const char* name) {
+  trace::name_thread(name);
   std::unique_lock lock(mutex_);
   while (true) {
     changed_.wait(lock, [this] { return closing_ || !tasks_.empty(); });
@@ -47,6 +52,7 @@ void Worker::work() {
     lock.unlock();
     std::exception_ptr error;
     try {
+      const trace::Scope scope(name);
       task();
     } catch (...) {
       error = std::current_exception();

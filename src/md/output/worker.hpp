@@ -14,7 +14,7 @@ namespace tercet::md::output {
 class Worker {
  public:
   /// `capacity` counts the task in hand.
-  explicit Worker(std::size_t capacity);
+  explicit Worker(std::size_t capacity, const char* name = "write");
   Worker(const Worker&) = delete;
   Worker& operator=(const Worker&) = delete;
   /// Finishes the tasks first.
@@ -28,7 +28,7 @@ class Worker {
   void check();
 
  private:
-  void work();
+  void work(const char* name);
   void wait_for_fewer_than(std::size_t count, std::unique_lock<std::mutex>& lock);
 
   std::size_t capacity_;

@@ -16,9 +16,10 @@ add_library(
   run.cpp
   scales.cpp
   summary.cpp
+  tuning.cpp
   warnings.cpp)
 find_package(HDF5 REQUIRED COMPONENTS C HL)
 target_link_libraries(
   tercet_plasma_io
-  PUBLIC tercet_plasma nlohmann_json::nlohmann_json
+  PUBLIC tercet_plasma
   PRIVATE HighFive::HighFive hdf5::hdf5_hl tomlplusplus::tomlplusplus)

@@ -1,11 +1,14 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "core/device/device.hpp"
+#include "core/io/json.hpp"
 #include "plasma/case.hpp"
 #include "plasma/demands.hpp"
+#include "plasma/tile.hpp"
 
 namespace tercet::plasma::io {
 
@@ -21,6 +24,8 @@ struct Plan {
   Device device;
   std::vector<Task> tasks;  ///< one for each mode of a linear case, else one
   std::vector<std::string> warnings;
+  std::optional<Tile> tile;  ///< in place of the usual one
+  Appendix appendix;
 };
 
 Plan plan_of(const Case& given, const Device& device);

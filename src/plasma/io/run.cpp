@@ -8,6 +8,7 @@
 #include "core/io/output_folder.hpp"
 #include "core/progress.hpp"
 #include "core/stop_signals.hpp"
+#include "core/trace/scope.hpp"
 #include "plasma/io/dataset.hpp"
 #include "plasma/io/findings.hpp"
 #include "plasma/io/summary.hpp"
@@ -64,6 +65,7 @@ class Runner {
     History& history = outcome_.histories[index];
     const Stopwatch setup;
     Simulation simulation(task.given, plan_.device);
+    if (plan_.tile) simulation.set_tile(*plan_.tile);
     history.axes = simulation.axes();
     history.samples.push_back(simulation.sample());
     outcome_.device_bytes = std::max(outcome_.device_bytes, simulation.device_bytes());
@@ -130,6 +132,7 @@ class Runner {
   }
 
   void save() {
+    const trace::Scope scope("write files");
     const Stopwatch writing;
     write_dataset(folder_.draft("plasma.nc"), plan_, outcome_);
     outcome_.write_seconds += writing.seconds();

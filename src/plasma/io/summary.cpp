@@ -105,7 +105,7 @@ std::string summary_text(const Plan& plan, const Outcome& outcome) {
       leading != nullptr ? main_result(given, *leading->findings) : Json();
   if (given.run == Run::linear) body["modes"] = linear_modes(plan, outcome);
   body["budget"] = budget_of(leading != nullptr ? *leading : outcome.histories.front());
-  return json_text(summary_of("plasma", body));
+  return json_text(summary_of("plasma", body, plan.appendix));
 }
 
 }  // namespace tercet::plasma::io

@@ -28,8 +28,11 @@ class MomentSums {
   Moments<V> sums_{V(0.), V(0.), V(0.)};
 };
 
+/// Of the distribution, read or written by the four stages.
+inline constexpr double words_per_cell_step = 13;
+
 /// Stage `Stage` of the classical method reads f[Stage] and writes the next, or f[0] at the last.
-/// Keeping the states and not the rates moves the fewest words: 13 a cell and step. A device calls
+/// Keeping the states and not the rates moves the fewest words. A device calls
 /// `fetch`, `advance` and `put` for each k in turn, and may fetch the next before it puts.
 template <unsigned Stage, class V>
 class March {

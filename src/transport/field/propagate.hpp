@@ -32,11 +32,12 @@ struct Departure {
   float safety;  ///< a length of path that is known to be free
 };
 
+template <Repertoire R = Repertoire::any>
 TERCET_INLINE Flight fly_straight(const Navigator& navigator, const Place& place,
                                   const Departure& start, float distance) {
   const Ray ray{start.position, start.direction.as<double>()};
   if (distance > 0.999F * start.safety) {
-    const Boundary next = navigator.next_boundary(place, ray, distance);
+    const Boundary next = navigator.next_boundary<R>(place, ray, distance);
     if (next.distance <= distance) {
       return {static_cast<float>(next.distance), start.direction, ray, next, true};
     }
@@ -59,6 +60,7 @@ class HelixFlight {
         distance_(distance) {}
 
   /// Ends early, without a boundary, if the legs run out.
+  template <Repertoire R = Repertoire::any>
   TERCET_INLINE Flight fly(const Navigator& navigator, const Place& place, uint32_t legs) {
     for (; legs > 0 && left_ > 0; --legs) {
       const Helix::Arc arc = helix_.arc(direction_, trial_);
@@ -66,7 +68,7 @@ class HelixFlight {
       const Vec3f heading = tangent_ || span < 1e-15F ? direction_ : (1 / span) * arc.shift;
       const Ray leg{position_, heading.as<double>()};
       const Boundary next = trial_ <= clear_ ? Boundary{infinity, Boundary::own_surface}
-                                             : navigator.next_boundary(place, leg, span);
+                                             : navigator.next_boundary<R>(place, leg, span);
       if (next.distance > span) {
         advance(leg.at(span), arc.direction);
         continue;

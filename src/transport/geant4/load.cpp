@@ -98,6 +98,7 @@ Model load_gdml(const std::filesystem::path& file, double cut) {
   } catch (const InputError& error) {
     throw InputError(outline.locate(error.what()));
   }
+  model.envelopes = choose_envelopes(model.geometry, model.physics);
   model.warnings = session.take_warnings();
   model.geant4_version = fmt::format("{}.{}.{}", G4VERSION_NUMBER / 100, G4VERSION_NUMBER / 10 % 10,
                                      G4VERSION_NUMBER % 10);

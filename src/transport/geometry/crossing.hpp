@@ -16,6 +16,7 @@ TERCET_INLINE double push_length(Vec3d position) {
 
 /// Moves along `ray` through `boundary`, and returns the new position. `stalls` counts the
 /// crossings in a row that got nowhere, and the push grows fourfold with each.
+template <Repertoire R = Repertoire::any>
 TERCET_INLINE Vec3d cross_boundary(const Navigator& navigator, const Ray& ray, Boundary boundary,
                                    Place& place, uint8_t& stalls) {
   const double push = push_length(ray.origin) * static_cast<double>(1U << (2U * stalls));
@@ -24,7 +25,7 @@ TERCET_INLINE Vec3d cross_boundary(const Navigator& navigator, const Ray& ray, B
   // to one side and then the other.
   const double aside = stalls % 2 == 0 ? 1e-4 * push : -1e-4 * push;
   if (stalls >= 5) position = position + aside * Vec3d{0.48, 0.6, 0.64};
-  const Place next = navigator.locate(place, position, boundary.daughter);
+  const Place next = navigator.locate<R>(place, position, boundary.daughter);
   const bool stalled = next.is(place) || boundary.distance < push;
   stalls = stalled ? stalls + 1 : 0;
   place = next;

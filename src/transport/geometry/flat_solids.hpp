@@ -23,6 +23,18 @@ struct Box {
     span = overlap(span, slab_span(p.z, d.z, -half.z, half.z));
     return span.empty() ? Span::none() : span;
   }
+
+  /// From inside, with half the work of a span.
+  [[nodiscard]] TERCET_INLINE double distance_to_leave(const Ray& ray) const {
+    double distance = infinity;
+    for (int axis = 0; axis < 3; ++axis) {
+      const double rate = ray.direction[axis];
+      const double to_face =
+          (std::copysign(half[axis], rate) - ray.origin[axis]) * inverse_of(rate);
+      distance = rate != 0 && to_face < distance ? to_face : distance;
+    }
+    return greater(distance, 0.);
+  }
 };
 
 struct Plane {

@@ -18,6 +18,10 @@ uint32_t Geometry::add_volume(const Solid& solid, uint32_t label,
     boxes.push_back(bounds_[volume].seen_from_outside(frame));
   }
   volumes_.push_back({solid.id, label, 0, slice, build_bounding_tree(boxes, branches_)});
+  if (const auto grid = build_daughter_grid(volumes_.back().tree, branches_, cells_)) {
+    volumes_.back().grid = static_cast<uint32_t>(grids_.size());
+    grids_.push_back(*grid);
+  }
   bounds_.push_back(solid.bounds);
   return static_cast<uint32_t>(volumes_.size() - 1);
 }
@@ -79,8 +83,20 @@ void Geometry::expand(const std::vector<bool>& is_scene) {
 }
 
 Navigator Geometry::navigator(Memory& memory) const {
-  return {solids_.view(memory), memory.share(volumes_), memory.share(placements_),
-          memory.share(branches_), memory.share(nodes_)};
+  return {solids_.view(memory),    memory.share(volumes_), memory.share(placements_),
+          memory.share(branches_), memory.share(nodes_),   memory.share(grids_),
+          memory.share(cells_)};
+}
+
+Repertoire Geometry::repertoire() const {
+  const auto all_up_to = [&](Shape last) {
+    return std::ranges::all_of(volumes_, [&](const Volume& v) { return v.solid.shape <= last; });
+  };
+  if (std::ranges::any_of(nodes_, &Node::opens_scene) || !all_up_to(Shape::cone))
+    return Repertoire::any;
+  const bool turned = std::ranges::any_of(
+      placements_, [](const Placement& placed) { return placed.frame.rotates != 0; });
+  return all_up_to(Shape::box) && !turned ? Repertoire::boxes : Repertoire::simple;
 }
 
 Bounds Geometry::detector_bounds() const {

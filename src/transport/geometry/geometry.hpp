@@ -27,6 +27,9 @@ class Geometry {
   void close(std::size_t scene_size = 1024);
 
   [[nodiscard]] Navigator navigator(Memory& memory) const;
+  [[nodiscard]] Repertoire repertoire() const;
+  [[nodiscard]] std::size_t volume_count() const { return volumes_.size(); }
+  [[nodiscard]] std::size_t placement_count() const { return placements_.size(); }
   [[nodiscard]] const Bounds& world_bounds() const { return bounds_.back(); }
   /// Around the world's daughters, or the world if it has none.
   [[nodiscard]] Bounds detector_bounds() const;
@@ -42,6 +45,8 @@ class Geometry {
   std::vector<Placement> placements_;
   std::vector<Branch> branches_;
   std::vector<Node> nodes_;
+  std::vector<DaughterGrid> grids_;
+  std::vector<Slice> cells_;
 };
 
 }  // namespace tercet::transport

@@ -9,6 +9,23 @@ namespace tercet::transport {
 
 enum class Shape : uint8_t { box, trapezoid, cone, sphere, stack, boolean };
 
+/// What a geometry is made of. Steps are compiled for each, since code for what is absent would
+/// still take a GPU's registers.
+enum class Repertoire : uint8_t {
+  boxes,   ///< none of them turned, and no scenes
+  simple,  ///< boxes, trapezoids, tubes and cones, and no scenes
+  any,
+};
+
+/// Calls `use` with `repertoire` as a std::integral_constant.
+template <class Use>
+auto with_repertoire(Repertoire repertoire, Use use) {
+  using enum Repertoire;
+  if (repertoire == boxes) return use(std::integral_constant<Repertoire, boxes>{});
+  if (repertoire == simple) return use(std::integral_constant<Repertoire, simple>{});
+  return use(std::integral_constant<Repertoire, any>{});
+}
+
 struct SolidId {
   Shape shape;
   uint32_t index;  ///< into the array of that shape
@@ -38,29 +55,53 @@ struct SolidsView {
   const Slice* booleans;
   const Term* terms;
 
+  template <Repertoire R = Repertoire::any>
   [[nodiscard]] TERCET_INLINE double signed_distance(SolidId id, Vec3d p) const {
-    if (id.shape == Shape::box) return boxes[id.index].signed_distance(p);
-    return id.shape == Shape::boolean ? boolean_distance(id, p) : primitive_distance(id, p);
+    if (is_box<R>(id)) return boxes[id.index].signed_distance(p);
+    if constexpr (R != Repertoire::any) {
+      return ask_simple(id, [&](const auto& shape) { return shape.signed_distance(p); });
+    } else {
+      return id.shape == Shape::boolean ? boolean_distance(id, p) : primitive_distance(id, p);
+    }
   }
 
+  template <Repertoire R = Repertoire::any>
   [[nodiscard]] TERCET_INLINE bool contains(SolidId id, Vec3d p) const {
-    return signed_distance(id, p) < 0;
+    return signed_distance<R>(id, p) < 0;
   }
 
   /// Zero from inside, and infinite for a miss.
+  template <Repertoire R = Repertoire::any>
   [[nodiscard]] TERCET_INLINE double distance_to_enter(SolidId id, const Ray& ray) const {
-    if (id.shape == Shape::boolean) return boolean_change(id, ray, false);
-    return span(id, ray).enter;
+    if (is_box<R>(id)) return boxes[id.index].first_span(ray, 0).enter;
+    if constexpr (R == Repertoire::any) {
+      if (id.shape == Shape::boolean) return boolean_change(id, ray, false);
+    }
+    return span<R>(id, ray).enter;
   }
 
-  /// Zero from outside.
+  /// From inside, or from within rounding of the surface.
+  template <Repertoire R = Repertoire::any>
   [[nodiscard]] TERCET_INLINE double distance_to_leave(SolidId id, const Ray& ray) const {
-    if (id.shape == Shape::boolean) return boolean_change(id, ray, true);
-    const Span inside = span(id, ray);
+    if (is_box<R>(id)) return boxes[id.index].distance_to_leave(ray);
+    if constexpr (R == Repertoire::any) {
+      if (id.shape == Shape::boolean) return boolean_change(id, ray, true);
+    }
+    const Span inside = span<R>(id, ray);
     return inside.enter <= sliver ? inside.exit : 0;
   }
 
  private:
+  template <Repertoire R>
+  TERCET_INLINE static bool is_box(SolidId id) {
+    return R == Repertoire::boxes || id.shape == Shape::box;
+  }
+
+  template <class Question>
+  [[nodiscard]] TERCET_INLINE auto ask_simple(SolidId id, Question question) const {
+    return id.shape == Shape::cone ? question(cones[id.index]) : question(trapezoids[id.index]);
+  }
+
   template <class Question>
   [[nodiscard]] TERCET_INLINE auto ask(SolidId id, Question question) const {
     switch (id.shape) {
@@ -76,8 +117,14 @@ struct SolidsView {
     }
   }
 
+  /// Of a primitive that is no box.
+  template <Repertoire R>
   [[nodiscard]] TERCET_INLINE Span span(SolidId id, const Ray& ray) const {
-    return id.shape == Shape::box ? boxes[id.index].first_span(ray, 0) : primitive_span(id, ray, 0);
+    if constexpr (R == Repertoire::any) {
+      return primitive_span(id, ray, 0);
+    } else {
+      return ask_simple(id, [&](const auto& shape) { return shape.first_span(ray, 0); });
+    }
   }
 
   [[nodiscard]] TERCET_OUTLINE double primitive_distance(SolidId id, Vec3d p) const {

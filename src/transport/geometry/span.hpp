@@ -26,14 +26,14 @@ TERCET_INLINE Span overlap(Span a, Span b) {
 /// Where height + t rate < 0.
 TERCET_INLINE Span half_space_span(double height, double rate) {
   if (rate == 0) return height < 0 ? Span{} : Span::none();
-  const double t = -height / rate;
+  const double t = -height * inverse_of(rate);
   return rate > 0 ? Span{-infinity, t} : Span{t, infinity};
 }
 
 /// Where low < start + t rate < high.
 TERCET_INLINE Span slab_span(double start, double rate, double low, double high) {
   if (rate == 0) return low < start && start < high ? Span{} : Span::none();
-  const double inverse = 1 / rate;
+  const double inverse = inverse_of(rate);
   const double a = (low - start) * inverse;
   const double b = (high - start) * inverse;
   return rate > 0 ? Span{a, b} : Span{b, a};
@@ -45,8 +45,8 @@ TERCET_INLINE Span quadric_span(double a, double b, double c, double discriminan
   if (a == 0) return half_space_span(c, 2 * b);
   if (a > 0 && discriminant <= 0) return Span::none();
   const double q = -(b + std::copysign(sqrt(greater(discriminant, 0.0)), b));
-  const double one = q / a;
-  const double other = q != 0 ? c / q : one;
+  const double one = q * inverse_of(a);
+  const double other = q != 0 ? c * inverse_of(q) : one;
   const Span roots{lesser(one, other), greater(one, other)};
   if (a > 0) return roots;
   return later ? Span{roots.exit, infinity} : Span{-infinity, roots.enter};

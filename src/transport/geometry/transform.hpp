@@ -29,6 +29,12 @@ struct Transform {
     return {(*this)(ray.origin), vector(ray.direction)};
   }
 
+  // For a transform that is known not to rotate.
+  [[nodiscard]] TERCET_INLINE Vec3d shifted(Vec3d point) const { return point - shift; }
+  [[nodiscard]] TERCET_INLINE Ray shifted(const Ray& ray) const {
+    return {ray.origin - shift, ray.direction};
+  }
+
   /// R's transpose times v, which undoes `vector`.
   [[nodiscard]] Vec3d vector_back(Vec3d v) const { return v.x * row_x + v.y * row_y + v.z * row_z; }
   [[nodiscard]] Vec3d point_back(Vec3d point) const { return vector_back(point) + shift; }

@@ -21,6 +21,10 @@ struct alignas(16) ChargedRates {
 
 struct alignas(16) PhotonRates {
   float compton, pair, rayleigh, photoelectric;
+
+  [[nodiscard]] TERCET_INLINE float total() const {
+    return compton + pair + rayleigh + photoelectric;
+  }
 };
 
 /// A point of a photoelectric cross section, times the energy squared. Points crowd at the edges.
@@ -104,6 +108,22 @@ struct Tables {
     return {mix(a.compton, b.compton, f), pairs ? mix(a.pair, b.pair, f) : 0,
             pairs ? 0 : mix(a.rayleigh, b.rayleigh, f),
             edge_value(couples[couple].photoelectric, energy)};
+  }
+
+  /// No less than the total of `rates` anywhere in a cell of the EnergyGrid.
+  [[nodiscard]] float photon_rate_bound(uint32_t couple, uint32_t cell) const {
+    const PhotonRates* row = photon_rates + std::size_t{couple} * EnergyGrid::points + cell;
+    const auto low = static_cast<float>(greater(EnergyGrid::point(cell), lowest_energy));
+    const auto high = static_cast<float>(greater(EnergyGrid::point(cell + 1), lowest_energy));
+    const uint32_t table = couples[couple].photoelectric;
+    // The scaled cross section is linear between its points, so it peaks at one or at an end.
+    float scaled = greater(edge_value(table, low) * low * low,
+                           edge_value(table, std::nextafter(high, 0.F)) * high * high);
+    const EdgePoint* point =
+        edge_points + edge_guides[std::size_t{table} * EnergyGrid::cells + cell];
+    for (++point; point->energy < high; ++point) scaled = greater(scaled, point->scaled);
+    return 1.0001F * (greater(row[0].compton, row[1].compton) + greater(row[0].pair, row[1].pair) +
+                      greater(row[0].rayleigh, row[1].rayleigh) + scaled / (low * low));
   }
 
   [[nodiscard]] TERCET_INLINE float edge_value(uint32_t table, float energy) const {

@@ -52,7 +52,16 @@ Json inputs(const RunRecord& record, const Settings& settings) {
           {"seed", settings.seed},
           {"depth", {depth.bins, depth.low, depth.high}},
           {"max_substeps", settings.max_substeps},
+          {"woodcock", settings.woodcock ? "auto" : "off"},
+          {"track_order", name_of(settings.track_order)},
           {"queue_size", settings.queue_size}};
+}
+
+Json woodcock_volumes(const Model& model, const Settings& settings) {
+  Json names = Json::array();
+  if (!settings.woodcock) return names;
+  for (const uint32_t label : model.envelopes.labels) names.push_back(model.labels[label].name);
+  return names;
 }
 
 }  // namespace
@@ -78,6 +87,7 @@ void write_summary(const std::filesystem::path& file, const Model& model, const 
       {"warnings", model.warnings},
       {"events", results.settings.events},
       {"steps", {{"charged", effort.charged_steps}, {"photon", effort.photon_steps}}},
+      {"woodcock_volumes", woodcock_volumes(model, results.settings)},
       {"deposit", deposit},
       {"escaped", json_of(results.escaped)},
       {"killed", json_of(results.killed)},
@@ -86,7 +96,7 @@ void write_summary(const std::filesystem::path& file, const Model& model, const 
       {"volumes", json_of(results.volumes)},
   };
   std::ofstream out(file);
-  out << json_text(summary_of("transport", summary));
+  out << json_text(summary_of("transport", summary, record.appendix));
   out.close();
   if (!out) throw std::runtime_error("cannot write " + file.string() + "; is the disk full?");
 }

@@ -3,6 +3,7 @@
 #include <filesystem>
 
 #include "core/device/device.hpp"
+#include "core/io/json.hpp"
 #include "transport/scoring/results.hpp"
 
 namespace tercet::transport {
@@ -14,6 +15,7 @@ struct RunRecord {
   Device device;
   double setup_seconds = 0;
   double total_seconds = 0;
+  Appendix appendix;
 };
 
 void write_summary(const std::filesystem::path& file, const Model& model, const RunRecord& record,

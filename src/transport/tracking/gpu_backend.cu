@@ -1,149 +1,161 @@
 // The stages of schedule.hpp as kernels. Their grids are fixed and their work is read from the
 // device, so one graph serves every round.
 #include <algorithm>
+#include <optional>
 
 #include "core/device/cuda.cuh"
+#include "core/trace/scope.hpp"
 #include "transport/tracking/backends.hpp"
 #include "transport/tracking/pipeline.hpp"
-#include "transport/tracking/step.hpp"
+#include "transport/tracking/sort_slots.cuh"
+
+#ifndef CB
+#define CB 4
+#define PB 5
+#define IB 4
+#endif
 
 namespace tercet::transport {
 namespace {
 
-constexpr unsigned warp_size = 32;
-constexpr unsigned whole_warp = ~0U;
-constexpr int block_size = 128;
-// Blocks per multiprocessor. With more, the registers spill, which costs more than occupancy gains.
-constexpr int charged_blocks = 3;
-constexpr int photon_blocks = 4;
-constexpr int interact_blocks = 4;
-constexpr int sort_block_size = 256;
-constexpr int rounds_per_graph = 8;
+constexpr uint32_t rounds_per_look = 8;
 /// Events whose tallies are on the GPU at once.
 constexpr std::size_t event_window = 1U << 22U;
 
-/// Hands the tracks of a queue to the lanes of one warp, claiming them in runs to spare atomics.
-class WarpFeeder {
- public:
-  __device__ WarpFeeder(Slice queue, uint32_t* handed_out)
-      : queue_(queue), handed_out_(handed_out) {
-    const uint32_t warps = gridDim.x * block_size / warp_size;
-    run_ = clamped(queue.count / (8 * warps) / warp_size, 1U, 4U) * warp_size;
-  }
+/// Of the largest blocks, on a multiprocessor. With more, spilled registers cost more than
+/// occupancy gains.
+constexpr int step_blocks(Motion kind, Repertoire repertoire) {
+  if (repertoire == Repertoire::any) return kind == Motion::photon ? 4 : 3;
+  return kind == Motion::photon ? PB : CB;
+}
 
-  static constexpr uint32_t nothing = ~0U;
+extern __shared__ Track staged[];
 
-  /// All lanes call this together. Those that are `hungry` get a slot, while any are left.
-  __device__ uint32_t next(bool hungry) {
-    const unsigned lane = threadIdx.x % warp_size;
-    const unsigned asking = __ballot_sync(whole_warp, hungry);
-    const uint32_t wanted = __popc(asking);
-    const uint32_t rank = __popc(asking & ((1U << lane) - 1));
-    uint32_t mine = next_ + rank;
-    if (next_ + wanted <= end_) {
-      next_ += wanted;
-    } else {
-      const uint32_t left = end_ - next_;
-      uint32_t start = end_;
-      if (end_ < queue_.count) {
-        if (lane == 0) start = atomicAdd(handed_out_, run_);
-        start = __shfl_sync(whole_warp, start, 0);
+/// A lane keeps its track in registers from step to step, and takes another as soon as it is done.
+template <Motion Kind, Repertoire R>
+__global__ void __launch_bounds__(max_block_threads, step_blocks(Kind, R))
+    step_kernel(const __grid_constant__ Workspace work) {
+  constexpr bool photons = Kind == Motion::photon;
+  Schedule& schedule = *work.schedule;
+  const Slice turns = schedule.to_step(work.order, photons);
+  if (blockIdx.x * blockDim.x >= turns.count) return;
+  WarpFeeder feeder(turns, &schedule.handed_out[photons ? 1 : 0]);
+  Track* tracks = work.buffer(schedule.jobs.side);
+  Track track{};
+  uint32_t slot = no_slot;
+  uint32_t steps = 0;
+  uint32_t visit_end = 0;
+  do {
+    if (const uint32_t turn = feeder.next(slot == no_slot); turn != no_slot) {
+      if (work.order != TrackOrder::none) {
+        slot = work.list[turn];
+      } else if (needs_step(work.needs[turn], photons)) {
+        slot = turn;
       }
-      if (rank >= left) mine = start + rank - left;
-      next_ = lesser(start + wanted - left, queue_.count);
-      end_ = lesser(start + run_, queue_.count);
+      if (slot != no_slot) track = tracks[slot];
+      visit_end = steps + work.steps_per_visit;
     }
-    return hungry && mine < queue_.count ? queue_.first + mine : nothing;
+    uint32_t leaving = no_slot;
+    if (slot != no_slot) {
+      Action action = step<Kind, R>(work.world, track);
+      if (++steps == visit_end && action == Action::step) action = resume_action(track.particle);
+      if (action != Action::step) {
+        work.needs[slot] = static_cast<Need>(action);
+        if (action != Action::end) {
+          staged[threadIdx.x] = track;
+          leaving = slot;
+        }
+        slot = no_slot;
+      }
+    }
+    if (__any_sync(all_lanes, leaving != no_slot))
+      store_together(staged + threadIdx.x, tracks, leaving);
+  } while (!feeder.exhausted() || __any_sync(all_lanes, slot != no_slot));
+  add_over_warp(photons ? schedule.photon_steps : schedule.charged_steps, steps);
+}
+
+__global__ void plan_kernel(const __grid_constant__ Workspace work) {
+  __shared__ uint32_t counts[need_count];
+  counts[threadIdx.x] = work.census->counts[threadIdx.x];
+  work.census->counts[threadIdx.x] = work.census->listed[threadIdx.x] = 0;
+  __syncthreads();
+  if (threadIdx.x == 0) plan(*work.schedule, counts, work.order, work.world.source.particle);
+}
+
+void launch_plan(const Workspace& work, const Stream& stream) {
+  const trace::Stage stage(stages::sort);
+  const trace::Kernel scope("plan");
+  plan_kernel<<<1, need_count, 0, stream.get()>>>(work);
+}
+
+/// Products wait in shared memory, which leaves the registers to one of them at a time.
+template <Repertoire R>
+__global__ void __launch_bounds__(max_block_threads, R == Repertoire::any ? 4 : IB)
+    interact_kernel(const __grid_constant__ Workspace work) {
+  __shared__ JobPlan jobs;
+  Schedule& schedule = *work.schedule;
+  const uint32_t job_count = schedule.jobs.end[job_kinds - 1];
+  if (blockIdx.x * blockDim.x >= job_count) return;
+  if (threadIdx.x == 0) jobs = schedule.jobs;
+  __syncthreads();
+  StepCounts counts;
+  uint32_t made = 0;
+  for (uint32_t job = blockIdx.x * blockDim.x + threadIdx.x;
+       job - threadIdx.x % warp_size < job_count; job += gridDim.x * blockDim.x) {
+    Track* product = staged + threadIdx.x;
+    const Delivery delivery =
+        job < job_count ? do_job<R>(work, jobs, job, product, product + blockDim.x) : Delivery{};
+#pragma unroll 1
+    for (uint32_t k = 0; k < 2; ++k, product += blockDim.x) {
+      uint32_t slot = k == 0 ? delivery.first : delivery.second;
+      if (__all_sync(all_lanes, slot == no_slot)) break;
+      if (slot != no_slot) {
+        Track track = *product;
+        const Need need = work.needs[slot] = deliver<R>(work, track, delivery.newborn, counts);
+        *product = track;
+        if (need == no_need) slot = no_slot;
+      }
+      made += slot != no_slot ? 1 : 0;
+      store_together(product, work.buffer(jobs.side), slot);
+    }
+  }
+  add_over_warp(schedule.charged_steps, counts.charged);
+  add_over_warp(schedule.photon_steps, counts.photon);
+  add_over_warp(schedule.tracks_made, made);
+}
+
+/// A kernel with a grid that stays resident, and room in shared memory for its threads' tracks.
+class TrackKernel {
+ public:
+  TrackKernel(const char* name, void (*kernel)(Workspace), unsigned tracks_per_thread,
+              const Settings& settings, const Gpu& gpu)
+      : name_(name),
+        kernel_(kernel),
+        threads_(settings.block_threads),
+        shared_(tracks_per_thread * threads_ * sizeof(Track)),
+        blocks_(std::max(1U, resident_blocks(kernel, threads_, shared_, gpu.multiprocessors) *
+                                 settings.occupancy / 100)) {}
+
+  void launch(const char* stage_name, const Workspace& work, const Stream& stream) const {
+    const trace::Stage stage(stage_name);
+    const trace::Kernel scope(name_);
+    kernel_<<<blocks_, threads_, shared_, stream.get()>>>(work);
   }
 
  private:
-  Slice queue_;
-  uint32_t* handed_out_;
-  uint32_t run_;
-  uint32_t next_ = 0, end_ = 0;
+  const char* name_;
+  void (*kernel_)(Workspace);
+  unsigned threads_;
+  std::size_t shared_;
+  unsigned blocks_;
 };
 
-/// A lane keeps its track in registers from step to step, and takes another as soon as it is done.
-template <Motion Kind>
-__global__ void __launch_bounds__(block_size,
-                                  Kind == Motion::photon ? photon_blocks : charged_blocks)
-    step_kernel(const __grid_constant__ Workspace work) {
-  Schedule& schedule = *work.schedule;
-  const Slice queue = schedule.to_step(Kind == Motion::photon);
-  if (blockIdx.x * block_size >= queue.count) return;
-  WarpFeeder feeder(queue, &schedule.handed_out[Kind == Motion::photon ? 1 : 0]);
-  Track* tracks = work.buffer(schedule.side);
-  Track track{};
-  uint32_t slot = WarpFeeder::nothing;
-  uint32_t steps = 0;
-  uint32_t visit_end = 0;
-  for (;;) {
-    if (const uint32_t fresh = feeder.next(slot == WarpFeeder::nothing);
-        fresh != WarpFeeder::nothing) {
-      slot = fresh;
-      track = tracks[slot];
-      visit_end = steps + work.steps_per_visit;
-    }
-    if (__all_sync(whole_warp, slot == WarpFeeder::nothing)) break;
-    if (slot == WarpFeeder::nothing) continue;
-    Action action = step<Kind>(work.world, track);
-    ++steps;
-    if (action == Action::step) {
-      if (steps != visit_end) continue;
-      action = resume_action(track.particle);
-    }
-    work.actions[slot] = action;
-    if (action != Action::end) tracks[slot] = track;
-    slot = WarpFeeder::nothing;
-  }
-  for (unsigned offset = warp_size / 2; offset > 0; offset /= 2) {
-    steps += __shfl_down_sync(whole_warp, steps, offset);
-  }
-  if (threadIdx.x % warp_size == 0) {
-    tally_add(Kind == Motion::photon ? schedule.photon_steps : schedule.charged_steps, steps);
-  }
-}
-
-/// Each block counts a tile of tracks by action, and then claims room in each list just once.
-__global__ void __launch_bounds__(sort_block_size)
-    sort_kernel(const __grid_constant__ Workspace work) {
-  constexpr uint32_t per_thread = 8;
-  constexpr uint32_t tile_size = per_thread * sort_block_size;
-  __shared__ uint32_t counts[list_count];
-  Schedule& schedule = *work.schedule;
-  const uint32_t tracks = schedule.paused() ? 0 : schedule.tracks();
-  for (uint32_t tile = blockIdx.x * tile_size; tile < tracks; tile += gridDim.x * tile_size) {
-    if (threadIdx.x < list_count) counts[threadIdx.x] = 0;
-    __syncthreads();
-    std::array<uint32_t, per_thread> lists;
-    std::array<uint32_t, per_thread> ranks;
-    for (uint32_t i = 0; i < per_thread; ++i) {
-      const uint32_t slot = tile + i * sort_block_size + threadIdx.x;
-      lists[i] = static_cast<uint32_t>(slot < tracks ? work.actions[slot] : Action::end);
-      ranks[i] = lists[i] < list_count ? atomicAdd(&counts[lists[i]], 1) : 0;
-    }
-    __syncthreads();
-    if (threadIdx.x < list_count && counts[threadIdx.x] > 0) {
-      counts[threadIdx.x] = atomicAdd(&schedule.listed[threadIdx.x], counts[threadIdx.x]);
-    }
-    __syncthreads();
-    for (uint32_t i = 0; i < per_thread; ++i) {
-      if (lists[i] >= list_count) continue;
-      work.list(lists[i])[counts[lists[i]] + ranks[i]] = tile + i * sort_block_size + threadIdx.x;
-    }
-    __syncthreads();
-  }
-}
-
-__global__ void plan_kernel(Schedule* schedule, Particle primary) { plan(*schedule, primary); }
-
-__global__ void __launch_bounds__(block_size, interact_blocks)
-    interact_kernel(const __grid_constant__ Workspace work) {
-  const uint32_t jobs = work.schedule->job_end[job_kinds - 1];
-  for (uint32_t job = blockIdx.x * block_size + threadIdx.x; job < jobs;
-       job += gridDim.x * block_size) {
-    do_job(work, job);
-  }
+template <Repertoire R>
+std::array<TrackKernel, 3> kernels_for(bool curved, const Settings& settings, const Gpu& gpu) {
+  const auto charged = curved ? step_kernel<Motion::curved, R> : step_kernel<Motion::straight, R>;
+  return {{{"step_charged", charged, 1, settings, gpu},
+           {"step_photon", step_kernel<Motion::photon, R>, 1, settings, gpu},
+           {"interact", interact_kernel<R>, 2, settings, gpu}}};
 }
 
 }  // namespace
@@ -152,37 +164,39 @@ Tallies run_on_gpu(const Model& model, const Settings& settings, const Gpu& gpu,
                    std::span<EventTally> events, const Progress& progress) {
   const Stream main;
   const Stream side;
-  GpuMemory memory(main);
+  GpuMemory memory(main, settings.measures.stream_ordered_memory);
   const std::size_t window = std::min(events.size(), event_window);
   Pipeline pipeline(memory, model, settings, static_cast<uint32_t>(window));
   const Workspace& work = pipeline.workspace();
 
-  const auto grid = [&](auto kernel, int threads) {
-    return resident_blocks(kernel, threads, gpu.multiprocessors);
-  };
-  const auto charged_kernel =
-      work.world.field.tesla != 0 ? step_kernel<Motion::curved> : step_kernel<Motion::straight>;
-  const unsigned charged_grid = grid(charged_kernel, block_size);
-  const unsigned photon_grid = grid(step_kernel<Motion::photon>, block_size);
-  const unsigned sort_grid = grid(sort_kernel, sort_block_size);
-  const unsigned interact_grid = grid(interact_kernel, block_size);
-  const Graph rounds(main, [&] {
-    for (int round = 0; round < rounds_per_graph; ++round) {
-      side.wait_for(main);
-      charged_kernel<<<charged_grid, block_size, 0, main.get()>>>(work);
-      step_kernel<Motion::photon><<<photon_grid, block_size, 0, side.get()>>>(work);
-      main.wait_for(side);
-      sort_kernel<<<sort_grid, sort_block_size, 0, main.get()>>>(work);
-      plan_kernel<<<1, 1, 0, main.get()>>>(work.schedule, settings.gun.particle);
-      interact_kernel<<<interact_grid, block_size, 0, main.get()>>>(work);
-    }
+  const auto kernels = with_repertoire(repertoire_for(model, settings), [&](auto chosen) {
+    return kernels_for<decltype(chosen)::value>(work.world.field.tesla != 0, settings, gpu);
   });
+  const unsigned sorters = resident_blocks(list_slots<true>, sort_threads, 0, gpu.multiprocessors);
+  // With no order both step kernels read every slot's need, so they take turns.
+  const Stream& beside = work.order == TrackOrder::none ? main : side;
+  const auto launch_rounds = [&] {
+    const auto& [charged, photons, interact] = kernels;
+    for (uint32_t round = 0; round < rounds_per_look; ++round) {
+      sort_slots<true>(stages::order, work, sorters, main);
+      beside.wait_for(main);
+      charged.launch(stages::step_charged, work, main);
+      photons.launch(stages::step_photons, work, beside);
+      main.wait_for(beside);
+      sort_slots<false>(stages::sort, work, sorters, main);
+      launch_plan(work, main);
+      interact.launch(stages::interact, work, main);
+    }
+  };
+  std::optional<Graph> graph;
+  if (settings.measures.graphs) graph.emplace(main, launch_rounds);
 
   uint64_t started = 0;
   for (std::size_t first = 0; first < events.size(); first += window) {
     pipeline.run(
         static_cast<uint32_t>(first),
-        events.subspan(first, std::min(window, events.size() - first)), [&] { rounds.replay(); },
+        events.subspan(first, std::min(window, events.size() - first)), rounds_per_look,
+        [&] { graph ? graph->replay() : launch_rounds(); },
         [&](uint32_t more) { progress(started += more); });
   }
   Tallies tallies;

@@ -29,13 +29,9 @@ TERCET_INLINE Collision sample(const Tables& tables, const Couple& couple, Actio
   }
 }
 
-/// Carries out an action on a track, and writes its one or two products.
+/// Carries out an interaction, and writes its one or two products.
 TERCET_INLINE void interact(const World& world, Action action, Track track, Track* first,
                             Track* second) {
-  if (action == resume_action(track.particle)) {
-    *first = track;
-    return;
-  }
   const Volume& volume = world.navigator.volume_at(track.place);
   const Collision collision =
       sample(world.tables, world.tables.couples[volume.couple], action, track.energy, track.random);

@@ -3,15 +3,10 @@
 #include <algorithm>
 #include <bit>
 
+#include "core/trace/scope.hpp"
+
 namespace tercet::transport {
 namespace {
-
-template <class T>
-T* allocate_zeroed(Memory& memory, std::size_t count) {
-  T* objects = memory.allocate<T>(count);
-  memory.zero(objects, count);
-  return objects;
-}
 
 template <class T>
 std::vector<T> download(Memory& memory, const T* objects, std::size_t count) {
@@ -30,9 +25,9 @@ Scorer make_scorer(Memory& memory, const Model& model, const Settings& settings,
       .depth = depth,
       .bins_per_mm = static_cast<float>(depth.bins / (depth.high - depth.low)),
       .events = memory.allocate<EventTally>(window),
-      .by_label = allocate_zeroed<int64_t>(memory, std::size_t{batch_count} * labels),
-      .by_depth = allocate_zeroed<int64_t>(memory, std::size_t{batch_count} * depth.slots()),
-      .kills = allocate_zeroed<KillTally>(memory, std::size_t{fault_count} * labels),
+      .by_label = memory.allocate_zeros<int64_t>(std::size_t{batch_count} * labels),
+      .by_depth = memory.allocate_zeros<int64_t>(std::size_t{batch_count} * depth.slots()),
+      .kills = memory.allocate_zeros<KillTally>(std::size_t{fault_count} * labels),
   };
 }
 
@@ -54,26 +49,31 @@ double visits_per_event(const Gun& gun) { return 4 + 4 * gun.energy; }
 Pipeline::Pipeline(Memory& memory, const Model& model, const Settings& settings,
                    uint32_t event_window)
     : memory_(&memory) {
+  const trace::Scope scope("allocate and upload");
   const std::size_t size = settings.queue_size;
   work_ = {
       .world = {model.geometry.navigator(memory), model.physics.tables(memory),
+                settings.woodcock ? model.envelopes.view(memory) : WoodcockView{},
                 make_field(settings),
                 static_cast<float>(norm(model.geometry.world_bounds().size())),
                 make_source(settings),
                 make_scorer(memory, model, settings, std::bit_ceil(event_window))},
       .schedule = memory.allocate<Schedule>(1),
+      .census = memory.allocate_zeros<Census>(1),
       .buffers = memory.allocate<Track>(4 * size),
-      .actions = memory.allocate<Action>(size),
-      .lists = memory.allocate<uint32_t>(list_count * size),
+      .needs = memory.allocate<Need>(2 * size),
+      .list = memory.allocate<uint32_t>(size),
       .queue_size = settings.queue_size,
       .steps_per_visit = settings.steps_per_visit,
+      .order = settings.track_order,
+      .inherit_places = settings.measures.inherit_places,
   };
   schedule_.queue_size = settings.queue_size;
   schedule_.feed_rate =
       static_cast<float>(static_cast<double>(size) / 4 / visits_per_event(settings.gun));
 }
 
-void Pipeline::run(uint32_t first, std::span<EventTally> events,
+void Pipeline::run(uint32_t first, std::span<EventTally> events, uint32_t rounds,
                    const std::function<void()>& advance,
                    const std::function<void(uint32_t)>& launched) {
   const Scorer& scorer = work_.world.scorer;
@@ -84,12 +84,16 @@ void Pipeline::run(uint32_t first, std::span<EventTally> events,
   if (schedule_.rounds > 0) schedule_.feed_rate /= 2;
   memory_->copy(work_.schedule, &schedule_, 1);
 
-  while (schedule_.next_event < schedule_.end_event || schedule_.tracks() > 0) {
-    const uint32_t started = schedule_.next_event;
+  while (schedule_.next_event < schedule_.end_event || schedule_.slots > 0) {
+    const trace::Step step(rounds == 1 ? "round" : "rounds", rounds_begun_ + 1,
+                           rounds_begun_ + rounds);
+    rounds_begun_ += rounds;
+    const Schedule before = schedule_;
     advance();
     memory_->copy(&schedule_, work_.schedule, 1);
-    launched(schedule_.next_event - started);
-    if (schedule_.paused() || (has_parked() && schedule_.tracks() <= work_.queue_size / 4))
+    report(before);
+    launched(schedule_.next_event - before.next_event);
+    if (schedule_.paused() || (!parked_.empty() && schedule_.slots <= work_.queue_size / 4))
       rebalance();
   }
 
@@ -99,37 +103,45 @@ void Pipeline::run(uint32_t first, std::span<EventTally> events,
   memory_->copy(events.data() + before_wrap, scorer.events, events.size() - before_wrap);
 }
 
-bool Pipeline::has_parked() const {
-  return std::ranges::any_of(parked_, [](const auto& tracks) { return !tracks.empty(); });
+void Pipeline::report(const Schedule& before) const {
+  constexpr std::array<const char*, particle_count> names{"live positrons", "live electrons",
+                                                          "live photons"};
+  for (uint32_t particle = 0; particle < particle_count; ++particle)
+    trace::count(names.at(particle), schedule_.live[particle]);
+  trace::count("queue fill, %", 100. * schedule_.slots / schedule_.queue_size);
+  trace::count("parked tracks", static_cast<double>(parked_.size()));
+  trace::worked("event", schedule_.next_event - before.next_event);
+  const int64_t tracks =
+      schedule_.jobs_done - before.jobs_done + schedule_.tracks_made - before.tracks_made;
+  trace::moved(stages::interact, static_cast<double>(tracks) * sizeof(Track));
 }
 
-/// Brings the queues to three quarters full, by parking tracks on the host or taking them back.
+/// Brings the queue to three quarters full, by parking tracks on the host or taking them back.
 void Pipeline::rebalance() {
-  const Track* from = work_.buffer(schedule_.side);
-  Track* to = work_.buffer(schedule_.side ^ 1U);
+  const trace::Scope scope("park tracks");
+  Track* tracks = work_.buffer(schedule_.jobs.side);
   const uint32_t goal = work_.queue_size - work_.queue_size / 4;
-  uint32_t room = goal;
-  uint32_t spare = goal - std::min(goal, schedule_.tracks());
-  const Schedule before = schedule_;
-  uint32_t end = 0;
-  for (uint32_t particle = 0; particle < particle_count; ++particle) {
-    const Slice queue = before.queue(particle);
-    std::vector<Track>& parked = parked_[particle];
-    const uint32_t kept = std::min(queue.count, room);
-    const auto returned = static_cast<uint32_t>(std::min<std::size_t>(parked.size(), spare));
-    const std::size_t staying = parked.size() - returned;
-    memory_->copy(to + end, from + queue.first, kept);
-    memory_->copy(to + end + kept, parked.data() + staying, returned);
-    parked.resize(staying + queue.count - kept);
-    memory_->copy(parked.data() + staying, from + queue.first + kept, queue.count - kept);
-    parked_total_ += queue.count - kept;
-    room -= kept;
-    spare -= returned;
-    schedule_.queue_end[particle] = end += kept + returned;
+  if (schedule_.paused()) {
+    const auto excess = download(*memory_, tracks + goal, schedule_.slots - goal);
+    const auto needs = download(*memory_, work_.needs + goal, excess.size());
+    for (std::size_t k = 0; k < excess.size(); ++k) {
+      if (needs[k] == no_need) continue;
+      parked_.push_back(excess[k]);
+      parked_needs_.push_back(needs[k]);
+      ++parked_total_;
+    }
+    schedule_.slots = goal;
+    if (schedule_.hold_primaries == 0) schedule_.feed_rate /= 2;
+  } else {
+    const std::size_t returned = std::min<std::size_t>(parked_.size(), goal - schedule_.slots);
+    const std::size_t staying = parked_.size() - returned;
+    memory_->copy(tracks + schedule_.slots, parked_.data() + staying, returned);
+    memory_->copy(work_.needs + schedule_.slots, parked_needs_.data() + staying, returned);
+    parked_.resize(staying);
+    parked_needs_.resize(staying);
+    schedule_.slots += static_cast<uint32_t>(returned);
   }
-  schedule_.side ^= 1U;
-  schedule_.hold_primaries = has_parked() ? 1 : 0;
-  if (before.paused() && before.hold_primaries == 0) schedule_.feed_rate /= 2;
+  schedule_.hold_primaries = parked_.empty() ? 0 : 1;
   memory_->copy(work_.schedule, &schedule_, 1);
 }
 

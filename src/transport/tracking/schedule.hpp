@@ -1,67 +1,92 @@
 // Tracks advance in rounds, which are the same on the CPU and the GPU:
-//   step      each track in the queues takes steps until it needs an action or ends
+//   order     the tracks that need steps are listed in the track order
+//   step      each of them takes steps until it needs an action or ends
 //   sort      the tracks are listed by the action they need
 //   plan      the lists' lengths fix where every product goes, and how many primaries fit
-//   interact  each action writes its products straight to their queues, in the other buffer
+//   interact  each action writes its products to their slots in the other buffer
 // No action has more than two products, so buffers of twice the queue size cannot overflow.
 #pragma once
 
 #include "transport/tracking/interact.hpp"
+#include "transport/tracking/order.hpp"
+#include "transport/tracking/step.hpp"
 
 namespace tercet::transport {
 
-/// The state of the queues. It stays on the device; the host looks in now and then.
-struct Schedule {
-  uint32_t queue_size;  ///< rounds pause while there are more tracks than this
-  uint32_t side;        ///< which buffer holds the queues
-  std::array<uint32_t, particle_count> queue_end;  ///< they follow each other in the buffer
-  std::array<uint32_t, 2> handed_out;              ///< of charged tracks and of photons
-  std::array<uint32_t, list_count> listed;
-  std::array<uint32_t, job_kinds> job_end;  ///< jobs are numbered in the order of Action
-  std::array<std::array<uint32_t, 2>, job_kinds> first_slot;  ///< of each action's products
+/// The interact stage's jobs, numbered in the order of Action, and the slots of their products.
+struct JobPlan {
+  std::array<uint32_t, job_kinds> end;
+  std::array<std::array<uint32_t, 2>, job_kinds> first_slot;
+  std::array<uint32_t, job_kinds> slot_stride;
+  uint32_t first_launched;
+  uint32_t side;  ///< which buffer holds the queue, and so takes the products
+};
 
-  uint32_t first_launched, next_event, end_event;
+/// The state of the queue. It stays on the device; the host looks in now and then.
+struct Schedule {
+  uint32_t queue_size;  ///< rounds pause while more slots than this are in use
+  uint32_t slots;       ///< in use, if only by a track that ended at birth
+  std::array<uint32_t, particle_count> stepping;  ///< tracks listed for this round's steps
+  std::array<uint32_t, particle_count> live;      ///< as the last round's jobs left them
+  std::array<uint32_t, 2> handed_out;             ///< of charged tracks and of photons
+  JobPlan jobs;
+
+  uint32_t next_event, end_event;
   uint32_t hold_primaries;  ///< set while tracks are waiting on the host
   float feed_rate;          ///< primaries per round
   float feed_credit;
 
   int64_t charged_steps, photon_steps, rounds;
+  int64_t jobs_done, tracks_made;
 
-  [[nodiscard]] TERCET_INLINE uint32_t tracks() const { return queue_end[particle_count - 1]; }
-  [[nodiscard]] TERCET_INLINE bool paused() const { return tracks() > queue_size; }
+  [[nodiscard]] TERCET_INLINE bool paused() const { return slots > queue_size; }
+  [[nodiscard]] TERCET_INLINE uint32_t active_slots() const { return paused() ? 0 : slots; }
 
-  [[nodiscard]] TERCET_INLINE Slice queue(uint32_t particle) const {
-    const uint32_t first = particle == 0 ? 0 : queue_end[particle - 1];
-    return {first, queue_end[particle] - first};
-  }
-  /// The tracks that one step kernel takes in this round.
-  [[nodiscard]] TERCET_INLINE Slice to_step(bool photons) const {
-    if (paused()) return {};
-    const Slice photon_queue = queue(static_cast<uint32_t>(Particle::photon));
-    return photons ? photon_queue : Slice{0, photon_queue.first};
+  /// What one step kernel takes in this round: a part of the list, or with no order every slot.
+  [[nodiscard]] TERCET_INLINE Slice to_step(TrackOrder order, bool photons) const {
+    if (order == TrackOrder::none) return {0, active_slots()};
+    const uint32_t charged = stepping[0] + stepping[1];
+    return photons ? Slice{charged, stepping[2]} : Slice{0, charged};
   }
 };
+
+/// For the round's two counting sorts, by Need.
+struct Census {
+  std::array<uint32_t, need_count> counts, listed;
+};
+
+/// The needs that a sort lists: before the steps, or before the interactions.
+TERCET_INLINE constexpr Slice needs_to_sort(bool for_steps) {
+  return for_steps ? Slice{first_class, need_count - first_class} : Slice{0, list_count};
+}
 
 /// Everything that a round touches.
 struct Workspace {
   World world;
   Schedule* schedule;
-  Track* buffers;   ///< two, of `2 * queue_size` each
-  Action* actions;  ///< what each track in the queues needs
-  uint32_t* lists;  ///< `list_count`, of `queue_size` each
+  Census* census;
+  Track* buffers;  ///< two, of `2 * queue_size` each
+  Need* needs;     ///< by slot
+  uint32_t* list;  ///< slots, as the last sort left them
   uint32_t queue_size;
   uint32_t steps_per_visit;  ///< after which a track waits for the next round
+  TrackOrder order;
+  bool inherit_places;
 
   [[nodiscard]] TERCET_INLINE Track* buffer(uint32_t side) const {
     return buffers + std::size_t{2} * queue_size * side;
   }
-  [[nodiscard]] TERCET_INLINE uint32_t* list(uint32_t action) const {
-    return lists + std::size_t{queue_size} * action;
-  }
 };
 
+TERCET_INLINE uint32_t count_stepping(const uint32_t* counts, uint32_t particle) {
+  const uint32_t* own = counts + first_class_of(static_cast<Particle>(particle));
+  uint32_t sum = 0;
+  for (uint32_t k = 0; k < classes_per_particle; ++k) sum += own[k];
+  return sum;
+}
+
 /// How many primaries to add to `live` tracks. A shower peaks dozens of rounds after its launch,
-/// so the rate is steered gently, towards queues that are half full.
+/// so the rate is steered gently, towards a queue that is half full.
 TERCET_INLINE uint32_t feed(Schedule& s, uint32_t live) {
   if (s.hold_primaries != 0 || s.next_event == s.end_event) return 0;
   const auto size = static_cast<float>(s.queue_size);
@@ -76,57 +101,86 @@ TERCET_INLINE uint32_t feed(Schedule& s, uint32_t live) {
   return count;
 }
 
-TERCET_INLINE void plan(Schedule& s, Particle primary) {
-  s.handed_out = {};
-  if (s.paused()) {
-    s.job_end = {};
-    return;
-  }
-  std::array<uint32_t, job_kinds> jobs{};
-  uint32_t live = 0;
-  for (uint32_t a = 0; a < list_count; ++a) {
-    jobs[a] = s.listed[a];
-    live +=
-        yield_of(static_cast<Action>(a), primary).second == Particle::none ? jobs[a] : 2 * jobs[a];
-  }
-  jobs[list_count] = feed(s, live);
-  s.first_launched = s.next_event;
-  s.next_event += jobs[list_count];
-  s.listed = {};
-  if (s.tracks() > 0) ++s.rounds;
-
-  uint32_t job = 0;
-  for (uint32_t a = 0; a < job_kinds; ++a) s.job_end[a] = job += jobs[a];
-  // Within a queue, tracks of one origin are together, and tend to take the same branches.
-  uint32_t slot = 0;
-  for (uint32_t particle = 0; particle < particle_count; ++particle) {
-    for (uint32_t a = 0; a < job_kinds; ++a) {
-      const Yield yield = yield_of(static_cast<Action>(a), primary);
-      for (uint32_t k = 0; k < 2; ++k) {
-        if (static_cast<uint32_t>(k == 0 ? yield.first : yield.second) != particle) continue;
-        s.first_slot[a][k] = slot;
-        slot += jobs[a];
-      }
-    }
-    s.queue_end[particle] = slot;
-  }
-  s.side ^= 1U;
+TERCET_INLINE uint32_t products_of(uint32_t kind) {
+  return yield_of(static_cast<Action>(kind), Particle::none).second == Particle::none ? 1 : 2;
 }
 
-/// Job number `job` of the interact stage.
-TERCET_INLINE void do_job(const Workspace& work, uint32_t job) {
-  const Schedule& s = *work.schedule;
-  uint32_t kind = 0;
-  while (job >= s.job_end[kind]) ++kind;
-  const uint32_t i = kind == 0 ? job : job - s.job_end[kind - 1];
-  Track* products = work.buffer(s.side) + i;
-  if (kind == list_count) {
-    products[s.first_slot[kind][0]] =
-        work.world.source.primary(work.world.navigator, s.first_launched + i);
-  } else {
-    interact(work.world, static_cast<Action>(kind), work.buffer(s.side ^ 1U)[work.list(kind)[i]],
-             products + s.first_slot[kind][0], products + s.first_slot[kind][1]);
+/// `counts` are by Action. The census has to be cleared afterwards.
+TERCET_INLINE void plan(Schedule& s, const uint32_t* counts, TrackOrder order, Particle primary) {
+  s.handed_out = {};
+  if (s.paused()) {
+    s.jobs.end = {};
+    return;
   }
+  uint32_t live = 0;
+  for (uint32_t kind = 0; kind < list_count; ++kind) live += products_of(kind) * counts[kind];
+  const uint32_t primaries = feed(s, live);
+  s.jobs.first_launched = s.next_event;
+  s.next_event += primaries;
+  if (s.slots > 0) ++s.rounds;
+
+  // Tracks of one origin and type lie together, unless there is to be no order at all.
+  uint32_t job = 0;
+  uint32_t slot = 0;
+  std::array<uint32_t, particle_count + 1> made{};
+  for (uint32_t kind = 0; kind < job_kinds; ++kind) {
+    const uint32_t count = kind < list_count ? counts[kind] : primaries;
+    s.jobs.end[kind] = job += count;
+    s.jobs.first_slot[kind] = {slot, slot + (order == TrackOrder::none ? 1 : count)};
+    s.jobs.slot_stride[kind] = order == TrackOrder::none ? products_of(kind) : 1;
+    slot += products_of(kind) * count;
+    const Yield yield = yield_of(static_cast<Action>(kind), primary);
+    made[static_cast<uint32_t>(yield.first)] += count;
+    made[static_cast<uint32_t>(yield.second)] += count;
+  }
+  s.live = {made[0], made[1], made[2]};
+  s.slots = slot;
+  s.jobs.side ^= 1U;
+  s.jobs_done += job;
+}
+
+inline constexpr uint32_t no_slot = ~0U;
+
+/// The slots for a job's products, and whether they have just come of an interaction.
+struct Delivery {
+  uint32_t first = no_slot, second = no_slot;
+  bool newborn = false;
+};
+
+/// Job number `job` of the interact stage, as far as making its products.
+template <Repertoire R>
+TERCET_INLINE Delivery do_job(const Workspace& work, const JobPlan& jobs, uint32_t job,
+                              Track* first, Track* second) {
+  uint32_t kind = 0;
+  while (job >= jobs.end[kind]) ++kind;
+  const uint32_t i = kind == 0 ? job : job - jobs.end[kind - 1];
+  const uint32_t offset = i * jobs.slot_stride[kind];
+  Delivery delivery{jobs.first_slot[kind][0] + offset};
+  if (kind == list_count) {
+    *first = work.world.source.primary<R>(work.world.navigator, jobs.first_launched + i);
+    return delivery;
+  }
+  const Track track = work.buffer(jobs.side ^ 1U)[work.list[job]];
+  const auto action = static_cast<Action>(kind);
+  if (action == resume_action(track.particle)) {
+    *first = track;
+    return delivery;
+  }
+  interact(work.world, action, track, first, second);
+  delivery.newborn = true;
+  if (products_of(kind) == 2) {
+    delivery.second = jobs.first_slot[kind][1] + offset;
+    if (!work.inherit_places) relocate<R>(work.world.navigator, *second);
+  }
+  return delivery;
+}
+
+/// What one of a job's products needs in the next round.
+template <Repertoire R>
+TERCET_INLINE Need deliver(const Workspace& work, Track& track, bool newborn, StepCounts& counts) {
+  const Action action = newborn ? step_at_birth<R>(work.world, track, counts) : Action::step;
+  return action == Action::step ? step_class(work.world, work.order, track)
+                                : static_cast<Need>(action);
 }
 
 }  // namespace tercet::transport

@@ -19,6 +19,7 @@ struct Source {
   }
 
   /// Its place is outside if the gun is, or if it stands on the world's surface and points out.
+  template <Repertoire R = Repertoire::any>
   [[nodiscard]] TERCET_INLINE Track primary(const Navigator& navigator, uint32_t event) const {
     Track track{};
     track.direction = direction_in(event);
@@ -26,7 +27,7 @@ struct Source {
     track.energy = energy;
     track.random = Random(seed, 2 * uint64_t{event});
     track.event = event;
-    track.place = navigator.locate(Place::world(), track.position);
+    track.place = navigator.locate<R>(Place::world(), track.position);
     track.particle = particle;
     track.primary = true;
     return track;

@@ -8,13 +8,32 @@ namespace tercet::transport {
 /// Each kind of step has a loop or a kernel of its own, and pays for no other's branches.
 enum class Motion : uint8_t { photon, straight, curved };
 
-template <Motion Kind>
+template <Motion Kind, Repertoire R = Repertoire::any>
 TERCET_INLINE Action step(const World& world, Track& track) {
   if constexpr (Kind == Motion::photon) {
-    return step_photon(world, track);
+    return step_photon<R>(world, track);
   } else {
-    return ChargedStep<Kind == Motion::curved>(world, track).take();
+    return ChargedStep<Kind == Motion::curved, R>(world, track).take();
   }
+}
+
+struct StepCounts {
+  uint32_t charged = 0, photon = 0;
+};
+
+/// The first step of an interaction's product, if that is short work, while the track is at hand.
+/// Most photons then need only their next interaction, and most slow electrons nothing at all.
+template <Repertoire R = Repertoire::any>
+TERCET_INLINE Action step_at_birth(const World& world, Track& track, StepCounts& counts) {
+#ifndef NO_FUSE
+  if (track.particle == Particle::photon) {
+    ++counts.photon;
+    return step_photon<R>(world, track);
+  }
+#endif
+  if (track.particle != Particle::electron || !stops_at_once<R>(world, track)) return Action::step;
+  ++counts.charged;
+  return Action::end;
 }
 
 }  // namespace tercet::transport

@@ -15,7 +15,7 @@ inline constexpr float idle_loss = 1e-5F;
 
 /// One step of an electron or a positron, in the order of its stages. `Curved` says whether there
 /// is a field.
-template <bool Curved>
+template <bool Curved, Repertoire R>
 class ChargedStep {
  public:
   TERCET_INLINE ChargedStep(const World& world, Track& track)
@@ -55,7 +55,7 @@ class ChargedStep {
     free_path_ = track_.free_paths / here_.trial_rate;
     length_ = lesser(lesser(free_path_, step_allowed_by_range(here_.range)), 1e10F);
     if (!track_.on_boundary) {
-      safety_ = world_.navigator.safety(track_.place, track_.position, here_.range);
+      safety_ = world_.navigator.safety<R>(track_.place, track_.position, here_.range);
     }
     // Scattering needs no care where the particle cannot get out of its volume.
     near_boundary_ = safety_ <= couple_.urban.detour * here_.range;
@@ -74,10 +74,10 @@ class ChargedStep {
       const Helix helix(world_.field, track_.particle, energy_);
       if (track_.idle_steps > 0) start.safety = greater(safety_, arc_around_axis(helix));
       flight = HelixFlight(helix, start, advance_)
-                   .fly(world_.navigator, track_.place, world_.field.max_substeps);
+                   .template fly<R>(world_.navigator, track_.place, world_.field.max_substeps);
       may_circle_ = helix.radius() < world_.size;
     } else {
-      flight = fly_straight(world_.navigator, track_.place, start, advance_);
+      flight = fly_straight<R>(world_.navigator, track_.place, start, advance_);
     }
     if (flight.crosses || flight.length < advance_) {
       advance_ = flight.length;
@@ -86,7 +86,7 @@ class ChargedStep {
     track_.direction = flight.direction;
     track_.on_boundary = flight.crosses;
     if (flight.crosses) {
-      stuck_ = cross(world_, track_, flight.last_leg, flight.end);
+      stuck_ = cross<R>(world_, track_, flight.last_leg, flight.end);
     } else {
       track_.position = flight.position();
       track_.stalls = 0;
@@ -98,7 +98,8 @@ class ChargedStep {
   /// The length of helix that fits in the free space around its axis: many turns, in a vacuum.
   [[nodiscard]] TERCET_INLINE float arc_around_axis(const Helix& helix) const {
     const Vec3d axis = track_.position + helix.to_axis(track_.direction).as<double>();
-    return helix.arc_within(track_.direction, world_.navigator.safety(track_.place, axis, 1e10F));
+    return helix.arc_within(track_.direction,
+                            world_.navigator.safety<R>(track_.place, axis, 1e10F));
   }
 
   TERCET_INLINE void scatter(const UrbanPath& path, float loss) {
@@ -119,7 +120,7 @@ class ChargedStep {
   TERCET_INLINE void shift_sideways(Vec3f axis, Vec3f side, float distance) {
     float room = safety_ - advance_;
     if (0.99F * room < distance) {
-      room = world_.navigator.safety(track_.place, track_.position, distance / 0.99F);
+      room = world_.navigator.safety<R>(track_.place, track_.position, distance / 0.99F);
     }
     const SinCos turn = urban_shift_azimuth(track_.random);
     const Vec3f shift =
@@ -176,5 +177,34 @@ class ChargedStep {
   bool may_circle_ = false;
   bool stuck_ = false;
 };
+
+/// Takes an electron's next step, and says so, only if that is the simplest kind: one that uses up
+/// the range far from any boundary. Otherwise a ChargedStep goes on from the same random numbers.
+template <Repertoire R>
+TERCET_INLINE bool stops_at_once(const World& world, Track& track) {
+  const Volume& volume = world.navigator.volume_at(track.place);
+  Vec3f shift{};
+  if (track.energy > tracking_cut) {
+    const auto energy = static_cast<float>(track.energy);
+    const SlowingTable table = world.tables.slowing_in(volume.couple, Particle::electron);
+    const Slowing here = table.at(energy);
+    if (step_allowed_by_range(here.range) < here.range) return false;
+    track.free_paths = track.random.exponential();
+    if (track.free_paths / here.trial_rate < here.range) return false;
+    const float safety = world.navigator.safety<R>(track.place, track.position, here.range);
+    const float advance = UrbanPath(table, here, energy, here.range).advance(here.range);
+    if (safety <= world.tables.couples[volume.couple].urban.detour * here.range ||
+        advance > 0.999F * safety) {
+      return false;
+    }
+    shift = world.field.tesla != 0
+                ? Helix(world.field, Particle::electron, energy).arc(track.direction, advance).shift
+                : advance * track.direction;
+  }
+  world.scorer.deposit(track.event, volume.label, track.energy, 0,
+                       world.scorer.depth_of(world.source, track.position),
+                       world.scorer.depth_of(world.source, track.position + shift.as<double>()));
+  return true;
+}
 
 }  // namespace tercet::transport

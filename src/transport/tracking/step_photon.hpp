@@ -4,33 +4,68 @@
 
 namespace tercet::transport {
 
-/// Moves a photon to its next interaction or through the next boundary.
-TERCET_INLINE Action step_photon(const World& world, Track& track) {
-  const Volume& volume = world.navigator.volume_at(track.place);
-  const PhotonRates rates = world.tables.rates(volume.couple, static_cast<float>(track.energy));
-  const float total = rates.compton + rates.pair + rates.rayleigh + rates.photoelectric;
-  const double free_path = track.random.exponential() / total;
-
-  const Ray ray{track.position, track.direction.as<double>()};
-  const Boundary boundary = world.navigator.next_boundary(track.place, ray, free_path);
-  if (boundary.distance <= free_path) {
-    const bool stuck = cross(world, track, ray, boundary);
-    if (track.place.outside()) {
-      world.scorer.escape(world.source, track);
-    } else if (stuck) {
-      world.scorer.kill(track, volume.label, Fault::stuck);
-    } else {
-      return Action::step;
-    }
-    return Action::end;
-  }
-
-  track.position = ray.at(free_path);
-  const float pick = total * track.random.uniform();
+/// The process in whose share of the rates `pick` lies.
+TERCET_INLINE Action photon_process(const PhotonRates& rates, float pick) {
   if (pick < rates.pair) return Action::pair_production;
   if (pick < rates.pair + rates.rayleigh) return Action::rayleigh;
   return pick < rates.pair + rates.rayleigh + rates.compton ? Action::compton
                                                             : Action::photoelectric;
+}
+
+/// Moves a photon to its next interaction or through the next boundary, or by one hop if it is in
+/// an envelope.
+template <Repertoire R>
+TERCET_INLINE Action step_photon(const World& world, Track& track) {
+  const Navigator& navigator = world.navigator;
+  const auto energy = static_cast<float>(track.energy);
+  const Ray ray{track.position, track.direction.as<double>()};
+  const uint32_t label = navigator.volume_at(track.place).label;
+
+  Place envelope = track.place;
+  float rate = world.woodcock.rise<R>(navigator, envelope, energy);
+  float room = 0;
+  Boundary boundary{infinity, Boundary::own_surface};
+  if (rate > 0) {
+    const Volume& mother = navigator.volume_at(envelope);
+    const Ray local = navigator.local<R>(envelope, ray);
+    room = room_in(navigator.branches[mother.tree.first], local);
+    boundary.distance = navigator.solids.distance_to_leave<R>(mother.solid, local);
+  }
+  // Rounding can keep a photon just inside the daughters' box, so it walks the last of the way.
+  const bool hops = room * rate > 0.01F;
+  PhotonRates rates{};
+  if (hops) {
+    track.place = envelope;
+  } else {
+    rates = world.tables.rates(navigator.volume_at(track.place).couple, energy);
+    rate = rates.total();
+  }
+  const float free_path = track.random.exponential() / rate;
+  const double reach = hops ? lesser(free_path, room) : free_path;
+  if (!hops) boundary = navigator.next_boundary<R>(track.place, ray, reach);
+
+  const bool crosses = boundary.distance <= reach;
+  bool stuck = false;
+  if (crosses) {
+    stuck = cross<R>(world, track, ray, boundary);
+  } else {
+    track.position = ray.at(reach);
+    track.stalls = 0;
+    if (hops) track.place = navigator.locate<R>(track.place, track.position);
+  }
+  if (track.place.outside()) {
+    world.scorer.escape(world.source, track);
+    return Action::end;
+  }
+  if (stuck) {
+    world.scorer.kill(track, label, Fault::stuck);
+    return Action::end;
+  }
+  if (crosses || reach < free_path) return Action::step;
+
+  if (hops) rates = world.tables.rates(navigator.volume_at(track.place).couple, energy);
+  const float pick = rate * track.random.uniform();
+  return hops && pick >= rates.total() ? Action::step : photon_process(rates, pick);
 }
 
 }  // namespace tercet::transport

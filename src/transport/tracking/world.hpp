@@ -3,6 +3,7 @@
 #include "transport/field/helix.hpp"
 #include "transport/physics/tables.hpp"
 #include "transport/scoring/scorer.hpp"
+#include "transport/tracking/woodcock.hpp"
 
 namespace tercet::transport {
 
@@ -10,6 +11,7 @@ namespace tercet::transport {
 struct World {
   Navigator navigator;
   Tables tables;
+  WoodcockView woodcock;
   UniformField field;
   float size;  ///< the diagonal of the world volume
   Source source;
@@ -17,9 +19,17 @@ struct World {
 };
 
 /// Takes a track through a boundary, and says whether it got stuck there.
+template <Repertoire R>
 TERCET_INLINE bool cross(const World& world, Track& track, const Ray& ray, Boundary boundary) {
-  track.position = cross_boundary(world.navigator, ray, boundary, track.place, track.stalls);
+  track.position = cross_boundary<R>(world.navigator, ray, boundary, track.place, track.stalls);
   return track.stalls > max_stalls;
+}
+
+/// Searches from the world down, as a code has to whose secondaries inherit no place.
+template <Repertoire R>
+TERCET_INLINE void relocate(const Navigator& navigator, Track& track) {
+  const Place found = navigator.locate<R>(Place::world(), track.position);
+  if (!found.outside()) track.place = found;
 }
 
 }  // namespace tercet::transport

@@ -7,7 +7,7 @@
 #include "core/device/portable.hpp"
 #include "core/stopwatch.hpp"
 
-namespace tercet::plasma {
+namespace tercet {
 
 struct Triad {
   struct alignas(16) Pair {
@@ -24,10 +24,11 @@ TERCET_INLINE void triad(const Triad& arrays, uint32_t index) {
   arrays.a[index] = {b.first + 3 * c.first, b.second + 3 * c.second};
 }
 
-/// In bytes per second: the best of five tries, on arrays of 512 MiB that no cache holds.
+/// The best of five tries, on arrays of 512 MiB that no cache holds, or less if `room` is short.
 template <class Executor>
-double triad_bandwidth(const Device& device, int passes) {
-  constexpr uint32_t count = 1U << 25U;
+double triad_bandwidth(const Device& device, std::size_t room, int passes) {
+  const auto count =
+      static_cast<uint32_t>(std::min<std::size_t>(1U << 25U, room / 12 / sizeof(Triad::Pair)));
   Executor executor(device);
   const auto memory = executor.new_memory();
   const auto array = [&] { return memory->template allocate_zeros<Triad::Pair>(count); };
@@ -45,4 +46,4 @@ double triad_bandwidth(const Device& device, int passes) {
 
 double gpu_bandwidth(const Device& device);
 
-}  // namespace tercet::plasma
+}  // namespace tercet

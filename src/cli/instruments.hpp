@@ -1,0 +1,36 @@
+#pragma once
+
+#include <memory>
+
+#include "cli/options.hpp"
+#include "core/trace/session.hpp"
+#include "core/tune/problem.hpp"
+
+namespace tercet::cli {
+
+/// What a run of any engine gets from its options: a trace, a profile and tuned values.
+class Instruments {
+ public:
+  /// `options` must outlive this.
+  Instruments(const Options& options, const Device& device, std::string_view engine);
+
+  /// The defaults, overlaid by a stored tuning, by --parameters, and last by `given`.
+  tune::Choice choose(const tune::Problem& problem, const Json& given);
+
+  /// For the summary, while this lives.
+  [[nodiscard]] Appendix appendix();
+  /// Prints the profile that the summary got, if there is one.
+  void print_profile() const;
+
+ private:
+  const Options& options_;
+  Device device_;
+  bool profiles_;
+  std::unique_ptr<trace::Session> session_;
+  Json tuning_, profile_;
+};
+
+/// The values that the command line asks for: those of --parameters, overlaid by `given`.
+Json asked_values(const Options& options, const tune::Problem& problem, const Json& given);
+
+}  // namespace tercet::cli

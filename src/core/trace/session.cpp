@@ -1,0 +1,117 @@
+#include "core/trace/session.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <condition_variable>
+#include <mutex>
+#include <thread>
+#include <utility>
+
+#include "core/io/summary.hpp"
+#include "core/trace/profile.hpp"
+#include "core/trace/timeline.hpp"
+#include "core/trace/trace_file.hpp"
+
+namespace tercet::trace {
+
+struct Session::Parts {
+  Parts(const Request& request, const Device& device, Tell tell_user)
+      : tell(std::move(tell_user)), limit(request.limit), on_gpu(device.gpu.has_value()) {
+    if (request.file) {
+      file.emplace(*request.file);
+      timeline.emplace(request.process_name, request.limit);
+    }
+    if (request.profile) profile.emplace(on_gpu, memory_bandwidth(device));
+    try {
+      if (on_gpu) watch.emplace();
+    } catch (const std::runtime_error& error) {
+      tell("warning", fmt::format("the GPU's kernels will not be timed: {}", error.what()));
+    }
+  }
+
+  void collect(std::stop_token stop) {
+    std::condition_variable_any alarm;
+    std::unique_lock lock(mutex);
+    while (!stop.stop_requested()) {
+      drain(journal::has_stepped());
+      alarm.wait_for(lock, stop, std::chrono::milliseconds(100), [] { return false; });
+    }
+  }
+
+  /// The caller holds the mutex.
+  void drain(bool to_file) {
+    // In this order, the scope that launched a kernel is never later than the kernel.
+    std::vector<GpuActivity> activities = watch ? GpuWatch::take() : std::vector<GpuActivity>{};
+    const std::vector<ThreadEvents> logs = journal::collect();
+    recorded = recorded || !logs.empty();
+    if (profile) {
+      profile->add(logs);
+      profile->add(activities);
+    }
+    if (!timeline) return;
+    if (journal::recording() || !logs.empty()) {
+      timeline->add_memory("host memory", resident_bytes());
+      if (on_gpu) timeline->add_memory("GPU memory", gpu_bytes_held());
+    }
+    for (const ThreadEvents& log : logs) timeline->add(log);
+    std::ranges::sort(activities, {}, &GpuActivity::start);
+    timeline->add(activities);
+    if (to_file) write();
+  }
+
+  void write() {
+    try {
+      if (const auto backup = file->append(timeline->take()))
+        tell("note", "the earlier trace moved to " + backup->string());
+    } catch (const std::runtime_error& error) {
+      tell("warning", fmt::format("the trace ends here: {}", error.what()));
+      timeline.reset();
+      return;
+    }
+    if (timeline->full() && !std::exchange(told_full, true)) {
+      tell("warning", fmt::format("the trace ends here, at its limit of {:g} MB; choose steps with "
+                                  "--trace-steps, or raise --trace-limit",
+                                  static_cast<double>(limit) / 1e6));
+      if (!profile) journal::wind_up();
+    }
+  }
+
+  Tell tell;
+  std::size_t limit;
+  bool on_gpu;
+  bool recorded = false, told_full = false;
+  int exceptions = std::uncaught_exceptions();
+  std::optional<TraceFile> file;
+  std::optional<Timeline> timeline;
+  std::optional<Profile> profile;
+  std::optional<GpuWatch> watch;
+  std::mutex mutex;
+  std::jthread collector;
+};
+
+Session::Session(const Request& request, const Device& device, Tell tell)
+    : parts_(std::make_unique<Parts>(request, device, std::move(tell))) {
+  journal::open(request.steps, [watched = parts_->watch.has_value()](bool recording) {
+    if (watched) GpuWatch::record(recording);
+  });
+  parts_->collector = std::jthread(std::bind_front(&Parts::collect, parts_.get()));
+}
+
+Session::~Session() {
+  parts_->collector = {};
+  journal::close();
+  const bool failed = std::uncaught_exceptions() > parts_->exceptions;
+  parts_->drain(journal::has_stepped() || !failed);
+  if (!parts_->recorded && !failed)
+    parts_->tell("warning", "nothing was recorded: the run has no step in --trace-steps");
+}
+
+Json Session::profile() {
+  const std::scoped_lock lock(parts_->mutex);
+  if (parts_->watch) GpuWatch::settle();
+  parts_->drain(journal::has_stepped());
+  return parts_->profile->json();
+}
+
+}  // namespace tercet::trace
