@@ -8,7 +8,7 @@ ENV := $(CURDIR)/.env
 DEV_ENV := $(CURDIR)/.env-dev
 export PATH := $(ENV)/bin:$(PATH)
 
-.PHONY: all demo test benchmark benchmark-md benchmark-plasma bundle lint format configure clean
+.PHONY: all demo test benchmark benchmark-measures benchmark-instruments benchmark-md benchmark-plasma bundle lint format configure clean
 
 all: configure
 	"$(ENV)/bin/cmake" --build "$(BUILD)"
@@ -23,6 +23,12 @@ test: all .env-dev/.ready
 
 benchmark: all
 	"$(BUILD)/bin/tercet-benchmark"
+
+benchmark-measures: all
+	"$(BUILD)/bin/tercet-benchmark" measures
+
+benchmark-instruments: all
+	"$(ENV)/bin/python" -B benchmarks/instruments.py --bin "$(BUILD)/bin"
 
 benchmark-md: all
 	"$(ENV)/bin/python" -B benchmarks/md/run.py --tercet "$(BUILD)/bin/tercet" $(if $(LAMMPS),--lammps "$(LAMMPS)")
@@ -53,7 +59,7 @@ configure: .env/.ready
 
 .env-dev/.ready: environment-dev.yml
 	sh scripts/setup.sh environment-dev.yml "$(DEV_ENV)"
-	"$(DEV_ENV)/bin/python" -m pip install --quiet --no-deps dlpoly-py==0.4.1
+	"$(DEV_ENV)/bin/python" -m pip install --quiet --no-deps dlpoly-py==0.4.1 perfetto==0.59.1
 	touch $@
 
 clean:

@@ -19,7 +19,8 @@ dependencies:
   - h5py
   - netcdf4
   - matplotlib-base
-  # For dlpoly-py, which the Makefile adds with pip.
+  # For dlpoly-py and perfetto, which the Makefile adds with pip.
   - pip
+  - protobuf
   - ruamel.yaml
   - setuptools

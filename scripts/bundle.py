@@ -6,6 +6,7 @@ It holds the programs, the libraries that they take from the environment, and th
 data that they read. The C library, the NVIDIA driver and cuFFT are the machine's own.
 """
 
+import lzma
 import re
 import subprocess
 import sys
@@ -15,6 +16,8 @@ from collections.abc import Iterator
 from pathlib import Path
 
 SOURCE = Path(__file__).resolve().parent.parent
+# The programs share most of their code, which a window this wide finds.
+FILTERS = [{"id": lzma.FILTER_LZMA2, "preset": 4, "dict_size": 64 << 20}]
 DATA_IN_USE = [
     "*EMLOW*/README",
     "*EMLOW*/brem_SB",
@@ -47,7 +50,7 @@ def slimmed(library: Path, environment: Path, scratch: Path) -> Path:
 def contents(build: Path, environment: Path) -> dict[Path, Path]:
     """Each path in the archive, and where it comes from."""
     files = {Path(name): SOURCE / name for name in ("LICENSE", "NOTICE", "README.md", "docs")}
-    for folder in ("examples", "benchmarks/md"):
+    for folder in ("examples", "benchmarks/md", "benchmarks/instruments.py"):
         files[Path(folder)] = SOURCE / folder
     files[Path("share/tercet")] = build / "share/tercet"
     for program in sorted((build / "bin").iterdir()):
@@ -66,7 +69,8 @@ def main() -> None:
     build, environment = (Path(argument).resolve() for argument in sys.argv[1:])
     target = build / "tercet-bundle.tar.xz"
     with (
-        tarfile.open(target, "w:xz", preset=4, dereference=True) as archive,
+        lzma.open(target, "wb", filters=FILTERS) as packed,
+        tarfile.open(fileobj=packed, mode="w", dereference=True) as archive,
         tempfile.TemporaryDirectory() as scratch,
     ):
         for name, source in contents(build, environment).items():

@@ -2,7 +2,7 @@ find_package(GTest REQUIRED)
 include(GoogleTest)
 
 add_executable(tercet-tests core/math_test.cpp core/output_folder_test.cpp core/random_test.cpp
-                            core/text_test.cpp)
+                            core/search_test.cpp core/text_test.cpp core/trace_test.cpp)
 target_include_directories(tercet-tests PRIVATE .)
 target_link_libraries(tercet-tests PRIVATE tercet_core GTest::gtest_main)
 if(TERCET_HAS_CUDA AND TERCET_CUPTI_DIR)
@@ -14,13 +14,15 @@ if(TERCET_TRANSPORT)
     tercet-tests
     PRIVATE transport/collision_test.cpp
             transport/condensed_test.cpp
+            transport/daughter_grid_test.cpp
             transport/field_test.cpp
             transport/load_test.cpp
             transport/navigator_test.cpp
             transport/schedule_test.cpp
             transport/shower_test.cpp
             transport/support.cpp
-            transport/tables_test.cpp)
+            transport/tables_test.cpp
+            transport/woodcock_test.cpp)
   target_link_libraries(tercet-tests PRIVATE tercet_geant4_peer)
   target_compile_definitions(tercet-tests PRIVATE TERCET_HAS_CUDA=$<BOOL:${TERCET_HAS_CUDA}>)
   if(TERCET_HAS_CUDA)
@@ -46,6 +48,19 @@ if(TERCET_MD)
 endif()
 if(TERCET_PLASMA)
   add_subdirectory(plasma)
+endif()
+
+function(add_instrument_test name python)
+  add_test(NAME Instruments.${name} COMMAND ${python} -B ${CMAKE_CURRENT_SOURCE_DIR}/cli/test_${name}.py)
+  set_tests_properties(Instruments.${name} PROPERTIES TIMEOUT 600 ENVIRONMENT TERCET=$<TARGET_FILE:tercet>)
+endfunction()
+
+if(TERCET_TRANSPORT AND TERCET_MD AND TERCET_PLASMA AND Python3_FOUND)
+  add_instrument_test(profile ${Python3_EXECUTABLE})
+  add_instrument_test(tuning ${Python3_EXECUTABLE})
+  if(TERCET_READERS_PYTHON)
+    add_instrument_test(trace ${TERCET_READERS_PYTHON})
+  endif()
 endif()
 
 gtest_discover_tests(tercet-tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES)

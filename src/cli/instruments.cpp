@@ -30,7 +30,7 @@ Instruments::Instruments(const Options& options, const Device& device, std::stri
   trace::Request request{.process_name = fmt::format("tercet {}", engine), .profile = profiles_};
   if (options.has("trace")) request.file = options.path("trace");
   request.limit = options.get("trace-limit", parse_limit, request.limit);
-  request.steps = options.get("trace-steps", parse_steps, request.steps);
+  if (options.has("trace-steps")) request.steps = options.get("trace-steps", parse_steps);
   if (request.file || profiles_) {
     session_ = std::make_unique<trace::Session>(request, device, tell);
   } else if (options.has("trace-steps") || options.has("trace-limit")) {

@@ -65,20 +65,27 @@ class Random {
 
   /// By inversion, so for means up to about 30.
   TERCET_INLINE int poisson(float mean) {
-    constexpr int unrolled = 12;
+    const float u = uniform();
+    // The first terms of e^mean are taken without a branch, which a GPU's lanes would take apart.
+    constexpr int terms = 20;
+    float rest = u * exp(mean);
+    float power = 1;
+    double inverse_factorial = 1;
+    uint32_t overshoots = 0;
+    TERCET_UNROLL
+    for (int k = 1; k <= terms; ++k) {
+      rest -= power * static_cast<float>(inverse_factorial);
+      overshoots += bits_of(rest) >> 31U;
+      power *= mean;
+      inverse_factorial /= k;
+    }
+    if (overshoots > 0) return terms - static_cast<int>(overshoots);
+
     float term = exp(-mean);
-    float left = uniform() - term;
+    float left = u - term;
     int count = 0;
     // Rounding can keep the sum of terms just under 1, so stop too once they no longer matter.
-    const float least = mean < unrolled ? 1e-8F : 0;
-    // The first terms are taken without a branch, which lanes would take apart.
-    TERCET_UNROLL
-    for (int k = 1; k <= unrolled; ++k) {
-      count += left > 0 && term > least ? 1 : 0;
-      term *= mean * (1 / static_cast<float>(k));
-      left -= term;
-    }
-    while (left > 0 && (term > 1e-8F || (count >= unrolled && static_cast<float>(count) < mean))) {
+    while (left > 0 && (term > 1e-8F || static_cast<float>(count) < mean)) {
       term *= mean / static_cast<float>(++count);
       left -= term;
     }

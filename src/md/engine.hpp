@@ -39,7 +39,8 @@ class Engine final : public Backend {
     });
     // Positions and velocities both ways, forces, and the number of the site.
     constexpr double bytes_per_atom = 5 * sizeof(Vec3d) + sizeof(uint32_t);
-    if (state_.body_count == 0 && !model_.has_constraints()) trace::moved("drift", bytes_per_atom * state_.atoms);
+    if (state_.body_count == 0 && !model_.has_constraints())
+      trace::moved("drift", bytes_per_atom * state_.atoms);
   }
 
   void measure(bool cap) override {

@@ -69,7 +69,8 @@ class Engine final : public Backend {
       trace::worked("step", 1);
       trace::moved("sweep", words_per_cell_step * sizeof(double) * cells);
     };
-    executor_.repeat_while(0, &state_.clock->running, [this] { step(); }, account);
+    executor_.repeat_while(
+        0, &state_.clock->running, &state_.clock->steps, [this] { step(); }, account);
   }
 
   void measure() override {

@@ -128,7 +128,7 @@ Settings complete(Settings settings, const Model& model, const Device& device) {
   check_gun_is_inside(settings, model);
   if (!settings.depth) settings.depth = depth_across_detector(settings, model);
   if (settings.queue_size == 0) settings.queue_size = default_queue_size(settings, device);
-  if (settings.steps_per_visit == 0) settings.steps_per_visit = device.gpu ? 16 : 1000;
+  if (settings.steps_per_visit == 0) settings.steps_per_visit = device.gpu ? 8 : 1000;
   if (settings.track_order == TrackOrder::automatic)
     settings.track_order = device.gpu ? TrackOrder::energy : TrackOrder::type;
   check_memory(settings, device);

@@ -25,7 +25,7 @@ double seconds_by_events(cudaStream_t stream, const std::function<void()>& launc
 TEST(GpuTrace, KernelTimesAgreeWithEventsInAndOutOfGraphs) {
   const Device device = choose_device(DeviceRequest::automatic);
   if (!device.gpu) GTEST_SKIP() << device.why_no_gpu;
-  trace::Session session({.profile = true, .steps = {1}}, device,
+  trace::Session session({.profile = true, .steps = trace::StepRange{1}}, device,
                          [](auto /*kind*/, auto message) { ADD_FAILURE() << message; });
   constexpr uint32_t count = 1U << 24U;
   GpuExecutor executor(device);
@@ -43,7 +43,8 @@ TEST(GpuTrace, KernelTimesAgreeWithEventsInAndOutOfGraphs) {
   for (const std::string name : {"graph", "stream"}) {
     const trace::Step step("step", 1);
     // A kernel's stage is that of its last launch, so each kind is read before the next.
-    const double expected = seconds_by_events(executor.stream(), [&] { name == "graph" ? replay() : launch("stream"); });
+    const double expected = seconds_by_events(
+        executor.stream(), [&] { name == "graph" ? replay() : launch("stream"); });
     const Json kernel = session.profile().at("stages").at(name).at("kernels").at("triad");
     EXPECT_EQ(kernel["calls"], 50) << name;
     EXPECT_NEAR(kernel["seconds"].get<double>() / expected, 1, 0.05) << name;

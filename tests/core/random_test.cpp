@@ -27,6 +27,7 @@ TEST(Random, DistributionsHaveTheirMoments) {
   expect_moments([&] { return random.isotropic().x; }, 0, 1. / 3);
   expect_moments([&] { return random.poisson(0.3F); }, 0.3, 0.3);
   expect_moments([&] { return random.poisson(8); }, 8, 8);
+  expect_moments([&] { return random.poisson(19); }, 19, 19);
 }
 
 TEST(Random, NeighbouringStreamsAndChildrenAreUncorrelated) {

@@ -7,7 +7,8 @@ add_executable(
   gradient_test.cpp
   pair_list_test.cpp
   safety_test.cpp
-  support.cpp)
+  support.cpp
+  tuning_test.cpp)
 target_include_directories(tercet-md-tests PRIVATE ..)
 target_link_libraries(tercet-md-tests PRIVATE tercet_md GTest::gmock GTest::gtest_main)
 gtest_discover_tests(tercet-md-tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES)

@@ -80,6 +80,25 @@ TEST_P(PairListTest, EqualsBruteForceInRandomTriclinicCells) {
   }
 }
 
+TEST_P(PairListTest, MissesNoPairWhateverItsLifetime) {
+  Case made = hot_fluid(skewed_cell(24), 6, 1);
+  made.set_cutoff(6);
+  made.settings.skin = 2.5;
+  for (const uint32_t lifetime : {2U, 4U, 16U}) {
+    made.settings.tuning.list_lifetime = lifetime;
+    expect_complete(made, 40);
+    // In one stretch too, where an outrun list is only noticed at the end.
+    Simulation simulation = start(made);
+    simulation.advance_to(40);
+    Case plain = made;
+    plain.settings.tuning = {};
+    Simulation reference = start(plain);
+    reference.advance_to(40);
+    EXPECT_LT(rms_difference(simulation.frame()().positions, reference.frame()().positions), 1e-9);
+    EXPECT_EQ(simulation.list_lifetime() < lifetime, lifetime == 16);
+  }
+}
+
 TEST_P(PairListTest, FollowsACellThatShrinksAndShears) {
   Case made = hot_fluid(skewed_cell(28), 6, 1);
   made.set_cutoff(6);

@@ -67,12 +67,14 @@ std::vector<Errors> errors_through_saturation(const Case& given, const Device& d
 }
 
 /// After 100 steps that are well into the nonlinear regime.
-std::vector<double> distribution_on(const Device& device, uint32_t alpha_points) {
+std::vector<double> distribution_on(const Device& device, uint32_t alpha_points,
+                                    std::optional<Tile> tile = {}) {
   Case given = turbulent();
   given.grid.alpha = alpha_points;
   given.start.amplitude = 0.2;
   given.time.step = 0.01;
   const Rig rig(given, device);
+  if (tile) rig.backend().set_tile(*tile);
   rig.backend().perturb(0, first_perturbation(given, rig.geometry()));
   rig.backend().advance_to(1);
   EXPECT_EQ(rig.backend().read(rig.state().clock).front().steps, 100U);
@@ -185,6 +187,13 @@ TEST_P(PlasmaRun, TurbulenceMovesToroidalMomentumAndMakesNone) {
   }
   EXPECT_LT(std::abs(net) / moved, 0.02);
   RecordProperty("momentum", testing::PrintToString(net / moved));
+}
+
+TEST_P(PlasmaRun, NoTileChangesABit) {
+  const std::vector<double> usual = distribution_on(device(), 12);
+  // None of them divides the grid.
+  for (const Tile tile : {Tile::within(128, 8, 3), Tile::within(8, 5, 1), Tile::within(64, 1, 7)})
+    EXPECT_TRUE(distribution_on(device(), 12, tile) == usual) << tile.alpha;
 }
 
 TEST_P(PlasmaRun, LinearRunIsUnchangedByScalingItsPerturbation) {

@@ -4,6 +4,7 @@
 #include "transport/support.hpp"
 #include "transport/tracking/pipeline.hpp"
 #include "transport/tracking/step.hpp"
+#include "transport/tuning.hpp"
 
 namespace tercet::transport {
 namespace {
@@ -53,6 +54,35 @@ TEST_P(Scheduling, QueueSizeAndVisitLengthChangeNothing) {
   EXPECT_FALSE(identical(usual.events, run(model, settings, device()).events));
 }
 
+TEST_P(Scheduling, NoValueThatTheTunerMayChooseChangesAnything) {
+  for (const char* file : {"barrel.gdml", "testem3.gdml", "simple-cms.gdml"}) {
+    const Model model = load_gdml(data_file(file));
+    const Settings settings = barrel_showers(40);
+    const Results usual = run(model, settings, device());
+    const tune::Problem problem = tuning_problem(model, settings, device());
+    for (const auto& [name, values, ignored] : problem.parameters) {
+      for (const Json& value : values) {
+        SCOPED_TRACE(name + value.dump() + " in " + file);
+        tune::Choice choice = problem.usual();
+        choice[name] = value;
+        expect_identical(usual, run(model, with_choice(settings, choice), device()));
+      }
+    }
+  }
+}
+
+TEST_P(Scheduling, TheMeasuresThatTheBenchmarkSwitchesOffChangeNothing) {
+  for (const char* file : {"testem3.gdml", "simple-cms.gdml"}) {
+    const Model model = load_gdml(data_file(file));
+    EXPECT_NE(model.geometry.repertoire(), Repertoire::any);
+    Settings settings = barrel_showers(200);
+    const Results usual = run(model, settings, device());
+    // A GPU's compiler may round another kernel differently.
+    settings.measures = {false, false, false, device().gpu.has_value()};
+    expect_identical(usual, run(model, settings, device()));
+  }
+}
+
 TEST_P(Scheduling, TinyQueuesLoseNoTrack) {
   const Model model = load_gdml(data_file("testem3.gdml"));
   Settings settings{.gun = {Particle::electron, 500, {-220, 0, 0}, Vec3d{1, 0, 0}}, .events = 4};
@@ -91,21 +121,27 @@ TEST(Threads, ChangeNothing) {
   }
 }
 
-/// The plain way: one track at a time, with a stack of those that wait.
+/// The plain way: one track at a time, with a stack of those that wait. Slow electrons take an
+/// ordinary step here, with no short cut.
 void follow_event(const World& world, uint32_t event) {
-  std::vector<Track> stack{world.source.primary(world.navigator, event)};
+  std::vector<std::pair<Track, Action>> stack{
+      {world.source.primary(world.navigator, event), Action::step}};
   while (!stack.empty()) {
-    Track track = stack.back();
+    auto [track, action] = stack.back();
     stack.pop_back();
-    Action action = Action::step;
     while (action == Action::step) {
       action = track.particle == Particle::photon ? step<Motion::photon>(world, track)
                                                   : step<Motion::curved>(world, track);
     }
     if (action == Action::end) continue;
-    Track second{};
-    interact(world, action, track, &stack.emplace_back(), &second);
-    if (yield_of(action, Particle::none).second != Particle::none) stack.push_back(second);
+    std::array<Track, 2> products{};
+    interact(world, action, track, products.data(), &products[1]);
+    for (Track& product : std::span(products).first(products_of(static_cast<uint32_t>(action)))) {
+      const Action next = product.particle == Particle::photon
+                              ? fly_within_safety<Repertoire::any>(world, product)
+                              : Action::step;
+      stack.emplace_back(product, next);
+    }
   }
 }
 

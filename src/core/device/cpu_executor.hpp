@@ -104,11 +104,13 @@ class CpuExecutor {
   /// Stages that are the same whenever `key` is, until `forget`. A GPU replays them as a graph.
   static void repeat(uint32_t /*key*/, const std::function<void()>& stages) { stages(); }
   /// Likewise, again and again until they clear a flag in the executor's memory. A GPU loops with
-  /// no word from the host. In a trace each turn is a step, for which `each_turn` is called.
-  void repeat_while(uint32_t /*key*/, const uint32_t* flag, const std::function<void()>& stages,
-                    const std::function<void()>& each_turn) {
+  /// no word from the host. They count their `turns` there too. In a trace each is a step, for
+  /// which `each_turn` is called.
+  static void repeat_while(uint32_t /*key*/, const uint32_t* flag, const uint64_t* turns,
+                           const std::function<void()>& stages,
+                           const std::function<void()>& each_turn) {
     while (*flag != 0) {
-      const trace::Step step("step", ++turns_);
+      const trace::Step step("step", *turns + 1);
       stages();
       each_turn();
     }
@@ -142,7 +144,6 @@ class CpuExecutor {
   /// Fewer items than this are not worth waking the other threads for.
   static constexpr uint32_t least_shared = 1024;
   int threads_;
-  uint64_t turns_ = 0;
 };
 
 }  // namespace tercet

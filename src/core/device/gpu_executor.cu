@@ -2,6 +2,7 @@
 
 #include "core/device/gpu_executor.cuh"
 #include "core/device/triad.hpp"
+#include "core/trace/journal.hpp"
 
 namespace tercet {
 namespace {
@@ -47,8 +48,8 @@ __global__ __launch_bounds__(scan_threads) void scan_tiles(Guard guard, const ui
 
 }  // namespace
 
-double gpu_bandwidth(const Device& device) {
-  return triad_bandwidth<GpuExecutor>(device, device.gpu->free_bytes, 20);
+double gpu_bandwidth(const Device& device, std::size_t bytes) {
+  return triad_bandwidth<GpuExecutor>(device, bytes, 20);
 }
 
 GpuExecutor::GpuExecutor(const Device& device, LaunchShape shape)
@@ -87,18 +88,26 @@ void GpuExecutor::side_by_side(const std::function<void()>& urgent,
 }
 
 void GpuExecutor::repeat(uint32_t key, const std::function<void()>& stages) {
+  static bool was = false;
+  static const bool regraph = std::getenv("REGRAPH") != nullptr;
+  if (regraph && was != trace::journal::recording()) {
+    was = !was;
+    graphs_.clear();
+  }
   graphs_.try_emplace(key, main_.stream, stages).first->second.replay();
 }
 
-void GpuExecutor::repeat_while(uint32_t key, const uint32_t* flag,
+void GpuExecutor::repeat_while(uint32_t key, const uint32_t* flag, const uint64_t* turns,
                                const std::function<void()>& stages,
                                const std::function<void()>& each_turn) {
   // CUPTI does not see into a graph's loop, so for a trace the host takes the turns.
+  uint64_t turn = 0;
+  if (trace::follows_steps()) memory_.copy(&turn, turns, 1);
   while (trace::follows_steps()) {
     uint32_t going = 0;
     memory_.copy(&going, flag, 1);
     if (going == 0) return;
-    const trace::Step step("step", ++turns_);
+    const trace::Step step("step", ++turn);
     repeat(key, stages);
     each_turn();
   }

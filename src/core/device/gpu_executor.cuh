@@ -145,8 +145,8 @@ class GpuExecutor {
   void when(const uint32_t* flag, const std::function<void()>& stages);
   void side_by_side(const std::function<void()>& urgent, const std::function<void()>& other);
   void repeat(uint32_t key, const std::function<void()>& stages);
-  void repeat_while(uint32_t key, const uint32_t* flag, const std::function<void()>& stages,
-                    const std::function<void()>& each_turn);
+  void repeat_while(uint32_t key, const uint32_t* flag, const uint64_t* turns,
+                    const std::function<void()>& stages, const std::function<void()>& each_turn);
   void forget() {
     graphs_.clear();
     loops_.clear();
@@ -177,7 +177,6 @@ class GpuExecutor {
   GpuMemory memory_{main_.stream};
   uint32_t* tile_sums_;
   std::map<uint32_t, Graph> graphs_, loops_;
-  uint64_t turns_ = 0;  ///< of repeat_while, as far as a trace has followed them
 };
 
 }  // namespace tercet

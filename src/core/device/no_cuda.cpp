@@ -9,6 +9,6 @@ std::optional<Gpu> find_gpu(std::string& why_not) {
 
 std::size_t gpu_bytes_held() { return 0; }
 
-double gpu_bandwidth(const Device& /*device*/) { return 0; }
+double gpu_bandwidth(const Device& /*device*/, std::size_t /*bytes*/) { return 0; }
 
 }  // namespace tercet

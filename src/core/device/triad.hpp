@@ -24,11 +24,10 @@ TERCET_INLINE void triad(const Triad& arrays, uint32_t index) {
   arrays.a[index] = {b.first + 3 * c.first, b.second + 3 * c.second};
 }
 
-/// The best of five tries, on arrays of 512 MiB that no cache holds, or less if `room` is short.
+/// The best of five tries, on three arrays of `bytes` each.
 template <class Executor>
-double triad_bandwidth(const Device& device, std::size_t room, int passes) {
-  const auto count =
-      static_cast<uint32_t>(std::min<std::size_t>(1U << 25U, room / 12 / sizeof(Triad::Pair)));
+double triad_bandwidth(const Device& device, std::size_t bytes, int passes) {
+  const auto count = static_cast<uint32_t>(bytes / sizeof(Triad::Pair));
   Executor executor(device);
   const auto memory = executor.new_memory();
   const auto array = [&] { return memory->template allocate_zeros<Triad::Pair>(count); };
@@ -44,6 +43,6 @@ double triad_bandwidth(const Device& device, std::size_t room, int passes) {
   return best;
 }
 
-double gpu_bandwidth(const Device& device);
+double gpu_bandwidth(const Device& device, std::size_t bytes);
 
 }  // namespace tercet

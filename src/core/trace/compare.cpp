@@ -55,10 +55,11 @@ Run read_run(std::filesystem::path file) {
     Run run{printable(file.string()),
             printable(summary.at("engine").get<std::string>()),
             printable(summary.at("device").at("name").get<std::string>()),
-            summary.at("inputs"),
+            summary.at("inputs").get_ref<const Json::object_t&>(),
             figures_of(summary.at("rate"), number),
             figures_of(summary.at("timings"), number)};
     run.inputs["precision"] = summary.value("precision", "");
+    if (summary.contains("tuning")) run.inputs["parameters"] = summary["tuning"].at("values");
     if (summary.contains("profile")) read_profile(summary["profile"], run);
     return run;
   } catch (const InputError& error) {

@@ -28,6 +28,7 @@ struct Journal {
   std::uint64_t first_step = 0;
   std::atomic<std::uint64_t> last_step = 0;
   std::function<void(bool)> switched;
+  std::atomic<bool> resting = false;
   std::atomic<bool> has_stepped = false;
 
   std::mutex listing;
@@ -59,18 +60,23 @@ void append(const char* name, double value, Event::Type type, Kind kind = Kind::
 void switch_phase(Phase from, Phase to) {
   const std::scoped_lock lock(the_journal().switching);
   if (phase != from) return;
+  const auto t0 = now();
   if (from == Phase::recording || to == Phase::recording)
     the_journal().switched(to == Phase::recording);
+  if (std::getenv("SAY"))
+    std::fprintf(stderr, "switch%d %.1f ms\n", int(to), 1e-6 * double(now() - t0));
   phase = to;
 }
 
 const char* reach(const char* name, std::uint64_t first, std::uint64_t last) {
-  if (!follows_steps()) return name;
+  if (phase == Phase::closed) return name;
   Journal& journal = the_journal();
   if (!journal.has_stepped) journal.has_stepped = true;
   step_number = static_cast<double>(first);
   if (first > journal.last_step) {
     switch_phase(phase, Phase::closed);
+  } else if (journal.resting) {
+    if (phase == Phase::recording) switch_phase(Phase::recording, Phase::waiting);
   } else if (phase == Phase::waiting && last >= journal.first_step) {
     switch_phase(Phase::waiting, Phase::recording);
   }
@@ -111,7 +117,9 @@ Step::Step(const char* name, std::uint64_t first, std::uint64_t last)
 
 const char* innermost(Kind kind) { return open_scopes[static_cast<std::size_t>(kind)]; }
 
-bool follows_steps() { return phase != Phase::closed; }
+bool follows_steps() {
+  return phase == Phase::recording || (phase == Phase::waiting && !the_journal().resting);
+}
 
 void name_thread(const char* name) { thread_name = name; }
 
@@ -132,12 +140,14 @@ void journal::open(StepRange range, std::function<void(bool)> switched) {
   the_journal().first_step = range.first;
   the_journal().last_step = range.last;
   the_journal().switched = std::move(switched);
-  the_journal().has_stepped = false;
+  the_journal().has_stepped = the_journal().resting = false;
   phase = Phase::waiting;
   if (range.first == 0) switch_phase(Phase::waiting, Phase::recording);
 }
 
 void journal::close() { switch_phase(phase, Phase::closed); }
+
+void journal::rest(bool resting) { the_journal().resting = resting; }
 
 void journal::wind_up() { the_journal().last_step = 0; }
 

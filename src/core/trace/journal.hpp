@@ -44,6 +44,8 @@ namespace journal {
 /// `switched` is called just before recording begins, and just before it ends.
 void open(StepRange range, std::function<void(bool recording)> switched);
 void close();
+/// From the next step on, nothing is recorded until `rest(false)`. Any thread may call this.
+void rest(bool resting);
 /// Ends the range at the next step. Any thread may call this.
 void wind_up();
 

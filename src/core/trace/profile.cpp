@@ -78,6 +78,11 @@ void Profile::add(std::span<const GpuActivity> activities) {
   if (intervals_.size() > 4 * most_disorder) fold_intervals(most_disorder);
 }
 
+void Profile::skip_gap() {
+  earlier_ = nanoseconds();
+  start_ = std::numeric_limits<std::uint64_t>::max();
+}
+
 void Profile::fold_intervals(std::size_t kept) {
   std::ranges::sort(intervals_);
   const auto stop = intervals_.end() - static_cast<std::ptrdiff_t>(kept);
@@ -112,7 +117,7 @@ Json Profile::json_of(const StageCost& stage, double seconds) const {
 
 Json Profile::json() {
   fold_intervals(0);
-  const double seconds = end_ > start_ ? nanosecond * static_cast<double>(end_ - start_) : 0;
+  const double seconds = nanosecond * static_cast<double>(nanoseconds());
   Json stages = Json::object();
   for (const auto& [name, stage] : stages_) {
     if (stage.nanoseconds > 0) stages[name] = json_of(stage, seconds);

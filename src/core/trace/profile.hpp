@@ -20,6 +20,9 @@ class Profile {
   void add(std::span<const ThreadEvents> logs);
   void add(std::span<const GpuActivity> activities);
 
+  /// Call this while nothing is recorded. The time until the next recorded step is left out.
+  void skip_gap();
+
   /// The `profile` of summary.json.
   [[nodiscard]] Json json();
 
@@ -34,6 +37,9 @@ class Profile {
     Costs kernels;
   };
 
+  [[nodiscard]] std::uint64_t nanoseconds() const {
+    return earlier_ + (end_ > start_ ? end_ - start_ : 0);
+  }
   void close_scope(int thread, const Event& end);
   /// Moves all but the latest `kept` of the GPU's intervals into `busy_`.
   void fold_intervals(std::size_t kept);
@@ -43,6 +49,7 @@ class Profile {
   bool on_gpu_;
   double bandwidth_;
   std::uint64_t start_ = std::numeric_limits<std::uint64_t>::max(), end_ = 0;
+  std::uint64_t earlier_ = 0;               ///< the nanoseconds recorded before the last gap
   std::map<int, std::vector<Event>> open_;  ///< each thread's scopes
   std::set<int> stepping_threads_;
   std::map<std::string_view, StageCost> stages_;

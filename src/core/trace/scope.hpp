@@ -46,7 +46,7 @@ struct Step : Scope {
 /// Of this thread, or null.
 const char* innermost(Kind kind);
 
-/// Whether steps are being recorded, or will be.
+/// Whether the next step may be recorded, so that it has to be a Step.
 bool follows_steps();
 
 void name_thread(const char* name);

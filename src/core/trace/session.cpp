@@ -9,6 +9,8 @@
 #include <utility>
 
 #include "core/io/summary.hpp"
+#include "core/stopwatch.hpp"
+#include "core/trace/bursts.hpp"
 #include "core/trace/profile.hpp"
 #include "core/trace/timeline.hpp"
 #include "core/trace/trace_file.hpp"
@@ -22,6 +24,7 @@ struct Session::Parts {
       file.emplace(*request.file);
       timeline.emplace(request.process_name, request.limit);
     }
+    if (on_gpu && !request.steps) bursts.emplace();
     if (request.profile) profile.emplace(on_gpu, memory_bandwidth(device));
     try {
       if (on_gpu) watch.emplace();
@@ -49,6 +52,7 @@ struct Session::Parts {
       profile->add(logs);
       profile->add(activities);
     }
+    if (bursts) pace(activities.size());
     if (!timeline) return;
     if (journal::recording() || !logs.empty()) {
       timeline->add_memory("host memory", resident_bytes());
@@ -58,6 +62,21 @@ struct Session::Parts {
     std::ranges::sort(activities, {}, &GpuActivity::start);
     timeline->add(activities);
     if (to_file) write();
+  }
+
+  void pace(std::size_t kernels) {
+    // One long step can keep a rest from beginning, and a gap can be skipped only once it has.
+    if (resting && journal::recording()) return;
+    const Bursts::Change change = bursts->update(clock.seconds(), kernels);
+    if (change == Bursts::Change::none) return;
+    resting = change == Bursts::Change::rest;
+    if (!resting && profile) profile->skip_gap();
+    journal::rest(resting);
+    if (!std::exchange(told_bursts, true)) {
+      tell("note",
+           "timing all these short kernels would slow the run, so steps are recorded in bursts; "
+           "--trace-steps records every step of a range");
+    }
   }
 
   void write() {
@@ -80,7 +99,9 @@ struct Session::Parts {
   Tell tell;
   std::size_t limit;
   bool on_gpu;
-  bool recorded = false, told_full = false;
+  bool recorded = false, resting = false, told_bursts = false, told_full = false;
+  Stopwatch clock;
+  std::optional<Bursts> bursts;
   int exceptions = std::uncaught_exceptions();
   std::optional<TraceFile> file;
   std::optional<Timeline> timeline;
@@ -92,9 +113,10 @@ struct Session::Parts {
 
 Session::Session(const Request& request, const Device& device, Tell tell)
     : parts_(std::make_unique<Parts>(request, device, std::move(tell))) {
-  journal::open(request.steps, [watched = parts_->watch.has_value()](bool recording) {
-    if (watched) GpuWatch::record(recording);
-  });
+  journal::open(request.steps.value_or(StepRange{}),
+                [watched = parts_->watch.has_value()](bool recording) {
+                  if (watched) GpuWatch::record(recording);
+                });
   parts_->collector = std::jthread(std::bind_front(&Parts::collect, parts_.get()));
 }
 

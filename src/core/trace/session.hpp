@@ -18,7 +18,8 @@ struct Request {
   std::optional<std::filesystem::path> file;  ///< for a Perfetto trace
   std::size_t limit = 200'000'000;            ///< of its bytes
   bool profile = false;
-  StepRange steps;  ///< for both
+  /// For both. Without a range, a GPU with very short kernels is recorded in bursts.
+  std::optional<StepRange> steps;
 };
 
 /// While one of these lives, scopes, counters and a GPU's work are recorded. A thread of its own

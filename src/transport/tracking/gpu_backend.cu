@@ -9,12 +9,6 @@
 #include "transport/tracking/pipeline.hpp"
 #include "transport/tracking/sort_slots.cuh"
 
-#ifndef CB
-#define CB 4
-#define PB 5
-#define IB 4
-#endif
-
 namespace tercet::transport {
 namespace {
 
@@ -25,8 +19,9 @@ constexpr std::size_t event_window = 1U << 22U;
 /// Of the largest blocks, on a multiprocessor. With more, spilled registers cost more than
 /// occupancy gains.
 constexpr int step_blocks(Motion kind, Repertoire repertoire) {
-  if (repertoire == Repertoire::any) return kind == Motion::photon ? 4 : 3;
-  return kind == Motion::photon ? PB : CB;
+  if (repertoire == Repertoire::any) return kind == Motion::photon ? 3 : 2;
+  if (repertoire == Repertoire::simple) return kind == Motion::photon ? 4 : 3;
+  return kind == Motion::curved ? 4 : 5;
 }
 
 extern __shared__ Track staged[];
@@ -38,8 +33,8 @@ __global__ void __launch_bounds__(max_block_threads, step_blocks(Kind, R))
   constexpr bool photons = Kind == Motion::photon;
   Schedule& schedule = *work.schedule;
   const Slice turns = schedule.to_step(work.order, photons);
-  if (blockIdx.x * blockDim.x >= turns.count) return;
   WarpFeeder feeder(turns, &schedule.handed_out[photons ? 1 : 0]);
+  if (!feeder.needs_block()) return;
   Track* tracks = work.buffer(schedule.jobs.side);
   Track track{};
   uint32_t slot = no_slot;
@@ -90,7 +85,7 @@ void launch_plan(const Workspace& work, const Stream& stream) {
 
 /// Products wait in shared memory, which leaves the registers to one of them at a time.
 template <Repertoire R>
-__global__ void __launch_bounds__(max_block_threads, R == Repertoire::any ? 4 : IB)
+__global__ void __launch_bounds__(max_block_threads, R == Repertoire::any ? 3 : 5)
     interact_kernel(const __grid_constant__ Workspace work) {
   __shared__ JobPlan jobs;
   Schedule& schedule = *work.schedule;

@@ -70,7 +70,7 @@ Pipeline::Pipeline(Memory& memory, const Model& model, const Settings& settings,
   };
   schedule_.queue_size = settings.queue_size;
   schedule_.feed_rate =
-      static_cast<float>(static_cast<double>(size) / 4 / visits_per_event(settings.gun));
+      static_cast<float>(static_cast<double>(size) / 2 / visits_per_event(settings.gun));
 }
 
 void Pipeline::run(uint32_t first, std::span<EventTally> events, uint32_t rounds,

@@ -22,15 +22,15 @@ struct StepCounts {
 };
 
 /// The first step of an interaction's product, if that is short work, while the track is at hand.
-/// Most photons then need only their next interaction, and most slow electrons nothing at all.
+/// In bulk matter most photons then need only their next interaction, and most slow electrons
+/// nothing.
 template <Repertoire R = Repertoire::any>
 TERCET_INLINE Action step_at_birth(const World& world, Track& track, StepCounts& counts) {
-#ifndef NO_FUSE
   if (track.particle == Particle::photon) {
-    ++counts.photon;
-    return step_photon<R>(world, track);
+    const Action action = fly_within_safety<R>(world, track);
+    counts.photon += action != Action::step ? 1 : 0;
+    return action;
   }
-#endif
   if (track.particle != Particle::electron || !stops_at_once<R>(world, track)) return Action::step;
   ++counts.charged;
   return Action::end;

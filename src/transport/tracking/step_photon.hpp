@@ -12,6 +12,20 @@ TERCET_INLINE Action photon_process(const PhotonRates& rates, float pick) {
                                                             : Action::photoelectric;
 }
 
+/// Moves a photon to its next interaction, if that is nearer than any boundary. If not, it flies
+/// as far as is safe, which leaves what is still to come of its free path as it should be.
+template <Repertoire R>
+TERCET_INLINE Action fly_within_safety(const World& world, Track& track) {
+  const uint32_t couple = world.navigator.volume_at(track.place).couple;
+  const PhotonRates rates = world.tables.rates(couple, static_cast<float>(track.energy));
+  const float free_path = lesser(track.random.exponential() / rates.total(), 1e30F);
+  const float safe =
+      0.999F * world.navigator.safety<R>(track.place, track.position, 1.01F * free_path);
+  track.position = Ray{track.position, track.direction.as<double>()}.at(lesser(free_path, safe));
+  if (free_path >= safe) return Action::step;
+  return photon_process(rates, rates.total() * track.random.uniform());
+}
+
 /// Moves a photon to its next interaction or through the next boundary, or by one hop if it is in
 /// an envelope.
 template <Repertoire R>

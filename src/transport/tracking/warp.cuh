@@ -12,12 +12,19 @@ class WarpFeeder {
   __device__ WarpFeeder(Slice queue, uint32_t* handed_out)
       : queue_(queue), handed_out_(handed_out) {
     const uint32_t warps = gridDim.x * blockDim.x / warp_size;
-    run_ = clamped(queue.count / (8 * warps) / warp_size, 1U, 4U) * warp_size;
+    // The last few tracks take branches all their own, so they are spread over half the warps.
+    width_ = lesser(2 * queue.count / warps + 1, warp_size);
+    run_ = clamped(queue.count / (8 * warps) / warp_size, 1U, 4U) * width_;
+  }
+
+  [[nodiscard]] __device__ bool needs_block() const {
+    return blockIdx.x * (blockDim.x / warp_size) * width_ < queue_.count;
   }
 
   /// All lanes call this together. Those that are `hungry` get a turn, or else `no_slot`.
   __device__ uint32_t next(bool hungry) {
     const unsigned lane = threadIdx.x % warp_size;
+    hungry = hungry && lane < width_;
     const unsigned asking = __ballot_sync(all_lanes, hungry);
     const uint32_t wanted = __popc(asking);
     const uint32_t rank = __popc(asking & ((1U << lane) - 1));
@@ -43,6 +50,7 @@ class WarpFeeder {
  private:
   Slice queue_;
   uint32_t* handed_out_;
+  uint32_t width_;  ///< the lanes in use
   uint32_t run_;
   uint32_t next_ = 0, end_ = 0;
 };

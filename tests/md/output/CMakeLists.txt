@@ -18,7 +18,7 @@ if(Python3_FOUND)
   endforeach()
 endif()
 
-set(TERCET_READERS_PYTHON "" CACHE FILEPATH "A Python with MDAnalysis, ASE and dlpoly-py, for a test")
+set(TERCET_READERS_PYTHON "" CACHE FILEPATH "A Python with other projects' readers of our files, for tests")
 if(TERCET_READERS_PYTHON)
   add_md_command_test(readers ${TERCET_READERS_PYTHON})
 endif()
