@@ -73,6 +73,7 @@ def problems(programs: Path, gpu: bool, scratch: Path) -> list[Problem]:
             [*plasma, "--set=time.end=8", "--set=time.window=[4,8]"],
             "tile_alpha=4,tile_r=1,tile_threads=8",
         ),
+        Problem("linear mode", ["plasma", str(EXAMPLES / "plasma/cyclone-linear.toml")]),
     ]
 
 

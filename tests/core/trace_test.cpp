@@ -104,7 +104,7 @@ TEST(Bursts, KeepTheCostOfShortKernelsWithinBoundsAndLeaveOthersAlone) {
   EXPECT_EQ(share_recorded(4e4), 1);
   for (const double rate : {1e5, 3e5, 1e6}) {
     EXPECT_LT(share_recorded(rate) * rate * Bursts::kernel_seconds, Bursts::allowed_share);
-    EXPECT_GT(share_recorded(rate), 0.02);
+    EXPECT_GT(share_recorded(rate), 0.01);
   }
 }
 

@@ -8,7 +8,7 @@ namespace {
 
 class TuningTest : public MdTest {
  protected:
-  /// Disordered water with a coarse mesh, so that both halves of the sum have an error.
+  /// Water with a coarse mesh, so that both halves of the sum have an error.
   static Case with_mesh(int order) {
     Case made = water(8, Held::by_triangle);
     made.settings.interactions = {.cutoff = 9, .vdw_cutoff = 6.2};
@@ -35,13 +35,23 @@ class TuningTest : public MdTest {
 TERCET_ON_EACH_DEVICE(TuningTest);
 
 TEST_P(TuningTest, NoCoulombReachIsLessAccurateThanTheGivenSum) {
-  Case converged = with_mesh(12);
+  // On a lattice, errors cancel by chance at some cutoffs and meshes.
+  Case melting = water(8, Held::by_triangle);
+  melting.settings.ensemble.temperature = 1500;
+  Simulation melt = start(melting);
+  melt.advance_to(1000);
+  const auto liquid = [positions = melt.frame()().positions](int order) {
+    Case made = with_mesh(order);
+    made.positions() = positions;
+    return made;
+  };
+  Case converged = liquid(12);
   converged.settings.interactions.cutoff = 14;
   converged.electrostatics().alpha = 0.31;
   converged.electrostatics().grid = {48, 48, 48};
   const auto exact = start(converged).frame()().forces;
   for (const int order : {4, 8}) {
-    const Case given = with_mesh(order);
+    const Case given = liquid(order);
     Simulation usual = start(given);
     const double allowed = rms_difference(usual.frame()().forces, exact);
     const Json reaches = values_of(given, "coulomb_reach");

@@ -1,5 +1,6 @@
 #include "core/device/cuda.cuh"
 
+#include <algorithm>
 #include <atomic>
 #include <stdexcept>
 #include <string>
@@ -11,6 +12,7 @@ namespace tercet {
 namespace {
 
 std::atomic<std::size_t> all_allocated = 0;
+std::atomic<std::size_t> peak_allocated = 0;
 
 /// Has code for the same architectures as every other kernel.
 __global__ void probe() {}
@@ -70,7 +72,7 @@ void Stream::wait_for(const Stream& other) const {
   check(cudaStreamWaitEvent(stream_, other.mark_), "joining streams");
 }
 
-std::size_t gpu_bytes_held() { return all_allocated; }
+std::size_t take_peak_gpu_bytes() { return peak_allocated.exchange(all_allocated); }
 
 GpuMemory::~GpuMemory() {
   for (void* block : blocks_) stream_ordered_ ? cudaFreeAsync(block, stream_) : cudaFree(block);
@@ -84,7 +86,7 @@ void* GpuMemory::allocate_bytes(std::size_t size) {
         "allocating memory");
   blocks_.push_back(block);
   allocated_ += size;
-  all_allocated += size;
+  peak_allocated = std::max(all_allocated += size, peak_allocated.load());
   return block;
 }
 

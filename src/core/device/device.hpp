@@ -37,9 +37,10 @@ std::size_t cgroup_memory_limit(const std::string& root = "");
 /// What is installed, or less if a control group or `ulimit -v` allows less.
 std::size_t host_memory_bytes();
 
-// What this process has in use: on the host, and in every GpuMemory.
+/// What this process has in use on the host.
 std::size_t resident_bytes();
-std::size_t gpu_bytes_held();
+/// The most that every GpuMemory together has held since the last call.
+std::size_t take_peak_gpu_bytes();
 
 /// Measures what the device's memory can move, in bytes per second. A CPU takes about a second.
 double memory_bandwidth(const Device& device);

@@ -72,7 +72,7 @@ void CUPTIAPI note_launch(void* /*unused*/, CUpti_CallbackDomain /*domain*/,
 
 const char* name_of_copy(uint8_t kind) {
   if (kind == CUPTI_ACTIVITY_MEMCPY_KIND_HTOD) return "copy to GPU";
-  return kind == CUPTI_ACTIVITY_MEMCPY_KIND_DTOH ? "copy to host" : "copy within GPU";
+  return kind == CUPTI_ACTIVITY_MEMCPY_KIND_DTOH ? copy_to_host : "copy within GPU";
 }
 
 // Later versions of these records only add to their ends.
@@ -141,28 +141,8 @@ GpuWatch::GpuWatch() {
 
 GpuWatch::~GpuWatch() { TERCET_CUPTI(cuptiUnsubscribe)(inbox.subscriber); }
 
-static std::recursive_mutex attaching;
-static bool detached = false;
 void GpuWatch::record(bool on) {
-  const std::scoped_lock lock(attaching);
   settle();
-  if (on && detached) {
-    check(TERCET_CUPTI(cuptiSubscribe)(&inbox.subscriber, note_launch, nullptr));
-    listen_to_launches();
-    check(TERCET_CUPTI(cuptiActivityRegisterTimestampCallback)(trace::now));
-    check(TERCET_CUPTI(cuptiActivityRegisterCallbacks)(lend_buffer, read_buffer));
-    detached = false;
-  }
-  if (std::getenv("UNSUB")) {
-    if (on && inbox.subscriber == nullptr) {
-      check(TERCET_CUPTI(cuptiSubscribe)(&inbox.subscriber, note_launch, nullptr));
-      listen_to_launches();
-    }
-    if (!on) {
-      TERCET_CUPTI(cuptiUnsubscribe)(inbox.subscriber);
-      inbox.subscriber = nullptr;
-    }
-  }
   for (const CUpti_ActivityKind kind : {CUPTI_ACTIVITY_KIND_CONCURRENT_KERNEL,
                                         CUPTI_ACTIVITY_KIND_MEMCPY, CUPTI_ACTIVITY_KIND_MEMSET}) {
     if (on) {
@@ -171,21 +151,15 @@ void GpuWatch::record(bool on) {
       TERCET_CUPTI(cuptiActivityDisable)(kind);
     }
   }
-  if (!on && std::getenv("FINAL")) {
-    TERCET_CUPTI(cuptiFinalize)();
-    detached = true;
-  }
 }
 
 void GpuWatch::settle() {
   cudaDeviceSynchronize();
-  if (!detached) TERCET_CUPTI(cuptiActivityFlushAll)(CUPTI_ACTIVITY_FLAG_FLUSH_FORCED);
+  TERCET_CUPTI(cuptiActivityFlushAll)(CUPTI_ACTIVITY_FLAG_FLUSH_FORCED);
 }
 
 std::vector<GpuActivity> GpuWatch::take() {
-  const std::scoped_lock outer(attaching);
-  if (!detached && (trace::journal::recording() || !std::getenv("NOFLUSH")))
-    TERCET_CUPTI(cuptiActivityFlushAll)(0);
+  TERCET_CUPTI(cuptiActivityFlushAll)(0);
   const std::scoped_lock lock(inbox.mutex);
   return std::exchange(inbox.activities, {});
 }

@@ -6,6 +6,8 @@
 
 namespace tercet {
 
+inline constexpr const char* copy_to_host = "copy to host";
+
 struct GpuActivity {
   std::uint64_t start, end;  ///< on the clock of trace::now
   const char* name;

@@ -2,7 +2,6 @@
 
 #include "core/device/gpu_executor.cuh"
 #include "core/device/triad.hpp"
-#include "core/trace/journal.hpp"
 
 namespace tercet {
 namespace {
@@ -88,12 +87,6 @@ void GpuExecutor::side_by_side(const std::function<void()>& urgent,
 }
 
 void GpuExecutor::repeat(uint32_t key, const std::function<void()>& stages) {
-  static bool was = false;
-  static const bool regraph = std::getenv("REGRAPH") != nullptr;
-  if (regraph && was != trace::journal::recording()) {
-    was = !was;
-    graphs_.clear();
-  }
   graphs_.try_emplace(key, main_.stream, stages).first->second.replay();
 }
 

@@ -7,7 +7,7 @@ std::optional<Gpu> find_gpu(std::string& why_not) {
   return std::nullopt;
 }
 
-std::size_t gpu_bytes_held() { return 0; }
+std::size_t take_peak_gpu_bytes() { return 0; }
 
 double gpu_bandwidth(const Device& /*device*/, std::size_t /*bytes*/) { return 0; }
 

@@ -10,25 +10,24 @@ class Bursts {
  public:
   enum class Change : unsigned char { none, rest, resume };
 
-  /// Takes the time in seconds, and the kernels that were recorded since the last call.
-  Change update(double time, std::size_t kernels) {
+  /// Takes the time in seconds, and the kernels and copies that were recorded since the last call.
+  Change update(double time, std::size_t kernels, std::size_t copies = 0) {
     if (resume_at_ > 0) {
       if (time < resume_at_) return Change::none;
       *this = {};
       began_ = time;
       return Change::resume;
     }
-    if (kernels_ == 0 && kernels == 0) began_ = time;
-    kernels_ += kernels;
+    cost_ +=
+        static_cast<double>(kernels) * kernel_seconds + static_cast<double>(copies) * copy_seconds;
+    if (cost_ == 0) began_ = time;
     if (time < began_ + burst_seconds) return Change::none;
-    const double paid_off_at =
-        began_ + static_cast<double>(kernels_) * kernel_seconds / allowed_share;
-    if (paid_off_at > time) {
-      resume_at_ = paid_off_at + switch_seconds / allowed_share;
+    if (cost_ > allowed_share * (time - began_)) {
+      resume_at_ = began_ + (cost_ + switch_seconds) / share_in_bursts;
       return Change::rest;
     }
     began_ = time;
-    kernels_ = 0;
+    cost_ = 0;
     return Change::none;
   }
 
@@ -36,12 +35,16 @@ class Bursts {
   static constexpr double allowed_share = 0.025;
 
  private:
-  static constexpr double burst_seconds = 0.15;
-  static constexpr double switch_seconds = 0.01;
+  /// Lower, since CUPTI slows such a run by up to 2 % even while it rests.
+  static constexpr double share_in_bursts = 0.01;
+  static constexpr double burst_seconds = 0.08;
+  static constexpr double switch_seconds = 0.005;
+  /// A copy may be the host's look at a loop that, unrecorded, the GPU would run by itself.
+  static constexpr double copy_seconds = 30e-6;
 
   double began_ = 0;
   double resume_at_ = 0;  ///< zero during a burst
-  std::size_t kernels_ = 0;
+  double cost_ = 0;
 };
 
 }  // namespace tercet::trace

@@ -60,11 +60,8 @@ void append(const char* name, double value, Event::Type type, Kind kind = Kind::
 void switch_phase(Phase from, Phase to) {
   const std::scoped_lock lock(the_journal().switching);
   if (phase != from) return;
-  const auto t0 = now();
   if (from == Phase::recording || to == Phase::recording)
     the_journal().switched(to == Phase::recording);
-  if (std::getenv("SAY"))
-    std::fprintf(stderr, "switch%d %.1f ms\n", int(to), 1e-6 * double(now() - t0));
   phase = to;
 }
 

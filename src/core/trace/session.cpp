@@ -26,6 +26,7 @@ struct Session::Parts {
     }
     if (on_gpu && !request.steps) bursts.emplace();
     if (request.profile) profile.emplace(on_gpu, memory_bandwidth(device));
+    take_peak_gpu_bytes();  // what measured the bandwidth is no part of the run
     try {
       if (on_gpu) watch.emplace();
     } catch (const std::runtime_error& error) {
@@ -52,11 +53,12 @@ struct Session::Parts {
       profile->add(logs);
       profile->add(activities);
     }
-    if (bursts) pace(activities.size());
+    if (bursts) pace(activities);
     if (!timeline) return;
+    const std::size_t gpu_bytes = take_peak_gpu_bytes();
     if (journal::recording() || !logs.empty()) {
       timeline->add_memory("host memory", resident_bytes());
-      if (on_gpu) timeline->add_memory("GPU memory", gpu_bytes_held());
+      if (on_gpu) timeline->add_memory("GPU memory", gpu_bytes);
     }
     for (const ThreadEvents& log : logs) timeline->add(log);
     std::ranges::sort(activities, {}, &GpuActivity::start);
@@ -64,10 +66,14 @@ struct Session::Parts {
     if (to_file) write();
   }
 
-  void pace(std::size_t kernels) {
+  void pace(std::span<const GpuActivity> activities) {
     // One long step can keep a rest from beginning, and a gap can be skipped only once it has.
     if (resting && journal::recording()) return;
-    const Bursts::Change change = bursts->update(clock.seconds(), kernels);
+    const auto copies =
+        static_cast<std::size_t>(std::ranges::count_if(activities, [](const GpuActivity& one) {
+          return one.name == std::string_view(copy_to_host);
+        }));
+    const auto change = bursts->update(clock.seconds(), activities.size() - copies, copies);
     if (change == Bursts::Change::none) return;
     resting = change == Bursts::Change::rest;
     if (!resting && profile) profile->skip_gap();

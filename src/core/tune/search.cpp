@@ -32,6 +32,18 @@ struct Speeds : std::vector<double> {
   }
 };
 
+/// With the next larger and the next smaller value of a number.
+std::vector<Choice> neighbours(const Choice& choice, const Parameter& parameter) {
+  const Json& value = choice[parameter.name];
+  if (!value.is_number()) return {};
+  const auto first = parameter.values.begin();
+  const auto [lower, upper] = std::equal_range(first, parameter.values.end(), value);
+  std::vector<Choice> found;
+  if (upper != parameter.values.end()) found.emplace_back(choice)[parameter.name] = *upper;
+  if (lower != first) found.emplace_back(choice)[parameter.name] = *std::prev(lower);
+  return found;
+}
+
 class Search {
  public:
   Search(const Problem& problem, const Trial& trial, double budget, const Clock& clock)
@@ -51,6 +63,7 @@ class Search {
     for (Choice before; before != best_;) {
       before = best_;
       for (const Parameter& parameter : problem_.parameters) climb(parameter);
+      if (before == best_) follow_ridge();
     }
     Outcome outcome = compare();
     outcome.start = {start, speed_of(start)};
@@ -101,15 +114,21 @@ class Search {
     return elapsed() + trial_seconds_ + overhead_ < budget_ - kept;
   }
 
-  /// Moves to a value if it is faster twice. Returns whether values beyond it are worth trying.
-  bool consider(const Parameter& parameter, const Json& value) {
+  /// Moves to a choice if it is faster twice. Returns whether there was time to try it.
+  bool consider(const Choice& choice) {
     if (!has_time()) return false;
-    Choice choice = best_;
-    choice[parameter.name] = value;
     const double to_beat = speed_of(best_) * (1 + noise());
     if (speed_of(choice) > to_beat && has_time() && measure(choice) > to_beat) best_ = choice;
-    return !value.is_number() ||
-           speed_of(choice) > speed_of(best_) * (1 - hopeless_loss - 2 * noise());
+    return true;
+  }
+
+  /// Returns whether values beyond this one are worth trying.
+  bool consider(const Parameter& parameter, const Json& value) {
+    Choice choice = best_;
+    choice[parameter.name] = value;
+    return consider(choice) &&
+           (!value.is_number() ||
+            speed_of(choice) > speed_of(best_) * (1 - hopeless_loss - 2 * noise()));
   }
 
   void climb(const Parameter& parameter) {
@@ -121,6 +140,22 @@ class Search {
     }
     for (auto value = parameter.values.rbegin(); value != parameter.values.rend(); ++value) {
       if (*value < from && !consider(parameter, *value)) break;
+    }
+  }
+
+  /// Where no number gains alone, two may gain together, as a thicker skin and a longer lifetime
+  /// do.
+  void follow_ridge() {
+    const Choice from = best_;
+    const auto& all = problem_.parameters;
+    for (auto first = all.begin(); first != all.end(); ++first) {
+      for (auto second = first + 1; second != all.end(); ++second) {
+        for (const Choice& halfway : neighbours(from, *first)) {
+          for (const Choice& choice : neighbours(halfway, *second)) {
+            if (!consider(choice) || best_ != from) return;
+          }
+        }
+      }
     }
   }
 

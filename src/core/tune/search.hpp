@@ -26,8 +26,8 @@ struct Outcome {
 /// Seconds since some start.
 using Clock = std::function<double()>;
 
-/// Climbs from `start` along one parameter at a time, for about `budget` seconds. It needs seven
-/// trials at the least, however long they take.
+/// Climbs from `start` along one parameter at a time, and then two, for about `budget` seconds. It
+/// needs seven trials at the least, however long they take.
 Outcome search(const Problem& problem, const Choice& start, const Trial& trial, double budget,
                const Clock& clock);
 

@@ -22,13 +22,16 @@ inline uint32_t next_smooth(uint32_t least) {
 inline Interactions rebalanced(Interactions interactions, double reach) {
   Electrostatics& ewald = interactions.electrostatics;
   if (reach == 1 || ewald.method != CoulombMethod::spme) return interactions;
-  // The real-space error goes as exp(-(alpha r)^2) / r at the worst, and the mesh's as
-  // (alpha h)^(order - 1) sqrt(alpha). A longer reach lowers both at fixed alpha r and alpha h. A
-  // shorter one has to make up for the last factor of each.
-  const double exponent = square(ewald.alpha * interactions.cutoff) - log(lesser(reach, 1.));
+  // For random charges the real-space error goes as exp(-(alpha r)^2) r^-0.5, and the mesh's as
+  // (alpha h)^(order - 1) alpha^0.5. Neutral molecules and screened ions add to the last power of
+  // each: 1 for dipoles, and more is allowed for here. A longer reach lowers both errors at fixed
+  // alpha r and alpha h. A shorter one has to make up for those last factors.
+  constexpr double power = 2.5;
+  const double exponent =
+      square(ewald.alpha * interactions.cutoff) - power * log(lesser(reach, 1.));
   interactions.cutoff *= reach;
   const double ratio = sqrt(exponent) / interactions.cutoff / ewald.alpha;
-  const double finer = ratio * std::pow(greater(ratio, 1.), 0.5 / (ewald.spline_order - 1));
+  const double finer = ratio * std::pow(greater(ratio, 1.), power / (ewald.spline_order - 1));
   ewald.alpha *= ratio;
   for (uint32_t& points : ewald.grid) {
     points = next_smooth(static_cast<uint32_t>(
