@@ -11,6 +11,7 @@ if(TERCET_TRANSPORT)
   foreach(name testem3 simple-cms testem15)
     configure_file(transport/${name}.gdml ${PROJECT_BINARY_DIR}/share/tercet/${name}.gdml COPYONLY)
   endforeach()
+  configure_file(${PROJECT_SOURCE_DIR}/tests/data/barrel.gdml ${PROJECT_BINARY_DIR}/share/tercet/barrel.gdml COPYONLY)
 endif()
 
 if(TERCET_PLASMA)

@@ -11,12 +11,14 @@ import os
 import re
 import statistics
 import subprocess
+import sys
 import tempfile
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from md.systems import SYSTEMS, write_config, write_control, write_field
+sys.path.append(str(Path(__file__).resolve().parent / "md"))
+from systems import SYSTEMS, write_config, write_control, write_field
 
 EXAMPLES = Path(__file__).resolve().parents[1] / "examples"
 RATES = {

@@ -28,7 +28,7 @@ class Tuning(EngineTest):
         self.assertIn(str(file), printed)
         stored = json.loads(file.read_text())
         stored["values"] |= OTHER[engine][0]
-        file.write_text(json.dumps(stored))
+        file.write_text(json.dumps(stored, sort_keys=True))
         return file, stored
 
     def run_with(self, engine, *options):

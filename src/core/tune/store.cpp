@@ -52,7 +52,8 @@ Store::Store(const Problem& problem, const Device& device)
 Choice Store::read() const {
   const Json stored = read_json(file_);
   const auto has = [&](const std::string& key, const Json& value) {
-    return stored.contains(key) && stored[key] == value;
+    // As plain JSON, whose keys have no order.
+    return stored.contains(key) && nlohmann::json(stored[key]) == nlohmann::json(value);
   };
   if (!stored.contains("values") || !stored.contains("version"))
     throw InputError("it holds no tuning");
