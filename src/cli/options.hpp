@@ -56,7 +56,7 @@ class Options {
 
   template <class Parse, class T>
   [[nodiscard]] T get(const std::string& name, Parse parse, T fallback) const {
-    return has(name) ? static_cast<T>(get(name, parse)) : fallback;
+    return has(name) ? static_cast<T>(get(name, parse)) : std::move(fallback);
   }
 
   /// A path in a TOML file is relative to that file.

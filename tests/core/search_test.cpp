@@ -9,12 +9,15 @@
 namespace tercet::tune {
 namespace {
 
-const Problem problem{"toy",
-                      {},
-                      {numbers("size", {1, 2, 4, 8, 16, 32, 64, 128}, 8),
-                       {"order", {"none", "type", "energy"}, "type"},
-                       numbers("skin", {0.5, 1., 1.5, 2.}, 1.)}};
-const Choice poor{{"size", 1}, {"order", "none"}, {"skin", 2.}};
+Problem toy() {
+  return {"toy",
+          {},
+          {numbers("size", {1, 2, 4, 8, 16, 32, 64, 128}, 8),
+           {"order", {"none", "type", "energy"}, "type"},
+           numbers("skin", {0.5, 1., 1.5, 2.}, 1.)}};
+}
+
+Choice poor() { return {{"size", 1}, {"order", "none"}, {"skin", 2.}}; }
 
 /// 1 at its best, where the skin depends on the size. A size of 128 cannot be run.
 double hilly(const Choice& choice) {
@@ -38,25 +41,25 @@ struct Machine {
       time += set_up + seconds;
       return speed(choice) * (1 + noise * random.normal());
     };
-    return search(problem, start, trial, budget, [&] { return time; });
+    return search(toy(), start, trial, budget, [&] { return time; });
   }
 };
 
 TEST(Search, FindsTheBestFromAPoorStartThroughNoiseAndWithinItsBudget) {
   for (uint64_t seed = 0; seed < 200; ++seed) {
-    const Outcome outcome = Machine{hilly, 0.02, 0.2, seed}.tune(poor, 60);
+    const Outcome outcome = Machine{hilly, 0.02, 0.2, seed}.tune(poor(), 60);
     EXPECT_GE(hilly(outcome.best().choice), 0.9) << seed;
-    EXPECT_NEAR(outcome.start.speed / hilly(poor), 1, 0.1);
-    EXPECT_NEAR(outcome.gain(), hilly(outcome.found.choice) / hilly(problem.usual()) - 1, 0.15);
+    EXPECT_NEAR(outcome.start.speed / hilly(poor()), 1, 0.1);
+    EXPECT_NEAR(outcome.gain(), hilly(outcome.found.choice) / hilly(toy().usual()) - 1, 0.15);
     EXPECT_LE(outcome.seconds, 60);
   }
 }
 
 TEST(Search, NeverKeepsALossAboveTheNoiseAndSeldomAnyLoss) {
-  const auto flat = [](const Choice& choice) { return choice == problem.usual() ? 1 : 0.98; };
+  const auto flat = [](const Choice& choice) { return choice == toy().usual() ? 1 : 0.98; };
   int losses = 0;
   for (uint64_t seed = 0; seed < 400; ++seed) {
-    const Outcome outcome = Machine{flat, 0.05, 0, seed}.tune(problem.usual(), 60);
+    const Outcome outcome = Machine{flat, 0.05, 0, seed}.tune(toy().usual(), 60);
     losses += flat(outcome.best().choice) < 1 ? 1 : 0;
     EXPECT_GE(flat(outcome.best().choice), 1 - std::max(outcome.noise, 0.02)) << seed;
   }
@@ -64,14 +67,14 @@ TEST(Search, NeverKeepsALossAboveTheNoiseAndSeldomAnyLoss) {
 }
 
 TEST(Search, KeepsTheDefaultsWhenTimeRunsOutBeforeAPoorStartIsMended) {
-  const Outcome outcome = Machine{hilly, 0.01, 30}.tune(poor, 60);
+  const Outcome outcome = Machine{hilly, 0.01, 30}.tune(poor(), 60);
   EXPECT_EQ(outcome.trials, 7);
-  EXPECT_EQ(outcome.found.choice, poor);
-  EXPECT_EQ(outcome.best().choice, problem.usual());
+  EXPECT_EQ(outcome.found.choice, poor());
+  EXPECT_EQ(outcome.best().choice, toy().usual());
 }
 
 TEST(Search, ReportsAStartThatCannotBeRun) {
-  Choice start = poor;
+  Choice start = poor();
   start["size"] = 128;
   EXPECT_THROW(static_cast<void>(Machine{hilly}.tune(start, 60)), InputError);
 }
@@ -79,9 +82,9 @@ TEST(Search, ReportsAStartThatCannotBeRun) {
 TEST(Values, AreReadAsNumbersOrWordsAndHeldToTheirLists) {
   const Json values = parse_values("size=4, order=energy,skin=2");
   EXPECT_EQ(text_of(values), "size=4,order=energy,skin=2");
-  EXPECT_NO_THROW(problem.check(values));
+  EXPECT_NO_THROW(toy().check(values));
   for (const char* text : {"size", "size=3", "size=four", "order=1", "colour=red", "size=4,"})
-    EXPECT_THROW(problem.check(parse_values(text)), InputError) << text;
+    EXPECT_THROW(toy().check(parse_values(text)), InputError) << text;
 }
 
 }  // namespace

@@ -10,6 +10,7 @@ constexpr double eager_hop_cost = 0.02;
 std::vector<std::string> envelopes_in(const char* file) {
   const Model model = load_gdml(data_file(file));
   std::vector<std::string> names;
+  names.reserve(model.envelopes.labels.size());
   for (const uint32_t label : model.envelopes.labels) names.push_back(model.labels[label].name);
   return names;
 }

@@ -34,7 +34,7 @@ struct Session::Parts {
     }
   }
 
-  void collect(std::stop_token stop) {
+  void collect(const std::stop_token& stop) {
     std::condition_variable_any alarm;
     std::unique_lock lock(mutex);
     while (!stop.stop_requested()) {

@@ -71,7 +71,7 @@ void do_jobs(const Workspace& work) {
   std::array<Track, 2> products{};
   for (uint32_t job = 0; job < schedule.jobs.end.back(); ++job) {
     const Delivery delivery = do_job<R>(work, schedule.jobs, job, products.data(), &products[1]);
-    for (std::size_t k = 0; k < (delivery.second == no_slot ? 1 : 2); ++k) {
+    for (std::size_t k = 0; k < (delivery.second == no_slot ? 1U : 2U); ++k) {
       const uint32_t slot = k == 0 ? delivery.first : delivery.second;
       work.needs[slot] = deliver<R>(work, products[k], delivery.newborn, counts);
       if (work.needs[slot] == no_need) continue;

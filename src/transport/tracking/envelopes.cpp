@@ -2,6 +2,7 @@
 
 #include <deque>
 #include <map>
+#include <ranges>
 #include <set>
 
 #include "core/random.hpp"
@@ -109,8 +110,8 @@ class Chooser {
     const Volume& volume = navigator_.volume_at(mother);
     const Branch& box = navigator_.branches[volume.tree.first];
     Transform frame;
-    for (auto node = mother.nodes.rbegin(); node != mother.nodes.rend(); ++node) {
-      if (*node != Node::none) frame = frame.then(navigator_.nodes[*node].frame);
+    for (const uint32_t node : std::views::reverse(mother.nodes)) {
+      if (node != Node::none) frame = frame.then(navigator_.nodes[node].frame);
     }
     Survey found;
     Random random(0, 0);
