@@ -93,7 +93,7 @@ Repertoire Geometry::repertoire() const {
     return std::ranges::all_of(volumes_, [&](const Volume& v) { return v.solid.shape <= last; });
   };
   if (std::ranges::any_of(nodes_, &Node::opens_scene) || !all_up_to(Shape::cone))
-    return Repertoire::any;
+    return Repertoire::classic;
   const bool turned = std::ranges::any_of(
       placements_, [](const Placement& placed) { return placed.frame.rotates != 0; });
   return all_up_to(Shape::box) && !turned ? Repertoire::boxes : Repertoire::simple;

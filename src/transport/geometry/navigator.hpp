@@ -73,7 +73,7 @@ struct Navigator {
   /// A global point or ray in the frame of a place.
   template <Repertoire R = Repertoire::any, class Figure>
   [[nodiscard]] TERCET_INLINE Figure local(const Place& place, Figure figure) const {
-    if (R == Repertoire::any && place.nodes[1] != Node::none) {
+    if (R >= Repertoire::classic && place.nodes[1] != Node::none) {
       if (place.nodes[3] != Node::none) figure = nodes[place.nodes[3]].frame(figure);
       if (place.nodes[2] != Node::none) figure = nodes[place.nodes[2]].frame(figure);
       figure = nodes[place.nodes[1]].frame(figure);
@@ -151,7 +151,7 @@ struct Navigator {
   TERCET_INLINE void descend(Place& place, uint32_t daughter) const {
     auto& n = place.nodes;
     const Node& node = nodes[n[0]];
-    if (R == Repertoire::any && node.opens_scene != 0) n = {n[0], n[0], n[1], n[2]};
+    if (R >= Repertoire::classic && node.opens_scene != 0) n = {n[0], n[0], n[1], n[2]};
     n[0] = node.first_child + daughter;
   }
 
@@ -159,7 +159,7 @@ struct Navigator {
   TERCET_INLINE void ascend(Place& place) const {
     auto& n = place.nodes;
     n[0] = nodes[n[0]].parent;
-    if (R == Repertoire::any && n[0] == Node::none) n = {n[1], n[2], n[3], Node::none};
+    if (R >= Repertoire::classic && n[0] == Node::none) n = {n[1], n[2], n[3], Node::none};
   }
 
  private:

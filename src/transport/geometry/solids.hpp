@@ -12,8 +12,9 @@ enum class Shape : uint8_t { box, trapezoid, cone, sphere, stack, boolean };
 /// What a geometry is made of. Steps are compiled for each, since code for what is absent would
 /// still take a GPU's registers.
 enum class Repertoire : uint8_t {
-  boxes,   ///< none of them turned, and no scenes
-  simple,  ///< boxes, trapezoids, tubes and cones, and no scenes
+  boxes,    ///< none of them turned, and no scenes
+  simple,   ///< boxes, trapezoids, tubes and cones, and no scenes
+  classic,  ///< also spheres, stacks, booleans of all those, and scenes
   any,
 };
 
@@ -23,6 +24,7 @@ auto with_repertoire(Repertoire repertoire, Use use) {
   using enum Repertoire;
   if (repertoire == boxes) return use(std::integral_constant<Repertoire, boxes>{});
   if (repertoire == simple) return use(std::integral_constant<Repertoire, simple>{});
+  if (repertoire == classic) return use(std::integral_constant<Repertoire, classic>{});
   return use(std::integral_constant<Repertoire, any>{});
 }
 
@@ -58,7 +60,7 @@ struct SolidsView {
   template <Repertoire R = Repertoire::any>
   [[nodiscard]] TERCET_INLINE double signed_distance(SolidId id, Vec3d p) const {
     if (is_box<R>(id)) return boxes[id.index].signed_distance(p);
-    if constexpr (R != Repertoire::any) {
+    if constexpr (R < Repertoire::classic) {
       return ask_simple(id, [&](const auto& shape) { return shape.signed_distance(p); });
     } else {
       return id.shape == Shape::boolean ? boolean_distance(id, p) : primitive_distance(id, p);
@@ -74,7 +76,7 @@ struct SolidsView {
   template <Repertoire R = Repertoire::any>
   [[nodiscard]] TERCET_INLINE double distance_to_enter(SolidId id, const Ray& ray) const {
     if (is_box<R>(id)) return boxes[id.index].first_span(ray, 0).enter;
-    if constexpr (R == Repertoire::any) {
+    if constexpr (R >= Repertoire::classic) {
       if (id.shape == Shape::boolean) return boolean_change(id, ray, false);
     }
     return span<R>(id, ray).enter;
@@ -84,7 +86,7 @@ struct SolidsView {
   template <Repertoire R = Repertoire::any>
   [[nodiscard]] TERCET_INLINE double distance_to_leave(SolidId id, const Ray& ray) const {
     if (is_box<R>(id)) return boxes[id.index].distance_to_leave(ray);
-    if constexpr (R == Repertoire::any) {
+    if constexpr (R >= Repertoire::classic) {
       if (id.shape == Shape::boolean) return boolean_change(id, ray, true);
     }
     const Span inside = span<R>(id, ray);
@@ -120,7 +122,7 @@ struct SolidsView {
   /// Of a primitive that is no box.
   template <Repertoire R>
   [[nodiscard]] TERCET_INLINE Span span(SolidId id, const Ray& ray) const {
-    if constexpr (R == Repertoire::any) {
+    if constexpr (R >= Repertoire::classic) {
       return primitive_span(id, ray, 0);
     } else {
       return ask_simple(id, [&](const auto& shape) { return shape.first_span(ray, 0); });
