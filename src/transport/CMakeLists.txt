@@ -1,9 +1,15 @@
+# These also go into the offload's shared library.
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_CXX_VISIBILITY_PRESET hidden)
+
 add_library(
   tercet_transport STATIC
+  field/fields.cpp
   geometry/bounding_tree.cpp
   geometry/csg.cpp
   geometry/daughter_grid.cpp
   geometry/geometry.cpp
+  geometry/places.cpp
   geometry/replica.cpp
   geometry/solid_store.cpp
   physics/physics.cpp
@@ -15,8 +21,11 @@ add_library(
   scoring/tallies.cpp
   settings.cpp
   tracking/cpu_backend.cpp
+  tracking/cpu_plain_round.cpp
+  tracking/cpu_traced_round.cpp
   tracking/envelopes.cpp
   tracking/pipeline.cpp
+  tracking/tracer.cpp
   tuning.cpp)
 target_link_libraries(
   tercet_transport
@@ -25,6 +34,13 @@ target_link_libraries(
 
 if(TERCET_HAS_CUDA)
   target_sources(tercet_transport PRIVATE tracking/gpu_backend.cu)
+  foreach(variant boxes-false simple-false classic-false any-false simple-true classic-true any-true)
+    string(REPLACE "-" ";TERCET_TRACED=" choice ${variant})
+    add_library(tercet_kernels_${variant} OBJECT tracking/gpu_kernels.cu)
+    target_link_libraries(tercet_kernels_${variant} PRIVATE tercet_core)
+    target_compile_definitions(tercet_kernels_${variant} PRIVATE TERCET_REPERTOIRE=${choice})
+    target_sources(tercet_transport PRIVATE $<TARGET_OBJECTS:tercet_kernels_${variant}>)
+  endforeach()
 else()
   target_sources(tercet_transport PRIVATE tracking/no_gpu_backend.cpp)
 endif()
@@ -35,6 +51,7 @@ add_library(
   geant4/gdml_outline.cpp
   geant4/import_elements.cpp
   geant4/import_geometry.cpp
+  geant4/import_model.cpp
   geant4/import_physics.cpp
   geant4/import_solids.cpp
   geant4/load.cpp

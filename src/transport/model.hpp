@@ -24,6 +24,7 @@ struct Model {
   Envelopes envelopes;
   std::vector<Label> labels;
   std::vector<std::string> materials;
+  std::vector<int32_t> copy_numbers;  ///< by placement
   std::vector<std::string> warnings;  ///< about the input, for the user
   std::string geant4_version;
 };

@@ -1,9 +1,13 @@
 #pragma once
 
+#include <functional>
+
 #include "transport/scoring/results.hpp"
-#include "transport/tracking/backends.hpp"
 
 namespace tercet::transport {
+
+/// Hears how many events have been started so far.
+using Progress = std::function<void(uint64_t events)>;
 
 /// Fires the gun into the detector. Settings that cannot be run are an InputError.
 Results run(

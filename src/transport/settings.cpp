@@ -49,7 +49,7 @@ uint32_t default_queue_size(const Settings& settings, const Device& device) {
   if (!device.gpu) return 4096;
   const double fills_the_gpu = 65536.0 * device.gpu->multiprocessors;
   const double fits = static_cast<double>(device.gpu->free_bytes) / 4 / Pipeline::bytes_per_slot;
-  const double needed = 65536 + settings.events * visits_per_event(settings.gun);
+  const double needed = 65536 + settings.events * visits_per_event(settings.gun.energy);
   return static_cast<uint32_t>(std::max(1024.0, std::min({fills_the_gpu, fits, needed})));
 }
 
@@ -82,6 +82,11 @@ TrackOrder parse_track_order(std::string_view name) {
 
 Repertoire repertoire_for(const Model& model, const Settings& settings) {
   return settings.measures.lean_kernels ? model.geometry.repertoire() : Repertoire::any;
+}
+
+Motion motion_for(const Settings& settings) {
+  if (settings.maps) return Motion::mapped;
+  return norm(settings.field) < 1e-20 ? Motion::straight : Motion::curved;
 }
 
 void check(const Settings& settings) {
@@ -127,6 +132,10 @@ Settings complete(Settings settings, const Model& model, const Device& device) {
   check(settings);
   check_gun_is_inside(settings, model);
   if (!settings.depth) settings.depth = depth_across_detector(settings, model);
+  return with_schedule(std::move(settings), device);
+}
+
+Settings with_schedule(Settings settings, const Device& device) {
   if (settings.queue_size == 0) settings.queue_size = default_queue_size(settings, device);
   if (settings.steps_per_visit == 0) settings.steps_per_visit = device.gpu ? 8 : 1000;
   if (settings.track_order == TrackOrder::automatic)

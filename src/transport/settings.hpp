@@ -1,9 +1,11 @@
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <string_view>
 
 #include "core/device/device.hpp"
+#include "transport/field/fields.hpp"
 #include "transport/model.hpp"
 #include "transport/scoring/scorer.hpp"
 #include "transport/tracking/order.hpp"
@@ -36,6 +38,7 @@ struct Measures {
 struct Settings {
   Gun gun;
   Vec3d field{};
+  std::shared_ptr<const Fields> maps;  ///< in place of `field`
   uint32_t max_substeps = 10;
   uint32_t events = 0;
   uint64_t seed = 1;
@@ -63,12 +66,17 @@ std::string_view name_of(TrackOrder order);
 TrackOrder parse_track_order(std::string_view name);
 
 Repertoire repertoire_for(const Model& model, const Settings& settings);
+/// Of charged tracks.
+Motion motion_for(const Settings& settings);
 
 /// Throws an InputError for whatever is wrong regardless of the detector.
 void check(const Settings& settings);
 
 /// Checks the settings against the detector, and fills in what was left open.
 Settings complete(Settings settings, const Model& model, const Device& device);
+
+/// The part of that which chooses how tracks are queued.
+Settings with_schedule(Settings settings, const Device& device);
 
 Source make_source(const Settings& settings);
 

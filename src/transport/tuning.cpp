@@ -23,7 +23,7 @@ Json likeness_of(const Model& model, const Settings& settings) {
   }
   return {{"volumes", digest(names)},
           {"placements", model.geometry.placement_count()},
-          {"field", norm(settings.field) > 0},
+          {"field", settings.maps ? Json("map") : Json(norm(settings.field) > 0)},
           {"decade_of_energy", std::lround(std::log10(settings.gun.energy))}};
 }
 

@@ -35,7 +35,7 @@ TEST(Helix, MeetsABoundaryWithinTheTolerance) {
   for (const float energy : {6.F, 10.F, 100.F, 1e5F}) {
     const Helix helix({.tesla = 1}, Particle::electron, energy);
     const Flight flight =
-        HelixFlight(helix, {{0, 0, 0}, {1, 0, 0}, 0}, 1e4F).fly(navigator, Place::world(), 100);
+        CurvedFlight(helix, {{0, 0, 0}, {1, 0, 0}, 0}, 1e4F).fly(navigator, Place::world(), 100);
     const double r = radius_of(energy, 1);
     const Vec3d end = flight.position();
     ASSERT_TRUE(flight.crosses);
@@ -55,7 +55,7 @@ TEST(Helix, LeavesASurfaceBeforeItComesBack) {
   const float a = 0.2F;
   const Helix helix({.tesla = 4}, Particle::electron, 1);
   const Flight flight =
-      HelixFlight(helix, {{0, 10 - 1e-8, 0}, {std::cos(a), -std::sin(a), 0}, 0}, 1e4F)
+      CurvedFlight(helix, {{0, 10 - 1e-8, 0}, {std::cos(a), -std::sin(a), 0}, 0}, 1e4F)
           .fly(geometry.navigator(memory), Place::world(), 100);
   ASSERT_TRUE(flight.crosses);
   EXPECT_NEAR(flight.length, 2 * a * radius_of(1, 4), 0.02);
@@ -75,7 +75,7 @@ TEST(Helix, FindsAWallThatATightCoilOnlyDipsInto) {
                           Vec3d{std::cos(phase), std::sin(phase), 0}.as<float>(),
                           0};
     const Flight flight =
-        HelixFlight(helix, start, 1e4F).fly(geometry.navigator(memory), Place::world(), 100);
+        CurvedFlight(helix, start, 1e4F).fly(geometry.navigator(memory), Place::world(), 100);
     ASSERT_NEAR(flight.length, r * (std::acos(-0.98) - phase), 0.01) << degrees;
   }
 }

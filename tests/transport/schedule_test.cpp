@@ -148,10 +148,10 @@ void follow_event(const World& world, uint32_t event) {
 TEST(Rounds, GiveWhatAPlainStackGives) {
   const Model model = load_gdml(data_file("barrel.gdml"));
   const Results results = run(model, barrel_showers(64), choose_device(DeviceRequest::cpu));
-  HostMemory memory;
-  const Pipeline pipeline(memory, model, results.settings, 64);
+  const auto backend = backend_for(model, results.settings, {}, false);
+  Pipeline pipeline(*backend, model, results.settings, 64);
   const World& world = pipeline.workspace().world;
-  memory.zero(world.scorer.events, 64);
+  pipeline.memory().zero(world.scorer.events, 64);
   for (uint32_t event = 0; event < 64; ++event) follow_event(world, event);
   EXPECT_TRUE(
       identical(results.events, std::vector(world.scorer.events, world.scorer.events + 64)));

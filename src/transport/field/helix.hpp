@@ -8,6 +8,21 @@ namespace tercet::transport {
 /// The momentum in MeV of a unit charge that circles at 1 mm in 1 T.
 inline constexpr float momentum_per_tesla_mm = 0.299792458F;
 
+/// A point on a boundary is at most this far from the path, in mm.
+inline constexpr float crossing_tolerance = 1e-3F;
+/// The most that a chord may miss its arc, and so how deeply a volume can be clipped unseen.
+inline constexpr float widest_chord_gap = 0.25F;
+
+TERCET_INLINE float bend_per_tesla(Particle particle, float energy) {
+  return (particle == Particle::positron ? 1.F : -1.F) * momentum_per_tesla_mm /
+         momentum_of(energy);
+}
+
+struct Arc {
+  Vec3f shift;
+  Vec3f direction;  ///< at the end
+};
+
 struct UniformField {
   Vec3f axis{0, 0, 1};
   float tesla = 0;
@@ -18,14 +33,7 @@ struct UniformField {
 class Helix {
  public:
   TERCET_INLINE Helix(const UniformField& field, Particle particle, float energy)
-      : axis_(field.axis),
-        bend_((particle == Particle::positron ? 1.F : -1.F) * momentum_per_tesla_mm * field.tesla /
-              momentum_of(energy)) {}
-
-  struct Arc {
-    Vec3f shift;
-    Vec3f direction;  ///< at the end
-  };
+      : axis_(field.axis), bend_(field.tesla * bend_per_tesla(particle, energy)) {}
 
   [[nodiscard]] TERCET_INLINE Arc arc(Vec3f direction, float length) const {
     const Vec3f along = dot(direction, axis_) * axis_;
@@ -46,8 +54,17 @@ class Helix {
     return (1 / bend_) * cross(direction, axis_);
   }
 
-  /// The longest arc that stays within `sagitta` of its chord.
-  [[nodiscard]] TERCET_INLINE float longest_arc(Vec3f direction, float sagitta) const {
+  // A helix is exact at any length, and the same everywhere.
+  [[nodiscard]] TERCET_INLINE Arc leg(Vec3f direction, float length, float /*clear*/) const {
+    return arc(direction, length);
+  }
+  TERCET_INLINE void advance(Vec3d /*position*/) {}
+
+  /// The longest arc that stays close to its chord. A fixed distance would let a tight coil, which
+  /// dips into a wall on every turn, pass it by.
+  [[nodiscard]] TERCET_INLINE float longest_leg(Vec3f direction) const {
+    const float sagitta =
+        clamped(norm(to_axis(direction)) / 128, crossing_tolerance, widest_chord_gap);
     const bool thin_coil = 2 * norm(to_axis(direction)) <= sagitta;
     return thin_coil ? 1e30F : longest_tangent(direction, 4 * sagitta);
   }

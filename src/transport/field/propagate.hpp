@@ -1,19 +1,10 @@
-// Moves a track along its line or helix until the distance is used up or a boundary is met.
+// Moves a track along its line or curve until the distance is used up or a boundary is met.
 #pragma once
 
-#include "transport/field/helix.hpp"
+#include "transport/field/mapped_path.hpp"
 #include "transport/geometry/navigator.hpp"
 
 namespace tercet::transport {
-
-/// A point on a boundary is at most this far from the helix, in mm.
-inline constexpr float crossing_tolerance = 1e-3F;
-
-/// How far a chord may miss its arc, and so how deeply a volume can be clipped unseen. A fixed
-/// distance would let a tight coil, which dips into a wall on every turn, pass it by.
-TERCET_INLINE float chord_tolerance(float coil_radius) {
-  return clamped(coil_radius / 128, crossing_tolerance, 0.25F);
-}
 
 struct Flight {
   float length;     ///< travelled
@@ -45,13 +36,13 @@ TERCET_INLINE Flight fly_straight(const Navigator& navigator, const Place& place
   return {distance, start.direction, ray, {distance, Boundary::own_surface}, false};
 }
 
-/// Follows a helix by straight legs, and looks for boundaries along them.
-class HelixFlight {
+/// Follows a Helix or a MappedPath by straight legs, and looks for boundaries along them.
+template <class Path>
+class CurvedFlight {
  public:
-  TERCET_INLINE HelixFlight(const Helix& helix, const Departure& start, float distance)
-      : helix_(helix),
-        longest_(helix.longest_arc(start.direction,
-                                   chord_tolerance(norm(helix.to_axis(start.direction))))),
+  TERCET_INLINE CurvedFlight(const Path& path, const Departure& start, float distance)
+      : path_(path),
+        longest_(path.longest_leg(start.direction)),
         position_(start.position),
         direction_(start.direction),
         clear_(0.999F * start.safety),
@@ -63,7 +54,7 @@ class HelixFlight {
   template <Repertoire R = Repertoire::any>
   TERCET_INLINE Flight fly(const Navigator& navigator, const Place& place, uint32_t legs) {
     for (; legs > 0 && left_ > 0; --legs) {
-      const Helix::Arc arc = helix_.arc(direction_, trial_);
+      const Arc arc = path_.leg(direction_, trial_, clear_);
       const float span = tangent_ ? trial_ : norm(arc.shift);
       const Vec3f heading = tangent_ || span < 1e-15F ? direction_ : (1 / span) * arc.shift;
       const Ray leg{position_, heading.as<double>()};
@@ -75,7 +66,7 @@ class HelixFlight {
       }
       const auto along_leg = static_cast<float>(next.distance);
       const float along_arc = trial_ * along_leg / greater(span, 1e-30F);
-      const Helix::Arc there = helix_.arc(direction_, along_arc);
+      const Arc there = path_.arc(direction_, along_arc);
       if (accept(along_arc, norm(there.shift - along_leg * heading), legs == 1)) {
         return {flown_ + along_arc, there.direction, leg, next, true};
       }
@@ -89,6 +80,7 @@ class HelixFlight {
 
  private:
   TERCET_INLINE void advance(Vec3d position, Vec3f direction) {
+    path_.advance(position);
     position_ = position;
     direction_ = direction;
     flown_ += trial_;
@@ -98,23 +90,23 @@ class HelixFlight {
     tangent_ = false;
   }
 
-  /// Whether a leg's hit, which is `miss` from the helix, will do. If not, picks the next leg.
+  /// Whether a leg's hit, which is `miss` from the path, will do. If not, picks the next leg.
   TERCET_INLINE bool accept(float along_arc, float miss, bool last_leg) {
     if (tangent_ || (last_leg && flown_ == 0)) return true;
     if (along_arc < crossing_tolerance) {
       // From a surface, a chord can go in where the track goes out. Only the tangent can tell.
-      trial_ = lesser(trial_, helix_.longest_tangent(direction_, crossing_tolerance));
+      trial_ = lesser(trial_, path_.longest_tangent(direction_, crossing_tolerance));
       tangent_ = true;
       return false;
     }
-    // Far from its start, FP32 cannot place the helix to the tolerance.
+    // Far from its start, FP32 cannot place the path to the tolerance.
     if (miss <= crossing_tolerance + 1e-6F * along_arc) return true;
     // A chord that ends just past the boundary meets it close to the arc.
     trial_ = lesser(along_arc + 2 * miss, (along_arc + trial_) / 2);
     return false;
   }
 
-  Helix helix_;
+  Path path_;
   float longest_;
   Vec3d position_;
   Vec3f direction_;

@@ -2,8 +2,10 @@
 
 #include <fmt/format.h>
 
+#include <G4NistManager.hh>
 #include <G4PhysicalConstants.hh>
 #include <G4Physics2DVector.hh>
+#include <G4ScreeningMottCrossSection.hh>
 #include <algorithm>
 
 #include "core/errors.hpp"
@@ -119,6 +121,25 @@ std::array<FormFactorTerm, 3> form_factor(int z) {
           term(held::form_weight_2(), held::form_scale_2(), held::form_power_2())};
 }
 
+/// R^2 / (6 (hbar c)^2), for a radius R of 1.27 A^0.27 fm, or 0.85 fm for the proton.
+float nuclear_size(int z) {
+  return static_cast<float>(z == 1 ? 3.097e-6
+                                   : 6.937e-6 * square(G4NistManager::Instance()->GetA27(z)));
+}
+
+/// Geant4 has the ratio for fast electrons, which it gives to positrons too.
+uint32_t add_mott_ratio(int z, Physics& physics) {
+  G4ScreeningMottCrossSection mott;
+  mott.Initialise(G4Electron::Definition(), 1);
+  mott.SetupKinematic(CLHEP::GeV, z);
+  const uint32_t first = physics.next_number();
+  for (uint32_t i = 0; i < mott_points; ++i) {
+    const double root_versine = std::sqrt(2.0) * i / (mott_points - 1);
+    physics.numbers.push_back(static_cast<float>(mott.RatioMottRutherfordCosT(root_versine)));
+  }
+  return first;
+}
+
 }  // namespace
 
 uint32_t import_element(const G4Element& element, Physics& physics) {
@@ -126,6 +147,9 @@ uint32_t import_element(const G4Element& element, Physics& physics) {
   if (z > heaviest_element) {
     throw InputError(fmt::format("element '{}' has Z = {}, and the physics data end at {}",
                                  std::string_view(element.GetName()), z, heaviest_element));
+  }
+  if (held::shell_fits_high()[z] == nullptr || held::seltzer_berger()[z] == nullptr) {
+    throw InputError("the physics list lacks Livermore's photoelectric or Seltzer-Berger's model");
   }
   G4VEmModel* absorption = find_process<G4VEmProcess>(Particle::photon, "phot").EmModel(0);
   const auto barns = [&](double energy) {
@@ -140,6 +164,8 @@ uint32_t import_element(const G4Element& element, Physics& physics) {
       .shells = add_shells(z, physics),
       .form_factor = form_factor(z),
       .bremsstrahlung = add_bremsstrahlung(z, physics),
+      .nuclear_size = nuclear_size(z),
+      .mott = add_mott_ratio(z, physics),
   });
   return static_cast<uint32_t>(physics.elements.size() - 1);
 }

@@ -1,5 +1,6 @@
 #include "transport/geant4/import_physics.hpp"
 
+#include <G4EmParameters.hh>
 #include <G4LPMFunction.hh>
 #include <G4PhysicalConstants.hh>
 #include <G4VEnergyLossProcess.hh>
@@ -17,20 +18,35 @@ namespace {
 
 float single(double value) { return static_cast<float>(value); }
 
+double never(double /*energy*/) { return 0; }
+
+/// Zero if the physics list lacks the process.
 Curve rate_of(Particle particle, const char* name, const G4MaterialCutsCouple& couple) {
-  return [process = &find_process<G4VEmProcess>(particle, name), couple = &couple](double energy) {
+  auto* process = process_if_any<G4VEmProcess>(particle, name);
+  if (process == nullptr) return never;
+  return [process, couple = &couple](double energy) {
     return process->GetCrossSection(std::clamp(energy, lowest_energy, highest_energy), couple);
   };
 }
 
-/// Geant4 tabulates the Urban model only where it uses it; above that, its formula is asked.
+Curve nuclear_rate(Particle particle, const G4MaterialCutsCouple& couple) {
+  G4HadronicProcess* process = nuclear_process(particle);
+  if (process == nullptr) return never;
+  return [=, material = couple.GetMaterial()](double energy) {
+    if (energy < 2 * electron_mass) return 0.0;
+    const G4DynamicParticle incoming(definition_of(particle), {0, 0, 1}, energy);
+    return process->CrossSectionFactor() *
+           process->GetCrossSectionDataStore()->ComputeCrossSection(&incoming, material);
+  };
+}
+
+/// Of the scattering model that Geant4 has at each energy.
 Curve transport_rate(Particle particle, const G4MaterialCutsCouple& couple) {
-  G4VMscModel* urban = find_process<G4VMultipleScattering>(particle, "msc").EmModel(0);
-  return [urban, definition = definition_of(particle), couple = &couple](double energy) {
-    urban->SetCurrentCouple(couple);
-    if (energy <= urban->HighEnergyLimit())
-      return 1 / urban->GetTransportMeanFreePath(definition, energy);
-    return urban->CrossSectionPerVolume(couple->GetMaterial(), definition, energy);
+  auto* process = &find_process<G4VMultipleScattering>(particle, "msc");
+  return [process, definition = definition_of(particle), couple = &couple](double energy) {
+    auto& model = dynamic_cast<G4VMscModel&>(*process->SelectModel(energy, index_of(*couple)));
+    model.SetCurrentCouple(couple);
+    return 1 / model.GetTransportMeanFreePath(definition, energy);
   };
 }
 
@@ -44,8 +60,8 @@ ChargedCurves charged_curves(Particle particle, const G4MaterialCutsCouple& coup
       .transport_rate = transport_rate(particle, couple),
       .bremsstrahlung = [=](double energy) { return radiation->GetLambda(energy, c); },
       .ionisation = [=](double energy) { return ionisation->GetLambda(energy, c); },
-      .annihilation = particle == Particle::positron ? rate_of(particle, "annihil", couple)
-                                                     : [](double) { return 0.0; },
+      .annihilation = rate_of(particle, "annihil", couple),
+      .nuclear = nuclear_rate(particle, couple),
   };
 }
 
@@ -53,8 +69,9 @@ ChargedCurves charged_curves(Particle particle, const G4MaterialCutsCouple& coup
 template <class Process>
 std::vector<Curve> target_weights(Particle particle, const char* name,
                                   const G4MaterialCutsCouple& couple, double cut) {
-  auto* process = &find_process<Process>(particle, name);
+  auto* process = process_if_any<Process>(particle, name);
   const G4Material* material = couple.GetMaterial();
+  if (process == nullptr) return {material->GetNumberOfElements(), never};
   std::vector<Curve> weights;
   for (const G4Element* element : *material->GetElementVector()) {
     const double atoms = material->GetVecNbOfAtomsPerVolume()[weights.size()];
@@ -94,6 +111,7 @@ class Importer {
       G4LPMFunction::GetLPMFunctions(g, phi, i / 20.0);
       physics_.migdal.push_back({single(g), single(phi)});
     }
+    if (!G4EmParameters::Instance()->GeneralProcessActive()) physics_.rayleigh_end = 1e30F;
     return std::move(physics_);
   }
 
@@ -114,12 +132,16 @@ class Importer {
         .target_shares = add_target_shares(couple),
         .urban = fit_urban(material.GetIonisation()->GetZeffective()),
         .atom = model_atom(*material.GetIonisation()),
+        .rutherford = single(2 * pi * square(electron_mass * CLHEP::classic_electr_radius) *
+                             material.GetTotNbOfAtomsPerVolume()),
+        .nuclear_onset =
+            single(square(CLHEP::hbarc / CLHEP::fermi) / 2 * material.GetIonisation()->GetInvA23()),
     });
     physics_.add_charged(charged_curves(Particle::positron, couple));
     physics_.add_charged(charged_curves(Particle::electron, couple));
-    physics_.add_photon(rate_of(Particle::photon, "compt", couple),
-                        rate_of(Particle::photon, "conv", couple),
-                        rate_of(Particle::photon, "Rayl", couple));
+    physics_.add_photon(
+        rate_of(Particle::photon, "compt", couple), rate_of(Particle::photon, "conv", couple),
+        rate_of(Particle::photon, "Rayl", couple), nuclear_rate(Particle::photon, couple));
   }
 
   Slice add_components(const G4Material& material) {

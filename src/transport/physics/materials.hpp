@@ -21,6 +21,9 @@ struct BremsstrahlungTable {
   uint32_t peaks;      ///< the largest value of each row
 };
 
+/// Points in Mott's ratio to Rutherford's cross section, evenly spaced in sin(theta / 2).
+inline constexpr uint32_t mott_points = 33;
+
 struct Element {
   float z;
   float cube_root_z;
@@ -30,6 +33,8 @@ struct Element {
   Slice shells;
   std::array<FormFactorTerm, 3> form_factor;
   BremsstrahlungTable bremsstrahlung;
+  float nuclear_size;  ///< its form factor is (1 + size p^2 (1 - cos theta))^-2
+  uint32_t mott;       ///< in the pool of numbers
 };
 
 struct Shell {
@@ -75,6 +80,8 @@ struct Couple {
   uint32_t target_shares;
   UrbanFits urban;
   ModelAtom atom;
+  float rutherford;     ///< 2 pi (m r_e)^2 times the atoms in a mm^3
+  float nuclear_onset;  ///< the p^2 (1 - cos theta) at which a collision resolves a nucleus
 };
 
 }  // namespace tercet::transport

@@ -44,22 +44,24 @@ void Physics::add_charged(const ChargedCurves& curves) {
   const std::size_t first = slowing.size();
   for (uint32_t i = 0; i < EnergyGrid::points; ++i) {
     const double energy = EnergyGrid::point(i);
-    charged_rates.push_back({tabulate(curves.bremsstrahlung, energy),
-                             tabulate(curves.ionisation, energy),
-                             tabulate(curves.annihilation, energy)});
+    charged_rates.push_back(
+        {tabulate(curves.bremsstrahlung, energy), tabulate(curves.ionisation, energy),
+         tabulate(curves.annihilation, energy), tabulate(curves.nuclear, energy)});
     ChargedRates peak = charged_rates.back();
     for (uint32_t j = i; j > 0 && EnergyGrid::point(j - 1) >= 0.79 * energy; --j) {
       const ChargedRates& lower = charged_rates[first + j - 1];
       peak = {std::max(peak.bremsstrahlung, lower.bremsstrahlung),
               std::max(peak.ionisation, lower.ionisation),
-              std::max(peak.annihilation, lower.annihilation)};
+              std::max(peak.annihilation, lower.annihilation),
+              std::max(peak.nuclear, lower.nuclear)};
     }
     float range = tabulate(curves.range, energy);
     if (i > 0) range = std::max(range, slowing.back().range * 1.000001F);
     slowing.push_back(
         {range, tabulate(curves.stopping_power, energy),
          std::max(tabulate(curves.transport_rate, energy), least_rate),
-         std::max(peak.bremsstrahlung + peak.ionisation + peak.annihilation, least_rate)});
+         std::max(peak.bremsstrahlung + peak.ionisation + peak.annihilation + peak.nuclear,
+                  least_rate)});
   }
 
   const auto rows = std::span(slowing).subspan(first);
@@ -71,11 +73,12 @@ void Physics::add_charged(const ChargedCurves& curves) {
   }
 }
 
-void Physics::add_photon(const Curve& compton, const Curve& pair, const Curve& rayleigh) {
+void Physics::add_photon(const Curve& compton, const Curve& pair, const Curve& rayleigh,
+                         const Curve& nuclear) {
   for (uint32_t i = 0; i < EnergyGrid::points; ++i) {
     const double energy = EnergyGrid::point(i);
     photon_rates.push_back({std::max(tabulate(compton, energy), least_rate), tabulate(pair, energy),
-                            tabulate(rayleigh, energy), 0});
+                            tabulate(rayleigh, energy), tabulate(nuclear, energy)});
   }
 }
 
@@ -115,10 +118,19 @@ void Physics::add_target_shares(const std::vector<Curve>& weights) {
 }
 
 Tables Physics::tables(Memory& memory) const {
-  return {memory.share(couples),       memory.share(components),   memory.share(elements),
-          memory.share(shells),        memory.share(slowing),      memory.share(row_of_range),
-          memory.share(charged_rates), memory.share(photon_rates), memory.share(edge_guides),
-          memory.share(edge_points),   memory.share(migdal),       memory.share(numbers)};
+  return {memory.share(couples),
+          memory.share(components),
+          memory.share(elements),
+          memory.share(shells),
+          memory.share(slowing),
+          memory.share(row_of_range),
+          memory.share(charged_rates),
+          memory.share(photon_rates),
+          memory.share(edge_guides),
+          memory.share(edge_points),
+          memory.share(migdal),
+          memory.share(numbers),
+          rayleigh_end};
 }
 
 // The constants are L. Urban's fits to electron scattering data, as tuned for Geant4 11.4.

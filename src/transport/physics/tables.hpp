@@ -16,14 +16,19 @@ struct alignas(16) Slowing {
 };
 
 struct alignas(16) ChargedRates {
-  float bremsstrahlung, ionisation, annihilation;
+  float bremsstrahlung, ionisation, annihilation, nuclear;
 };
 
-struct alignas(16) PhotonRates {
-  float compton, pair, rayleigh, photoelectric;
+/// The rates of a photon that have no edges.
+struct alignas(16) SmoothRates {
+  float compton, pair, rayleigh, nuclear;
+};
+
+struct PhotonRates {
+  float compton, pair, rayleigh, nuclear, photoelectric;
 
   [[nodiscard]] TERCET_INLINE float total() const {
-    return compton + pair + rayleigh + photoelectric;
+    return compton + pair + rayleigh + nuclear + photoelectric;
   }
 };
 
@@ -74,11 +79,12 @@ struct Tables {
   const Slowing* slowing;             ///< by couple, particle and EnergyGrid point
   const uint16_t* row_of_range;       ///< by couple, particle and RangeGrid cell
   const ChargedRates* charged_rates;  ///< as `slowing`
-  const PhotonRates* photon_rates;    ///< by couple and EnergyGrid point
+  const SmoothRates* photon_rates;    ///< by couple and EnergyGrid point
   const uint32_t* edge_guides;        ///< by edge table and EnergyGrid cell: the cell's first point
   const EdgePoint* edge_points;
   const MigdalPoint* migdal;
   const float* numbers;  ///< a pool for tables of other shapes
+  float rayleigh_end;    ///< see Physics
 
   [[nodiscard]] TERCET_INLINE SlowingTable slowing_in(uint32_t couple, Particle particle) const {
     const std::size_t table = charged_table(couple, particle);
@@ -95,24 +101,24 @@ struct Tables {
     const float largest_transfer = particle == Particle::electron ? energy / 2 : energy;
     return {energy > c.photon_cut ? mix(row[0].bremsstrahlung, row[1].bremsstrahlung, f) : 0,
             largest_transfer > c.electron_cut ? mix(row[0].ionisation, row[1].ionisation, f) : 0,
-            mix(row[0].annihilation, row[1].annihilation, f)};
+            mix(row[0].annihilation, row[1].annihilation, f),
+            mix(row[0].nuclear, row[1].nuclear, f)};
   }
 
-  /// As in Geant4's combined photon process, Rayleigh scattering ends where pair production starts.
   [[nodiscard]] TERCET_INLINE PhotonRates rates(uint32_t couple, float energy) const {
     const auto [i, f] = EnergyGrid::cell(energy);
-    const PhotonRates* row = photon_rates + std::size_t{couple} * EnergyGrid::points + i;
-    const PhotonRates a = row[0];
-    const PhotonRates b = row[1];
+    const SmoothRates* row = photon_rates + std::size_t{couple} * EnergyGrid::points + i;
+    const SmoothRates a = row[0];
+    const SmoothRates b = row[1];
     const bool pairs = energy > 2 * electron_mass_f;
     return {mix(a.compton, b.compton, f), pairs ? mix(a.pair, b.pair, f) : 0,
-            pairs ? 0 : mix(a.rayleigh, b.rayleigh, f),
-            edge_value(couples[couple].photoelectric, energy)};
+            energy > rayleigh_end ? 0 : mix(a.rayleigh, b.rayleigh, f),
+            mix(a.nuclear, b.nuclear, f), edge_value(couples[couple].photoelectric, energy)};
   }
 
   /// No less than the total of `rates` anywhere in a cell of the EnergyGrid.
   [[nodiscard]] float photon_rate_bound(uint32_t couple, uint32_t cell) const {
-    const PhotonRates* row = photon_rates + std::size_t{couple} * EnergyGrid::points + cell;
+    const SmoothRates* row = photon_rates + std::size_t{couple} * EnergyGrid::points + cell;
     const auto low = static_cast<float>(greater(EnergyGrid::point(cell), lowest_energy));
     const auto high = static_cast<float>(greater(EnergyGrid::point(cell + 1), lowest_energy));
     const uint32_t table = couples[couple].photoelectric;
@@ -123,7 +129,8 @@ struct Tables {
         edge_points + edge_guides[std::size_t{table} * EnergyGrid::cells + cell];
     for (++point; point->energy < high; ++point) scaled = greater(scaled, point->scaled);
     return 1.0001F * (greater(row[0].compton, row[1].compton) + greater(row[0].pair, row[1].pair) +
-                      greater(row[0].rayleigh, row[1].rayleigh) + scaled / (low * low));
+                      greater(row[0].rayleigh, row[1].rayleigh) +
+                      greater(row[0].nuclear, row[1].nuclear) + scaled / (low * low));
   }
 
   [[nodiscard]] TERCET_INLINE float edge_value(uint32_t table, float energy) const {

@@ -43,10 +43,10 @@ struct Scorer {
   uint32_t labels;
   DepthAxis depth;
   float bins_per_mm;
-  EventTally* events;
-  int64_t* by_label;  ///< by batch and label
-  int64_t* by_depth;  ///< by batch and depth slot
-  KillTally* kills;   ///< by label and fault
+  EventTally* events;  ///< null if nothing is scored
+  int64_t* by_label;   ///< by batch and label
+  int64_t* by_depth;   ///< by batch and depth slot
+  KillTally* kills;    ///< by label and fault
 
   [[nodiscard]] TERCET_INLINE int64_t quanta(double energy) const {
     return static_cast<int64_t>(energy * quanta_per_mev);
@@ -64,7 +64,7 @@ struct Scorer {
   TERCET_INLINE void deposit(uint32_t event, uint32_t label, double before, double after,
                              float from, float to) const {
     const int64_t amount = quanta(before) - quanta(after);
-    if (amount == 0) return;
+    if (amount == 0 || events == nullptr) return;
     const std::size_t batch = event % batch_count;
     tally_add(events[event & event_mask].deposit, amount);
     tally_add(by_label[batch * labels + label], amount);
@@ -83,6 +83,7 @@ struct Scorer {
   }
 
   TERCET_INLINE void escape(const Source& source, const Track& track) const {
+    if (events == nullptr) return;
     EventTally& event = events[track.event & event_mask];
     tally_add(event.escaped, quanta(track.energy));
     if (track.particle == Particle::positron) tally_add(event.positrons_lost, 1);
@@ -95,6 +96,7 @@ struct Scorer {
   }
 
   TERCET_INLINE void kill(Track& track, uint32_t label, Fault fault) const {
+    if (events == nullptr) return;
     EventTally& event = events[track.event & event_mask];
     tally_add(event.killed, quanta(track.energy));
     if (track.particle == Particle::positron) tally_add(event.positrons_lost, 1);

@@ -28,10 +28,12 @@ struct Survey {
 
 class Chooser {
  public:
-  Chooser(const Geometry& geometry, const Physics& physics, double hop_cost)
+  Chooser(const Geometry& geometry, const Physics& physics, double hop_cost,
+          std::vector<bool> walled)
       : navigator_(geometry.navigator(memory_)),
         tables_(physics.tables(memory_)),
         hop_cost_(hop_cost),
+        walled_(std::move(walled)),
         chosen_{.envelope_of = std::vector(geometry.volume_count(), WoodcockView::none)} {}
 
   Envelopes choose() && {
@@ -60,10 +62,13 @@ class Chooser {
   bool try_as_envelope(const Place& place) {
     const Volume& volume = navigator_.volume_at(place);
     if (volume.daughters.count == 0) return false;
-    const Survey found = survey(place);
     const std::set<uint32_t> volumes = volumes_within(number_of(place));
     std::set<uint32_t> couples;
-    for (const uint32_t inner : volumes) couples.insert(navigator_.volumes[inner].couple);
+    for (const uint32_t inner : volumes) {
+      if (!walled_.empty() && walled_[navigator_.volumes[inner].label]) return false;
+      couples.insert(navigator_.volumes[inner].couple);
+    }
+    const Survey found = survey(place);
     if (bound_if_worthwhile(found, couples, EnergyGrid::cell(typical_energy).index) == 0)
       return false;
 
@@ -148,6 +153,7 @@ class Chooser {
   Navigator navigator_;
   Tables tables_;
   double hop_cost_;
+  std::vector<bool> walled_;
   Envelopes chosen_;
 };
 
@@ -158,8 +164,9 @@ WoodcockView Envelopes::view(Memory& memory) const {
   return {memory.share(envelope_of), memory.share(bounds)};
 }
 
-Envelopes choose_envelopes(const Geometry& geometry, const Physics& physics, double hop_cost) {
-  return Chooser(geometry, physics, hop_cost).choose();
+Envelopes choose_envelopes(const Geometry& geometry, const Physics& physics, double hop_cost,
+                           const std::vector<bool>& walled) {
+  return Chooser(geometry, physics, hop_cost, walled).choose();
 }
 
 }  // namespace tercet::transport

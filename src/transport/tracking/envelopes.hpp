@@ -21,8 +21,9 @@ struct Envelopes {
 inline constexpr double usual_hop_cost = 0.8;
 
 /// Takes the outermost volumes in which hops are less work than crossings, for photons of 2 MeV.
-/// That follows from the geometry and the materials alone, never from timings.
+/// That follows from the geometry and the materials alone, never from timings. None holds a volume
+/// whose label is among the `walled`, which every photon has to be seen to enter.
 Envelopes choose_envelopes(const Geometry& geometry, const Physics& physics,
-                           double hop_cost = usual_hop_cost);
+                           double hop_cost = usual_hop_cost, const std::vector<bool>& walled = {});
 
 }  // namespace tercet::transport

@@ -4,9 +4,9 @@
 
 namespace tercet::transport {
 
-Tallies run_on_gpu(const Model& /*model*/, const Settings& /*settings*/, const Gpu& /*gpu*/,
-                   std::span<EventTally> /*events*/, const Progress& /*progress*/) {
-  throw std::logic_error("this build has no CUDA");
+std::unique_ptr<Backend> gpu_backend(StepChoice /*choice*/, const Settings& /*settings*/,
+                                     const Gpu& /*gpu*/) {
+  throw std::logic_error("this build has no GPU code");
 }
 
 }  // namespace tercet::transport

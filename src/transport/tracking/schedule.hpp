@@ -7,9 +7,8 @@
 // No action has more than two products, so buffers of twice the queue size cannot overflow.
 #pragma once
 
-#include "transport/tracking/interact.hpp"
 #include "transport/tracking/order.hpp"
-#include "transport/tracking/step.hpp"
+#include "transport/tracking/traced.hpp"
 
 namespace tercet::transport {
 
@@ -72,9 +71,23 @@ struct Workspace {
   uint32_t steps_per_visit;  ///< after which a track waits for the next round
   TrackOrder order;
   bool inherit_places;
+  Trail* trails;  ///< as `buffers`; null unless the run is traced
+  Journal journal;
 
   [[nodiscard]] TERCET_INLINE Track* buffer(uint32_t side) const {
     return buffers + std::size_t{2} * queue_size * side;
+  }
+  [[nodiscard]] TERCET_INLINE Trail& trail(uint32_t side, uint32_t slot) const {
+    return trails[std::size_t{2} * queue_size * side + slot];
+  }
+
+  template <Motion Kind, Repertoire R, bool Traced>
+  TERCET_INLINE Action take_step(Track& track, Trail& trail) const {
+    if constexpr (Traced) {
+      return traced_step<Kind, R>(world, journal, track, trail);
+    } else {
+      return step<Kind, R>(world, track);
+    }
   }
 };
 
@@ -148,7 +161,7 @@ struct Delivery {
 };
 
 /// Job number `job` of the interact stage, as far as making its products.
-template <Repertoire R>
+template <Repertoire R, bool Traced>
 TERCET_INLINE Delivery do_job(const Workspace& work, const JobPlan& jobs, uint32_t job,
                               Track* first, Track* second) {
   uint32_t kind = 0;
@@ -157,25 +170,37 @@ TERCET_INLINE Delivery do_job(const Workspace& work, const JobPlan& jobs, uint32
   const uint32_t offset = i * jobs.slot_stride[kind];
   Delivery delivery{jobs.first_slot[kind][0] + offset};
   if (kind == list_count) {
-    *first = work.world.source.primary<R>(work.world.navigator, jobs.first_launched + i);
+    const uint32_t number = jobs.first_launched + i;
+    *first = work.world.source.primary<R>(work.world.navigator, number);
+    if constexpr (Traced) {
+      work.trail(jobs.side, delivery.first) =
+          work.journal.launch(*first, work.world.source.list[number].time, number);
+    }
     return delivery;
   }
   const Track track = work.buffer(jobs.side ^ 1U)[work.list[job]];
+  [[maybe_unused]] std::array<Trail, 2> trails;
+  if constexpr (Traced) trails[0] = work.trail(jobs.side ^ 1U, work.list[job]);
   const auto action = static_cast<Action>(kind);
   if (action == resume_action(track.particle)) {
     *first = track;
-    return delivery;
+  } else {
+    interact(work.world, action, track, first, second);
+    delivery.newborn = true;
+    const bool both = products_of(kind) == 2;
+    if (both) delivery.second = jobs.first_slot[kind][1] + offset;
+    if (both && !work.inherit_places) relocate<R>(work.world.navigator, *second);
+    if constexpr (Traced) {
+      trace_interaction(work.world, work.journal, action, track, *first, both ? second : nullptr,
+                        trails);
+      if (both) work.trail(jobs.side, delivery.second) = trails[1];
+    }
   }
-  interact(work.world, action, track, first, second);
-  delivery.newborn = true;
-  if (products_of(kind) == 2) {
-    delivery.second = jobs.first_slot[kind][1] + offset;
-    if (!work.inherit_places) relocate<R>(work.world.navigator, *second);
-  }
+  if constexpr (Traced) work.trail(jobs.side, delivery.first) = trails[0];
   return delivery;
 }
 
-/// What one of a job's products needs in the next round.
+/// What one of a job's products needs in the next round. A traced track takes no step at birth.
 template <Repertoire R>
 TERCET_INLINE Need deliver(const Workspace& work, Track& track, bool newborn, StepCounts& counts) {
   const Action action = newborn ? step_at_birth<R>(work.world, track, counts) : Action::step;

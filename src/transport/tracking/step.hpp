@@ -5,16 +5,19 @@
 
 namespace tercet::transport {
 
-/// Each kind of step has a loop or a kernel of its own, and pays for no other's branches.
-enum class Motion : uint8_t { photon, straight, curved };
+template <Motion Kind, Repertoire R = Repertoire::any>
+TERCET_INLINE Action step(const World& world, Track& track, Progression& moved) {
+  if constexpr (Kind == Motion::photon) {
+    return step_photon<R>(world, track, moved);
+  } else {
+    return ChargedStep<Kind, R>(world, track).take(moved);
+  }
+}
 
 template <Motion Kind, Repertoire R = Repertoire::any>
 TERCET_INLINE Action step(const World& world, Track& track) {
-  if constexpr (Kind == Motion::photon) {
-    return step_photon<R>(world, track);
-  } else {
-    return ChargedStep<Kind == Motion::curved, R>(world, track).take();
-  }
+  Progression unused;
+  return step<Kind, R>(world, track, unused);
 }
 
 struct StepCounts {

@@ -4,6 +4,7 @@
 #include "transport/physics/energy_loss.hpp"
 #include "transport/physics/fluctuation.hpp"
 #include "transport/physics/urban_angle.hpp"
+#include "transport/physics/wentzel.hpp"
 #include "transport/tracking/world.hpp"
 
 namespace tercet::transport {
@@ -13,9 +14,8 @@ namespace tercet::transport {
 inline constexpr uint16_t max_idle_steps = 5000;
 inline constexpr float idle_loss = 1e-5F;
 
-/// One step of an electron or a positron, in the order of its stages. `Curved` says whether there
-/// is a field.
-template <bool Curved, Repertoire R>
+/// One step of an electron or a positron, in the order of its stages.
+template <Motion Kind, Repertoire R>
 class ChargedStep {
  public:
   TERCET_INLINE ChargedStep(const World& world, Track& track)
@@ -27,7 +27,7 @@ class ChargedStep {
         energy_(static_cast<float>(track.energy)),
         here_(table_.at(energy_)) {}
 
-  TERCET_INLINE Action take() {
+  TERCET_INLINE Action take(Progression& moved) {
     const float start_depth = world_.scorer.depth_of(world_.source, track_.position);
     const double start_energy = track_.energy;
     if (track_.energy > tracking_cut) {
@@ -36,17 +36,20 @@ class ChargedStep {
       fly(path);
       if (length_ < here_.range) {
         const float loss = mean_loss(table_, here_, energy_, length_);
-        scatter(path, loss);
+        fast() ? scatter_fast() : scatter(path, loss);
         lose(loss);
       }
     }
     if (track_.energy <= tracking_cut || length_ >= here_.range) track_.energy = 0;
     world_.scorer.deposit(track_.event, volume_.label, start_energy, track_.energy, start_depth,
                           world_.scorer.depth_of(world_.source, track_.position));
+    moved = {length_, advance_, by_scattering_};
     return next_action();
   }
 
  private:
+  [[nodiscard]] TERCET_INLINE bool fast() const { return energy_ > wentzel_energy; }
+
   /// The true path: to a trial interaction, unless the range or scattering limits it.
   TERCET_INLINE void choose_length() {
     // The distance is kept from step to step. Drawing it afresh would add interactions, because
@@ -60,22 +63,33 @@ class ChargedStep {
     // Scattering needs no care where the particle cannot get out of its volume.
     near_boundary_ = safety_ <= couple_.urban.detour * here_.range;
     if (!near_boundary_) return;
-    if (track_.on_boundary || track_.urban.usual == 0) {
-      track_.urban = urban_limits(couple_.urban, track_.particle, energy_, here_);
+    const float proposed = length_;
+    if (fast()) {
+      length_ = lesser(length_, wentzel_step_limit(couple_, here_, energy_));
+    } else {
+      if (track_.on_boundary || track_.urban.usual == 0)
+        track_.urban = urban_limits(couple_.urban, track_.particle, energy_, here_);
+      length_ = urban_step_limit(track_.urban, length_, safety_, track_.random);
     }
-    length_ = urban_step_limit(track_.urban, length_, safety_, track_.random);
+    by_scattering_ = length_ < proposed;
   }
 
   TERCET_INLINE void fly(const UrbanPath& path) {
     advance_ = path.advance(length_);
     Departure start{track_.position, track_.direction, safety_};
     Flight flight;
-    if constexpr (Curved) {
+    const auto follow = [&](const auto& curve) {
+      may_circle_ = curve.radius() < world_.size;
+      return CurvedFlight(curve, start, advance_)
+          .template fly<R>(world_.navigator, track_.place, world_.field.max_substeps);
+    };
+    if constexpr (Kind == Motion::curved) {
       const Helix helix(world_.field, track_.particle, energy_);
       if (track_.idle_steps > 0) start.safety = greater(safety_, arc_around_axis(helix));
-      flight = HelixFlight(helix, start, advance_)
-                   .template fly<R>(world_.navigator, track_.place, world_.field.max_substeps);
-      may_circle_ = helix.radius() < world_.size;
+      flight = follow(helix);
+    } else if constexpr (Kind == Motion::mapped) {
+      flight = follow(
+          MappedPath(world_.maps.in(volume_.label), track_.particle, energy_, track_.position));
     } else {
       flight = fly_straight<R>(world_.navigator, track_.place, start, advance_);
     }
@@ -111,21 +125,33 @@ class ChargedStep {
     const Vec3f axis = track_.direction;
     const Vec3f side = perpendicular(axis, track_.random.azimuth());
     track_.direction = deflected(axis, side, from_versine(versine));
-    if (near_boundary_ && !track_.on_boundary) {
-      shift_sideways(axis, side, urban_shift_share * path.sideways_reach(length_, advance_));
-    }
+    if (!near_boundary_ || track_.on_boundary) return;
+    const SinCos turn = urban_shift_azimuth(track_.random);
+    displace(turn.cos * side + turn.sin * cross(axis, side),
+             urban_shift_share * path.sideways_reach(length_, advance_));
+  }
+
+  TERCET_INLINE void scatter_fast() {
+    const Scattered out =
+        wentzel_scatter(world_.tables, couple_,
+                        {track_.particle, energy_, length_, here_.transport_rate}, track_.random);
+    track_.random = out.random;
+    const Vec3f axis = track_.direction;
+    const Vec3f side = perpendicular(axis, {0, 1});
+    const auto turned = [&](Vec3f v) { return v.x * side + v.y * cross(axis, side) + v.z * axis; };
+    const float share = norm(out.shift);
+    if (!(share > 1e-15F)) return;
+    track_.direction = normalized(turned(out.direction));
+    if (!track_.on_boundary) displace(turned((1 / share) * out.shift), share * advance_);
   }
 
   /// The shift is cut short so that it never leaves the volume.
-  TERCET_INLINE void shift_sideways(Vec3f axis, Vec3f side, float distance) {
+  TERCET_INLINE void displace(Vec3f heading, float distance) {
     float room = safety_ - advance_;
     if (0.99F * room < distance) {
       room = world_.navigator.safety<R>(track_.place, track_.position, distance / 0.99F);
     }
-    const SinCos turn = urban_shift_azimuth(track_.random);
-    const Vec3f shift =
-        lesser(distance, 0.99F * room) * (turn.cos * side + turn.sin * cross(axis, side));
-    track_.position = track_.position + shift.as<double>();
+    track_.position = track_.position + (lesser(distance, 0.99F * room) * heading).as<double>();
   }
 
   TERCET_INLINE void lose(float mean) {
@@ -159,7 +185,9 @@ class ChargedStep {
       return positron ? Action::positron_bremsstrahlung : Action::electron_bremsstrahlung;
     pick -= rates.ionisation;
     if (pick < 0) return positron ? Action::bhabha : Action::moller;
-    return pick < rates.annihilation ? Action::annihilation : Action::step;
+    pick -= rates.annihilation;
+    if (pick < 0) return Action::annihilation;
+    return pick < rates.nuclear ? Action::nuclear : Action::step;
   }
 
   const World& world_;
@@ -171,9 +199,10 @@ class ChargedStep {
   Slowing here_;
   float free_path_ = 0;
   float length_ = 0;   ///< the true path
-  float advance_ = 0;  ///< the part of it along the line or helix
+  float advance_ = 0;  ///< the part of it along the line or curve
   float safety_ = 0;
   bool near_boundary_ = false;
+  bool by_scattering_ = false;
   bool may_circle_ = false;
   bool stuck_ = false;
 };

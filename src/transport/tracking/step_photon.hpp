@@ -6,6 +6,8 @@ namespace tercet::transport {
 
 /// The process in whose share of the rates `pick` lies.
 TERCET_INLINE Action photon_process(const PhotonRates& rates, float pick) {
+  if (pick < rates.nuclear) return Action::nuclear;
+  pick -= rates.nuclear;
   if (pick < rates.pair) return Action::pair_production;
   if (pick < rates.pair + rates.rayleigh) return Action::rayleigh;
   return pick < rates.pair + rates.rayleigh + rates.compton ? Action::compton
@@ -29,7 +31,7 @@ TERCET_INLINE Action fly_within_safety(const World& world, Track& track) {
 /// Moves a photon to its next interaction or through the next boundary, or by one hop if it is in
 /// an envelope.
 template <Repertoire R>
-TERCET_INLINE Action step_photon(const World& world, Track& track) {
+TERCET_INLINE Action step_photon(const World& world, Track& track, Progression& moved) {
   const Navigator& navigator = world.navigator;
   const auto energy = static_cast<float>(track.energy);
   const Ray ray{track.position, track.direction.as<double>()};
@@ -59,6 +61,7 @@ TERCET_INLINE Action step_photon(const World& world, Track& track) {
   if (!hops) boundary = navigator.next_boundary<R>(track.place, ray, reach);
 
   const bool crosses = boundary.distance <= reach;
+  moved.length = moved.advance = static_cast<float>(lesser(boundary.distance, reach));
   bool stuck = false;
   if (crosses) {
     stuck = cross<R>(world, track, ray, boundary);

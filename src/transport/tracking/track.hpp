@@ -43,6 +43,7 @@ enum class Action : uint8_t {
   launch,  ///< makes a primary, from no track
   step,
   end,
+  nuclear,  ///< only where the tables have such rates, and traced steps hand the track back
 };
 inline constexpr uint32_t list_count = static_cast<uint32_t>(Action::launch);
 inline constexpr uint32_t job_kinds = list_count + 1;

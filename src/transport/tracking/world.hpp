@@ -1,5 +1,6 @@
 #pragma once
 
+#include "transport/field/field_map.hpp"
 #include "transport/field/helix.hpp"
 #include "transport/physics/tables.hpp"
 #include "transport/scoring/scorer.hpp"
@@ -13,9 +14,20 @@ struct World {
   Tables tables;
   WoodcockView woodcock;
   UniformField field;
+  FieldsView maps;
   float size;  ///< the diagonal of the world volume
   Source source;
   Scorer scorer;
+};
+
+/// Each kind of step has a loop or a kernel of its own, and pays for no other's branches.
+enum class Motion : uint8_t { photon, straight, curved, mapped };
+
+/// How far a step went.
+struct Progression {
+  float length = 0;            ///< the true path
+  float advance = 0;           ///< the part of it along the line or curve
+  bool by_scattering = false;  ///< whether that limited it
 };
 
 /// Takes a track through a boundary, and says whether it got stuck there.

@@ -1,0 +1,160 @@
+#include "transport/field/fields.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "core/errors.hpp"
+#include "core/random.hpp"
+
+namespace tercet::transport {
+namespace {
+
+constexpr std::size_t probe_count = 100'000;
+
+struct Probe {
+  Vec3d position, tesla;
+};
+
+Vec3d finite(const FieldFunction& field, Vec3d p) {
+  const Vec3d tesla = field(p);
+  if (norm(tesla) < 1e30) return tesla;
+  throw InputError(fmt::format("the field is not finite at ({:g}, {:g}, {:g}) mm", p.x, p.y, p.z));
+}
+
+/// A magnet is small in its hall, so a third crowd towards the centre and a third are in the parts.
+std::vector<Probe> probe(const FieldFunction& field, const Bounds& whole,
+                         std::span<const Bounds> parts) {
+  Random random(0, 0);
+  std::vector<Probe> probes;
+  for (std::size_t i = 0; i < probe_count; ++i) {
+    const Bounds& box = i % 3 == 0 && !parts.empty() ? parts[i / 3 % parts.size()] : whole;
+    const double scale = i % 3 == 1 ? std::pow(100.0, -random.uniform()) : 1;
+    const auto along = [&](int axis) { return (random.uniform() - 0.5) * box.size()[axis]; };
+    const Vec3d position = box.centre() + scale * Vec3d{along(0), along(1), along(2)};
+    probes.push_back({position, finite(field, position)});
+  }
+  return probes;
+}
+
+bool is_axial(const FieldFunction& field, const std::vector<Probe>& probes, double allowed) {
+  return std::ranges::all_of(probes, [&](const Probe& at) {
+    const double r = std::hypot(at.position.x, at.position.y);
+    const double c = at.position.x / r;
+    const double s = at.position.y / r;
+    const Vec3d b = finite(field, {r, 0, at.position.z});
+    return norm(Vec3d{b.x * c - b.y * s, b.x * s + b.y * c, b.z} - at.tesla) <= allowed;
+  });
+}
+
+void fill(FieldMap& map, const FieldFunction& field) {
+  map.points.resize(std::size_t{map.size.x} * map.size.y * map.size.z);
+  for (std::size_t i = 0; i < map.points.size(); ++i)
+    map.points[i] = {finite(field, map.position_of(i)).as<float>()};
+}
+
+void compare(SampledField& sampled, const std::vector<Probe>& probes) {
+  HostMemory memory;
+  const FieldGrid grid = sampled.map.grid(memory);
+  sampled.largest_error = 0;
+  double squares = 0;
+  for (const auto& [position, tesla] : probes) {
+    const double error = norm(grid.at(position.as<float>()).as<double>() - tesla);
+    squares += square(error);
+    if (error <= sampled.largest_error) continue;
+    sampled.largest_error = error;
+    sampled.worst_position = position;
+  }
+  sampled.rms_error = std::sqrt(squares / static_cast<double>(probes.size()));
+}
+
+/// The axis along which straight lines between the points follow the field worst.
+int roughest_axis(const FieldMap& map, const FieldFunction& field,
+                  const std::vector<Probe>& probes) {
+  const bool axial = map.kind == GridKind::cylindrical;
+  std::array<double, 3> roughness{};
+  for (int axis = 0; axis < 3; axis += axial ? 2 : 1) {
+    const double spacing = map.extent.size()[axis] / (map.size[axis] - 1);
+    const Vec3d unit{axis == 0 ? 1. : 0., axis == 1 ? 1. : 0., axis == 2 ? 1. : 0.};
+    for (std::size_t i = 0; i < probes.size(); i += 5) {
+      Vec3d p = probes[i].position;
+      if (axial) p = {std::hypot(p.x, p.y), 0, p.z};
+      const double past = std::fmod(p[axis] - map.extent.low[axis], spacing);
+      const Vec3d low = field(p - past * unit);
+      const Vec3d miss =
+          low + past / spacing * (field(p + (spacing - past) * unit) - low) - field(p);
+      roughness.at(static_cast<std::size_t>(axis)) += dot(miss, miss);
+    }
+  }
+  return static_cast<int>(std::ranges::max_element(roughness) - roughness.begin());
+}
+
+}  // namespace
+
+Vec3d FieldMap::position_of(std::size_t point) const {
+  const auto along = [&](int axis, std::size_t index) {
+    const double share = static_cast<double>(index) / std::max(size[axis] - 1, 1U);
+    return mix(extent.low[axis], extent.high[axis], share);
+  };
+  return {along(0, point / size.z / size.y), along(1, point / size.z % size.y),
+          along(2, point % size.z)};
+}
+
+FieldGrid FieldMap::grid(Memory& memory) const {
+  if (points.empty()) return {};
+  const auto density = [&](int axis) {
+    return size[axis] > 1 ? static_cast<float>((size[axis] - 1) / extent.size()[axis]) : 1e-30F;
+  };
+  const Vec3f cells_per_mm{density(0), density(1), density(2)};
+  return {kind, extent.low.as<float>(),       cells_per_mm,
+          size, 1 / largest_of(cells_per_mm), memory.share(points)};
+}
+
+FieldsView Fields::view(Memory& memory) const {
+  std::vector<FieldGrid> grids;
+  grids.reserve(maps.size());
+  for (const FieldMap& map : maps) grids.push_back(map.grid(memory));
+  auto* shared = memory.allocate<FieldGrid>(grids.size());
+  memory.copy(shared, grids.data(), grids.size());
+  return {shared, map_of_label.empty() ? nullptr : memory.share(map_of_label)};
+}
+
+SampledField sample_field(const FieldFunction& field, const Bounds& box,
+                          std::span<const Bounds> parts, double tolerance,
+                          std::size_t most_points) {
+  const std::vector<Probe> probes = probe(field, box, parts);
+  SampledField sampled;
+  for (const Probe& at : probes) sampled.peak = std::max(sampled.peak, norm(at.tesla));
+  const double allowed = tolerance * sampled.peak;
+  const bool uniform = std::ranges::all_of(
+      probes, [&](const Probe& at) { return norm(at.tesla - probes[0].tesla) == 0; });
+
+  FieldMap& map = sampled.map;
+  map.extent = box;
+  map.size = {2, 2, 2};
+  if (!uniform && is_axial(field, probes, allowed / 10)) {
+    double radius = 0;
+    for (const Vec3d corner : box.corners())
+      radius = std::max(radius, std::hypot(corner.x, corner.y));
+    map = {GridKind::cylindrical, {{0, 0, box.low.z}, {radius, 0, box.high.z}}, {2, 1, 2}};
+  }
+  for (;;) {
+    fill(map, field);
+    compare(sampled, probes);
+    if (sampled.largest_error <= allowed) return sampled;
+    // Two doublings for each filling, which is where the time goes.
+    std::size_t count = map.points.size();
+    for (int doubling = 0; doubling < 2 && 2 * count <= most_points; ++doubling) {
+      const int axis = roughest_axis(map, field, probes);
+      uint32_t& points =
+          *std::array{&map.size.x, &map.size.y, &map.size.z}.at(static_cast<std::size_t>(axis));
+      // FP32 could not place a point within the cells of a longer axis.
+      if (points > 1U << 15U) break;
+      count = count / points * (2 * points - 1);
+      points = 2 * points - 1;
+    }
+    if (count == map.points.size()) return sampled;
+  }
+}
+
+}  // namespace tercet::transport
