@@ -6,6 +6,13 @@ if(TERCET_TRANSPORT)
   target_include_directories(tercet_geant4_peer PUBLIC transport)
   target_link_libraries(tercet_geant4_peer PUBLIC tercet_geant4)
 
+  add_library(tercet_ray_comparison STATIC transport/overlap_finder.cpp transport/ray_comparison.cpp)
+  target_include_directories(tercet_ray_comparison PUBLIC transport)
+  target_link_libraries(tercet_ray_comparison PUBLIC tercet_geant4)
+
+  add_executable(tercet-ray-check transport/ray_check.cpp)
+  target_link_libraries(tercet-ray-check PRIVATE tercet_ray_comparison)
+
   add_executable(tercet-benchmark transport/main.cpp transport/measures.cpp)
   target_link_libraries(tercet-benchmark PRIVATE tercet_geant4_peer)
   foreach(name testem3 simple-cms testem15)

@@ -1,9 +1,11 @@
 add_library(
   tercet_transport STATIC
   geometry/bounding_tree.cpp
+  geometry/composed_solids.cpp
   geometry/csg.cpp
   geometry/daughter_grid.cpp
   geometry/geometry.cpp
+  geometry/outline.cpp
   geometry/replica.cpp
   geometry/solid_store.cpp
   physics/physics.cpp
@@ -36,6 +38,7 @@ add_library(
   geant4/import_elements.cpp
   geant4/import_geometry.cpp
   geant4/import_physics.cpp
+  geant4/import_primitives.cpp
   geant4/import_solids.cpp
   geant4/load.cpp
   geant4/session.cpp)

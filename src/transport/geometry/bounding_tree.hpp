@@ -1,4 +1,5 @@
-// A tree of FP32 boxes over the daughters of one volume, laid out to be walked without a stack.
+// A tree of FP32 boxes over the daughters of a volume or the triangles of a mesh, laid out to be
+// walked without a stack.
 #pragma once
 
 #include <span>
@@ -22,6 +23,13 @@ struct alignas(16) Branch {
 /// Appends a tree over `daughters` to `branches`.
 Slice build_bounding_tree(std::span<const Bounds> daughters, std::vector<Branch>& branches);
 
+/// Of a ray's direction, for BlurredPoint::sees.
+TERCET_INLINE Vec3f reciprocals_of(Vec3d direction) {
+  const auto reciprocal = [](float x) { return abs(x) > 1e-20F ? 1 / x : 1e20F; };
+  const Vec3f d = direction.as<float>();
+  return {reciprocal(d.x), reciprocal(d.y), reciprocal(d.z)};
+}
+
 /// A point in FP32, widened by more than its rounding error so that no box is wrongly missed.
 class BlurredPoint {
  public:
@@ -35,6 +43,15 @@ class BlurredPoint {
   /// The largest gap to the box along any axis: negative inside.
   [[nodiscard]] TERCET_INLINE float gap_to(const Branch& box) const {
     return greater(largest_of(box.low - high_), largest_of(low_ - box.high));
+  }
+
+  [[nodiscard]] TERCET_INLINE float squared_gap_to(const Branch& box) const {
+    float sum = 0;
+    for (int axis = 0; axis < 3; ++axis) {
+      sum +=
+          square(greater(greater(box.low[axis] - high_[axis], low_[axis] - box.high[axis]), 0.F));
+    }
+    return sum;
   }
 
   /// Whether a ray from here, given by the reciprocals of its direction, meets the box in `reach`.

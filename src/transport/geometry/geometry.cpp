@@ -92,6 +92,7 @@ Repertoire Geometry::repertoire() const {
   const auto all_up_to = [&](Shape last) {
     return std::ranges::all_of(volumes_, [&](const Volume& v) { return v.solid.shape <= last; });
   };
+  if (!all_up_to(Shape::boolean) || solids_.has_rare_terms()) return Repertoire::any;
   if (std::ranges::any_of(nodes_, &Node::opens_scene) || !all_up_to(Shape::cone))
     return Repertoire::classic;
   const bool turned = std::ranges::any_of(

@@ -86,7 +86,8 @@ struct Navigator {
   [[nodiscard]] TERCET_INLINE float safety(const Place& place, Vec3d point, float enough) const {
     const Volume& volume = volume_at(place);
     const Vec3d p = local<R>(place, point);
-    float nearest = lesser(enough, static_cast<float>(-solids.signed_distance<R>(volume.solid, p)));
+    float nearest =
+        lesser(enough, static_cast<float>(-solids.signed_distance<R>(volume.solid, p, enough)));
     if (volume.tree.count > 0) {
       const BlurredPoint blurred(p);
       walk(
@@ -94,7 +95,7 @@ struct Navigator {
           [&](uint32_t daughter) {
             const Placement& placed = placements[volume.daughters.first + daughter];
             const double distance =
-                solids.signed_distance<R>(placed.solid, into<R>(placed.frame, p));
+                solids.signed_distance<R>(placed.solid, into<R>(placed.frame, p), nearest);
             nearest = lesser(nearest, static_cast<float>(distance));
             return nearest <= 0;
           });
@@ -111,8 +112,7 @@ struct Navigator {
     Boundary next{solids.distance_to_leave<R>(volume.solid, ray), Boundary::own_surface};
     if (volume.tree.count == 0) return next;
     const BlurredPoint blurred(ray.origin);
-    const Vec3f d = ray.direction.as<float>();
-    const Vec3f reciprocals{reciprocal(d.x), reciprocal(d.y), reciprocal(d.z)};
+    const Vec3f reciprocals = reciprocals_of(ray.direction);
     auto limit = static_cast<float>(lesser(reach, next.distance));
     walk(
         branches, volume.tree,
@@ -163,8 +163,6 @@ struct Navigator {
   }
 
  private:
-  TERCET_INLINE static float reciprocal(float x) { return abs(x) > 1e-20F ? 1 / x : 1e20F; }
-
   template <Repertoire R, class Figure>
   TERCET_INLINE static Figure into(const Transform& frame, const Figure& figure) {
     return R == Repertoire::boxes ? frame.shifted(figure) : frame(figure);

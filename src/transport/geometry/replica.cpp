@@ -8,10 +8,6 @@ namespace {
 /// A slice that sticks out of its mother by less than this needs no trimming.
 constexpr double fit = 1e-7;
 
-Cone tube(double inner, double outer, double half_z, const Wedge& wedge) {
-  return {Section::between({-half_z, inner, outer}, {half_z, inner, outer}), wedge};
-}
-
 std::optional<Cone> as_cone(const SolidStore& store, const Solid& solid) {
   if (solid.id.shape != Shape::cone) return std::nullopt;
   return store.cone_at(solid.id);

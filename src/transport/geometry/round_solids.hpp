@@ -34,6 +34,16 @@ struct Section {
   [[nodiscard]] TERCET_INLINE bool hollow() const { return inner.radius > 0; }
   [[nodiscard]] TERCET_INLINE double middle() const { return (z_low + z_high) / 2; }
 
+  [[nodiscard]] TERCET_INLINE bool holds(double r, double z) const {
+    const double local = z - middle();
+    return r < outer.at(local) && (!hollow() || r > inner.at(local));
+  }
+
+  /// Where a ray that is not level meets the first of the two planes.
+  [[nodiscard]] TERCET_INLINE double entry_of(const Ray& ray) const {
+    return ((ray.direction.z < 0 ? z_high : z_low) - ray.origin.z) / ray.direction.z;
+  }
+
   /// `around(radius, growth)` gives the span within a radius that changes along the ray.
   template <class Around>
   [[nodiscard]] TERCET_INLINE Span first_span(const Ray& ray, double from, const Wedge& wedge,
@@ -71,6 +81,10 @@ struct Cone {
     });
   }
 };
+
+inline Cone tube(double inner, double outer, double half_z, const Wedge& wedge) {
+  return {Section::between({-half_z, inner, outer}, {half_z, inner, outer}), wedge};
+}
 
 /// The directions within an angle of the +z or -z axis, which a sphere leaves out.
 struct PolarCap {

@@ -1,6 +1,7 @@
 #include "transport/geometry/solid_store.hpp"
 
 #include <algorithm>
+#include <iterator>
 
 #include "core/errors.hpp"
 
@@ -57,7 +58,11 @@ Solid SolidStore::trapezoid(const std::array<Plane, 4>& sides, double half_z) {
       }
     }
   }
-  return {intern(Shape::trapezoid, trapezoids_, Trapezoid{sides, half_z}), bounds};
+  return convex(sides, bounds, half_z);
+}
+
+Solid SolidStore::convex(const std::array<Plane, 4>& faces, const Bounds& bounds, double half_z) {
+  return {intern(Shape::trapezoid, trapezoids_, Trapezoid{faces, half_z}), bounds};
 }
 
 Solid SolidStore::cone(const Cone& cone) {
@@ -81,8 +86,28 @@ Solid SolidStore::stack(std::vector<Section::End> planes, const Wedge& wedge, in
       !std::ranges::is_sorted(planes, {}, &Section::End::z)) {
     throw InputError("its z planes must be in rising or falling order");
   }
-  Stack stack{{next_index(sections_)}, {next_index(edges_)}, {next_index(facets_)}, wedge};
+  const Stack stack{{next_index(sections_)}, {next_index(edges_)}, {next_index(facets_)}, wedge};
   add_outline(planes);
+  return finish(Shape::stack, stack, sides,
+                {std::ranges::min(planes, {}, &Section::End::inner).inner, planes.front().z},
+                {std::ranges::max(planes, {}, &Section::End::outer).outer, planes.back().z});
+}
+
+Solid SolidStore::lathe(const std::vector<Corner>& outline, const Wedge& wedge, int sides) {
+  const auto finite = [](const Corner& corner) { return std::isfinite(corner.r + corner.z); };
+  if (outline.size() < 3 || !std::ranges::all_of(outline, finite)) {
+    throw InputError("its outline needs three or more corners, all finite");
+  }
+  const Stack stack{{next_index(sections_)}, {next_index(edges_)}, {next_index(facets_)}, wedge};
+  std::ranges::copy(sections_of(outline), std::back_inserter(sections_));
+  std::ranges::copy(edges_of(outline), std::back_inserter(edges_));
+  const auto [inner, outer] = std::ranges::minmax(outline, {}, &Corner::r);
+  const auto [low, high] = std::ranges::minmax(outline, {}, &Corner::z);
+  return finish(Shape::lathe, stack, sides, {inner.r, low.z}, {outer.r, high.z});
+}
+
+Solid SolidStore::finish(Shape shape, Stack stack, int sides, Corner least, Corner greatest) {
+  const Wedge& wedge = stack.wedge;
   for (int side = 0; side < sides; ++side) {
     const double angle = wedge.start + wedge.opening * (side + 0.5) / sides;
     facets_.push_back({std::cos(angle), std::sin(angle)});
@@ -91,14 +116,12 @@ Solid SolidStore::stack(std::vector<Section::End> planes, const Wedge& wedge, in
   stack.edges.count = next_index(edges_) - stack.edges.first;
   stack.facets.count = next_index(facets_) - stack.facets.first;
 
-  double outer = std::ranges::max(planes, {}, &Section::End::outer).outer;
   if (sides > 0) {
     if (wedge.opening / sides >= pi) throw InputError("each side must span under 180 degrees");
-    outer /= std::cos(wedge.opening / sides / 2);
+    greatest.r /= std::cos(wedge.opening / sides / 2);
   }
-  const double inner = std::ranges::min(planes, {}, &Section::End::inner).inner;
-  return {intern(Shape::stack, stacks_, stack),
-          ring_bounds(inner, outer, planes.front().z, planes.back().z, wedge)};
+  return {intern(shape, stacks_, stack),
+          ring_bounds(least.r, greatest.r, least.z, greatest.z, wedge)};
 }
 
 void SolidStore::add_outline(const std::vector<Section::End>& planes) {
@@ -127,6 +150,47 @@ void SolidStore::add_outline(const std::vector<Section::End>& planes) {
   add_edge(last.inner, last.z, last.outer, last.z);
 }
 
+Solid SolidStore::quadric(const QuadricSolid& solid, const Bounds& bounds) {
+  return {intern(Shape::quadric, quadrics_, solid), bounds};
+}
+
+Solid SolidStore::paraboloid(double low_radius, double high_radius, double half_z) {
+  const double low = square(low_radius);
+  const double high = square(high_radius);
+  const Paraboloid solid{
+      {.round = 1, .linear{0, 0, (low - high) / (2 * half_z)}, .constant = -(low + high) / 2},
+      Section::between({-half_z, 0, low_radius}, {half_z, 0, high_radius})};
+  return {intern(Shape::paraboloid, paraboloids_, solid),
+          ring_bounds(0, high_radius, -half_z, half_z, {})};
+}
+
+Solid SolidStore::torus(const Torus& torus) {
+  return {intern(Shape::torus, tori_, torus),
+          ring_bounds(torus.swept - torus.outer, torus.swept + torus.outer, -torus.outer,
+                      torus.outer, torus.wedge)};
+}
+
+Solid SolidStore::mesh(const std::vector<Triangle>& triangles, bool boxed) {
+  Bounds bounds;
+  std::vector<Bounds> boxes;
+  Vec3d net_area{0, 0, 0};
+  double area = 0;
+  for (const auto& [a, b, c] : triangles) {
+    Bounds& box = boxes.emplace_back();
+    for (const Vec3d vertex : {a, b, c}) box.include(vertex);
+    bounds.include(box);
+    net_area = net_area + cross(b - a, c - a);
+    area += norm(cross(b - a, c - a));
+  }
+  // The vector areas of a closed surface cancel, even if its facets do not share whole edges.
+  if (!(norm(net_area) < 1e-6 * area)) {
+    throw InputError("its facets leave a hole, or some of them face inwards");
+  }
+  meshes_.push_back({next_index(triangles_), build_bounding_tree(boxes, branches_), boxed});
+  triangles_.insert(triangles_.end(), triangles.begin(), triangles.end());
+  return {{Shape::mesh, next_index(meshes_) - 1}, bounds};
+}
+
 Solid SolidStore::boolean(const Csg& csg) {
   booleans_.push_back({next_index(terms_), next_index(csg.program)});
   terms_.insert(terms_.end(), csg.program.begin(), csg.program.end());
@@ -140,11 +204,25 @@ Csg SolidStore::operand(const Solid& solid) const {
   return {{start, start + program.count}, solid.bounds};
 }
 
+bool SolidStore::has_rare_terms() const { return std::ranges::any_of(terms_, &Term::is_rare); }
+
 SolidsView SolidStore::view(Memory& memory) const {
-  return {memory.share(boxes_),   memory.share(trapezoids_), memory.share(cones_),
-          memory.share(spheres_), memory.share(stacks_),     memory.share(sections_),
-          memory.share(edges_),   memory.share(facets_),     memory.share(booleans_),
-          memory.share(terms_)};
+  const RareSolids arrays{memory.share(quadrics_),  memory.share(paraboloids_),
+                          memory.share(tori_),      memory.share(meshes_),
+                          memory.share(triangles_), memory.share(branches_)};
+  auto* rare = memory.allocate<RareSolids>(1);
+  memory.copy(rare, &arrays, 1);
+  return {memory.share(boxes_),
+          memory.share(trapezoids_),
+          memory.share(cones_),
+          memory.share(spheres_),
+          memory.share(stacks_),
+          memory.share(sections_),
+          memory.share(edges_),
+          memory.share(facets_),
+          memory.share(booleans_),
+          memory.share(terms_),
+          rare};
 }
 
 }  // namespace tercet::transport

@@ -10,6 +10,9 @@ namespace tercet::transport {
 /// Gaps and slivers shorter than this along a ray (mm) are rounding, and are passed over.
 inline constexpr double sliver = 1e-9;
 
+/// A signed distance that tells the side of a surface and no more.
+inline constexpr double no_safety = 1e-100;
+
 /// Distances along a ray. Regions are open: a ray that lies in a face is outside.
 struct Span {
   double enter = -infinity;

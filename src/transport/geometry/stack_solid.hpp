@@ -29,27 +29,25 @@ struct StackView {
   const Edge* edges;
   const Facet* facets;
 
+  /// The span within a radius that changes along a ray, as a Section asks for it.
+  struct Around {
+    const StackView& view;
+    const Ray& ray;
+
+    TERCET_INLINE Span operator()(double radius, double growth) const {
+      return view.stack.facets.count == 0 ? cone_span(ray, radius, growth)
+                                          : view.prism_span(ray, radius, growth);
+    }
+  };
+
   [[nodiscard]] TERCET_INLINE double signed_distance(Vec3d p) const {
-    double r = stack.facets.count == 0 ? sqrt(p.x * p.x + p.y * p.y) : 0;
-    for (uint32_t i = 0; i < stack.facets.count; ++i) {
-      r = greater(r, facets[i].x * p.x + facets[i].y * p.y);
-    }
-    double nearest = infinity;
-    for (uint32_t i = 0; i < stack.edges.count; ++i) {
-      const Edge& e = edges[i];
-      const double along = ((r - e.r) * e.dr + (p.z - e.z) * e.dz) / (e.dr * e.dr + e.dz * e.dz);
-      const double share = clamped(along, 0.0, 1.0);
-      nearest = lesser(nearest, square(r - e.r - share * e.dr) + square(p.z - e.z - share * e.dz));
-    }
-    const double distance = sqrt(nearest);
+    const double r = radius_of(p);
+    const double distance = distance_to_outline(r, p.z);
     return greater(outline_holds(r, p.z) ? -distance : distance, stack.wedge.signed_distance(p));
   }
 
   [[nodiscard]] TERCET_INLINE Span first_span(const Ray& ray, double from) const {
-    const auto around = [&](double radius, double growth) {
-      return stack.facets.count == 0 ? cone_span(ray, radius, growth)
-                                     : prism_span(ray, radius, growth);
-    };
+    const Around around{*this, ray};
     const double rate = ray.direction.z;
     const uint32_t count = stack.sections.count;
     Span found = Span::none();
@@ -61,8 +59,7 @@ struct StackView {
         continue;
       }
       // What was found goes on into this section only if it reaches their common plane.
-      const double joint = ((rate < 0 ? section.z_high : section.z_low) - ray.origin.z) / rate;
-      if (joint > found.exit + sliver) break;
+      if (section.entry_of(ray) > found.exit + sliver) break;
       const Span next = section.first_span(ray, found.exit, stack.wedge, around);
       if (next.enter > found.exit + sliver) break;
       found.exit = next.exit;
@@ -70,18 +67,34 @@ struct StackView {
     return found;
   }
 
- private:
+  [[nodiscard]] TERCET_INLINE double radius_of(Vec3d p) const {
+    double r = stack.facets.count == 0 ? sqrt(p.x * p.x + p.y * p.y) : 0;
+    for (uint32_t i = 0; i < stack.facets.count; ++i) {
+      r = greater(r, facets[i].x * p.x + facets[i].y * p.y);
+    }
+    return r;
+  }
+
+  [[nodiscard]] TERCET_INLINE double distance_to_outline(double r, double z) const {
+    double nearest = infinity;
+    for (uint32_t i = 0; i < stack.edges.count; ++i) {
+      const Edge& e = edges[i];
+      const double along = ((r - e.r) * e.dr + (z - e.z) * e.dz) / (e.dr * e.dr + e.dz * e.dz);
+      const double share = clamped(along, 0.0, 1.0);
+      nearest = lesser(nearest, square(r - e.r - share * e.dr) + square(z - e.z - share * e.dz));
+    }
+    return sqrt(nearest);
+  }
+
   /// A plane between two sections belongs to the upper one.
   [[nodiscard]] TERCET_INLINE bool reaches(const Section& section, double z) const {
     return z > sections[0].z_low && section.z_low <= z && z < section.z_high;
   }
 
+ private:
   [[nodiscard]] TERCET_INLINE bool outline_holds(double r, double z) const {
     for (uint32_t i = 0; i < stack.sections.count; ++i) {
-      const Section& section = sections[i];
-      if (!reaches(section, z)) continue;
-      const double local = z - section.middle();
-      return r < section.outer.at(local) && (!section.hollow() || r > section.inner.at(local));
+      if (reaches(sections[i], z)) return sections[i].holds(r, z);
     }
     return false;
   }
