@@ -18,12 +18,14 @@ if(TERCET_TRANSPORT)
             transport/field_test.cpp
             transport/load_test.cpp
             transport/navigator_test.cpp
+            transport/rare_solids_test.cpp
             transport/schedule_test.cpp
             transport/shower_test.cpp
             transport/support.cpp
             transport/tables_test.cpp
             transport/woodcock_test.cpp)
   target_link_libraries(tercet-tests PRIVATE tercet_geant4_peer)
+  target_link_libraries(tercet-tests PRIVATE tercet_ray_comparison)
   target_compile_definitions(tercet-tests PRIVATE TERCET_HAS_CUDA=$<BOOL:${TERCET_HAS_CUDA}>)
   if(TERCET_HAS_CUDA)
     target_sources(tercet-tests PRIVATE transport/draw.cu)

@@ -61,6 +61,12 @@ std::vector<double> all_ends(const Trace& a, const Trace& b) {
   return ends;
 }
 
+/// Null beyond the end of the trace.
+const Stretch* stretch_at(const Trace& trace, double distance) {
+  const auto found = std::ranges::upper_bound(trace.stretches, distance, {}, &Stretch::end);
+  return found == trace.stretches.end() ? nullptr : &*found;
+}
+
 G4VPhysicalVolume* geant4_world() {
   return G4TransportationManager::GetTransportationManager()
       ->GetNavigatorForTracking()
@@ -74,7 +80,7 @@ Trace trace(const Navigator& navigator, const Ray& ray) {
   Place place = navigator.locate(Place::world(), ray.origin);
   uint8_t stalls = 0;
   Ray leg = ray;
-  for (std::size_t step = 0; step < max_steps && !place.outside() && stalls <= max_stalls; ++step) {
+  for (; trace.steps < max_steps && !place.outside() && stalls <= max_stalls; ++trace.steps) {
     const Boundary next = navigator.next_boundary(place, leg, infinity);
     extend(trace.stretches, {navigator.volume_at(place).label, navigator.local(place, ray.origin),
                              norm(leg.at(next.distance) - ray.origin), place.nodes[0]});
@@ -84,11 +90,11 @@ Trace trace(const Navigator& navigator, const Ray& ray) {
   return trace;
 }
 
-bool alike(const Trace& a, const Trace& b, double tolerance) {
+bool alike(const Trace& a, const Trace& b, double tolerance, double shortest) {
   // Both ends of a short stretch are uncertain, so it may be kept on one side only.
-  return std::ranges::any_of(std::array{tolerance, 2 * tolerance}, [&](double shortest) {
-    const Stretches x = tidied(a, shortest);
-    const Stretches y = tidied(b, shortest);
+  return std::ranges::any_of(std::array{shortest, 2 * shortest}, [&](double least) {
+    const Stretches x = tidied(a, least);
+    const Stretches y = tidied(b, least);
     return x.size() == y.size() && common_count(x, y, tolerance) == x.size();
   });
 }
@@ -119,7 +125,7 @@ Trace RayComparison::their_trace(const Ray& ray) {
       theirs_.LocateGlobalPointAndSetup(origin, &direction, false, false);
   try {
     double distance = 0;
-    for (std::size_t step = 0; step < max_steps && volume != nullptr; ++step) {
+    for (; trace.steps < max_steps && volume != nullptr; ++trace.steps) {
       double safety = 0;
       const Vec3d local = from_geant4(theirs_.GetGlobalToLocalTransform().TransformPoint(origin));
       const int copy = volume->GetCopyNo();
@@ -144,7 +150,8 @@ Verdict RayComparison::judge(const Ray& ray, double slope) {
       our_trace_.stretches, [&](const Stretch& stretch) { return is_sphere_[stretch.label]; });
   tolerance_ = 1e-6 + (sphere ? 5e-8 : 2e-9) / abs(slope);
   if (our_trace_.stuck) return Verdict::stuck;
-  if (alike(our_trace_, their_trace_, tolerance_)) return Verdict::agree;
+  if (alike(our_trace_, their_trace_, tolerance_, tolerance_)) return Verdict::agree;
+  if (differ_only_in_surfaces()) return Verdict::agree;
   if (part_at_an_overlap()) return Verdict::overlap;
   if (located_as(our_trace_, their_trace_) && !located_as(their_trace_, our_trace_)) {
     return Verdict::geant4_contradicts_itself;
@@ -172,7 +179,8 @@ bool RayComparison::part_at_an_overlap() const {
 
 /// Whether Geant4 locates points along the ray where `claim` puts them: just inside each end of its
 /// stretches, and between the boundaries of both traces. This settles a dispute without following
-/// any ray, for Geant4's distances now and then miss a surface or misplace it.
+/// any ray, for Geant4's distances now and then miss a surface or misplace it. A point on a
+/// surface or in an overlap has no one place, and settles nothing.
 bool RayComparison::located_as(const Trace& claim, const Trace& rival) {
   std::vector<double> probes;
   double start = 0;
@@ -186,13 +194,40 @@ bool RayComparison::located_as(const Trace& claim, const Trace& rival) {
   for (std::size_t i = 1; i < ends.size(); ++i) {
     if (ends[i] - ends[i - 1] > tolerance_) probes.push_back((ends[i - 1] + ends[i]) / 2);
   }
-  const Hush hush;
   return std::ranges::all_of(probes, [&](double t) {
-    const auto stretch = std::ranges::upper_bound(claim.stretches, t, {}, &Stretch::end);
-    const auto* found = theirs_.LocateGlobalPointAndSetup(to_geant4(ray_.at(t)), nullptr, false);
-    if (stretch == claim.stretches.end()) return found == nullptr;
-    return found != nullptr && labels_.at(found->GetLogicalVolume()) == stretch->label;
+    const Stretch* claimed = stretch_at(claim, t);
+    const Location found = locate(t);
+    return found.label == (claimed != nullptr ? claimed->label : Location::outside) ||
+           found.on_surface || overlaps_.overlap_at(ray_.at(t));
   });
+}
+
+/// Whether the traces differ only within the thickness that Geant4 gives to a solid's surface.
+bool RayComparison::differ_only_in_surfaces() {
+  const std::vector<double> ends = all_ends(our_trace_, their_trace_);
+  bool differ = false;
+  for (std::size_t i = 1; i < ends.size(); ++i) {
+    if (ends[i] - ends[i - 1] <= tolerance_) continue;
+    const double middle = (ends[i - 1] + ends[i]) / 2;
+    const Stretch* a = stretch_at(our_trace_, middle);
+    const Stretch* b = stretch_at(their_trace_, middle);
+    if (a != nullptr && b != nullptr && same_place(*a, *b)) continue;
+    for (const double t : {ends[i - 1] + tolerance_ / 2, middle, ends[i] - tolerance_ / 2}) {
+      if (!locate(t).on_surface) return false;
+    }
+    differ = true;
+  }
+  return differ;  // if not, the fault is between concentric copies, which have the same place
+}
+
+RayComparison::Location RayComparison::locate(double distance) {
+  const Hush hush;
+  const G4ThreeVector point = to_geant4(ray_.at(distance));
+  const G4VPhysicalVolume* found = theirs_.LocateGlobalPointAndSetup(point, nullptr, false);
+  if (found == nullptr) return {};
+  const G4LogicalVolume* volume = found->GetLogicalVolume();
+  const G4ThreeVector local = theirs_.GetGlobalToLocalTransform().TransformPoint(point);
+  return {labels_.at(volume), volume->GetSolid()->Inside(local) == kSurface};
 }
 
 std::string RayComparison::account() const {

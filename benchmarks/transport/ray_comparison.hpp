@@ -20,13 +20,14 @@ struct Stretch {
 
 struct Trace {
   std::vector<Stretch> stretches;
+  std::size_t steps = 0;
   bool stuck = false;  ///< it never left the world
 };
 
 Trace trace(const Navigator& navigator, const Ray& ray);
 
-/// The same volumes to the same distances, apart from stretches too short to resolve.
-bool alike(const Trace& a, const Trace& b, double tolerance);
+/// The same volumes to the same distances, apart from stretches under `shortest`.
+bool alike(const Trace& a, const Trace& b, double tolerance, double shortest);
 
 std::string text_of(const Ray& ray);
 
@@ -57,6 +58,16 @@ class RayComparison {
   G4Navigator& theirs() { return theirs_; }
 
  private:
+  struct Location {
+    static constexpr uint32_t outside = ~0U;
+
+    uint32_t label = outside;
+    bool on_surface = false;
+  };
+
+  /// Where Geant4 puts a point of the ray.
+  Location locate(double distance);
+  bool differ_only_in_surfaces();
   [[nodiscard]] bool part_at_an_overlap() const;
   bool located_as(const Trace& claim, const Trace& rival);
 

@@ -80,9 +80,9 @@ class BadInput(CommandTest):
             ('<world ref="world"/>', '<world ref="planet"/>', "planet"),
             (
                 WATER_BOX,
-                '<eltube name="water_box" dx="1" dy="2" dz="3"/>',
+                '<twistedbox name="water_box" PhiTwist="1" x="1" y="2" z="3"/>',
                 ":8:",
-                "G4EllipticalTube",
+                "G4TwistedBox",
             ),
             (WATER_BOX, '<polycone name="water_box" deltaphi="1"/>'),
             (WATER_BOX, union),

@@ -46,9 +46,35 @@ TEST(Load, OneFileLeavesNoTraceInTheNext) {
       load_gdml(scratch.write("c.gdml", slab(1, R"(<box name="slab" x="0" y="1" z="1"/>)"))),
       InputError);
   EXPECT_THROW(
-      load_gdml(scratch.write("d.gdml", slab(1, R"(<eltube name="slab" dx="1" dy="2" dz="3"/>)"))),
+      load_gdml(scratch.write(
+          "d.gdml", slab(1, R"(<twistedbox name="slab" PhiTwist="1" x="1" y="2" z="3"/>)"))),
       InputError);
   EXPECT_TRUE(irradiate(load_gdml(scratch.path() / "a.gdml")).volumes == first.volumes);
+}
+
+TEST(Load, ASolidThatCannotBeNavigatedIsNamed) {
+  const Scratch scratch;
+  const auto complaint = [&](const std::string& solids) -> std::string {
+    try {
+      load_gdml(scratch.write("a.gdml", slab(1, solids.c_str())));
+    } catch (const InputError& error) {
+      return error.what();
+    }
+    return "";
+  };
+  const std::string screw = R"(<twistedbox name="screw" PhiTwist="1" x="1" y="2" z="3"/>)";
+  for (
+      const char* user :
+      {R"(<union name="slab"><first ref="box"/><second ref="screw"/></union>)",
+       R"(<scaledSolid name="slab"><solidref ref="screw"/><scale x="1" y="2" z="3"/></scaledSolid>)",
+       R"(<multiUnion name="slab"><multiUnionNode><solid ref="screw"/></multiUnionNode></multiUnion>)"}) {
+    EXPECT_PRED_FORMAT2(testing::IsSubstring, "'screw' is a G4TwistedBox", complaint(screw + user));
+  }
+  EXPECT_PRED_FORMAT2(testing::IsSubstring, "'slab': its facets leave a hole", complaint(R"(
+    </solids><define><position name="o"/><position name="x" x="9"/><position name="y" y="9"/>
+    <position name="z" z="9"/></define><solids><tessellated name="slab">
+    <triangular vertex1="o" vertex2="y" vertex3="x"/><triangular vertex1="o" vertex2="x" vertex3="z"/>
+    <triangular vertex1="o" vertex2="z" vertex3="y"/></tessellated>)"));
 }
 
 /// What 10 MeV photons along the z axis leave in the lead daughters of an empty mother.

@@ -2,12 +2,7 @@
 // distances.
 #include <fmt/format.h>
 
-#include <G4GeometryManager.hh>
-#include <G4LogicalVolumeStore.hh>
-#include <G4Navigator.hh>
-#include <G4TransportationManager.hh>
-#include <G4VSolid.hh>
-
+#include "ray_comparison.hpp"
 #include "scratch.hpp"
 #include "transport/geant4/session.hpp"
 #include "transport/geant4/vectors.hpp"
@@ -16,55 +11,8 @@
 namespace tercet::transport {
 namespace {
 
-std::string text_of(const Ray& ray) {
-  const auto [p, d] = ray;
-  return fmt::format("from {} {} {} along {} {} {}", p.x, p.y, p.z, d.x, d.y, d.z);
-}
-
-struct Stretch {
-  uint32_t label;
-  Vec3d origin;  ///< of the ray in the volume's frame, which tells its placements apart
-  double end;
-  int64_t copy;  ///< tells concentric copies apart, within one trace
-};
-using Trace = std::vector<Stretch>;
-
-bool same_place(const Stretch& a, const Stretch& b) {
-  return a.label == b.label && norm(a.origin - b.origin) < 1e-6;
-}
-
-bool same_copy(const Stretch& a, const Stretch& b) { return same_place(a, b) && a.copy == b.copy; }
-
-/// Without stretches too short to resolve, and with the halves that they parted joined again.
-Trace tidied(const Trace& trace, double shortest) {
-  Trace kept;
-  double start = 0;
-  bool skipped = false;
-  for (const Stretch& stretch : trace) {
-    const bool sliver_only = stretch.end - std::exchange(start, stretch.end) < shortest;
-    if (!sliver_only) {
-      if (skipped && !kept.empty() && same_copy(kept.back(), stretch)) kept.pop_back();
-      kept.push_back(stretch);
-    }
-    skipped = sliver_only;
-  }
-  return kept;
-}
-
 class Navigation : public testing::TestWithParam<const char*> {
  protected:
-  void SetUp() override {
-    model_ = load_gdml(data_file(std::string(GetParam()) + ".gdml"));
-    ours_ = model_.geometry.navigator(memory_);
-    G4GeometryManager::GetInstance()->CloseGeometry();
-    theirs_.SetWorldVolume(G4TransportationManager::GetTransportationManager()
-                               ->GetNavigatorForTracking()
-                               ->GetWorldVolume());
-    for (const G4LogicalVolume* volume : *G4LogicalVolumeStore::GetInstance()) {
-      labels_.emplace(volume, static_cast<uint32_t>(labels_.size()));
-    }
-  }
-
   Vec3d random_point() {
     const Bounds box = model_.geometry.detector_bounds().common(model_.geometry.world_bounds());
     const auto along = [&](int axis) {
@@ -74,45 +22,9 @@ class Navigation : public testing::TestWithParam<const char*> {
   }
   Ray random_ray() { return {random_point(), normalized(random_.isotropic().as<double>())}; }
 
-  [[nodiscard]] static Trace trace(const Navigator& navigator, const Ray& ray) {
-    Trace trace;
-    Place place = navigator.locate(Place::world(), ray.origin);
-    uint8_t stalls = 0;
-    for (Ray leg = ray; !place.outside() && stalls <= max_stalls;) {
-      const Boundary next = navigator.next_boundary(place, leg, infinity);
-      trace.push_back({navigator.volume_at(place).label, navigator.local(place, ray.origin),
-                       norm(leg.at(next.distance) - ray.origin), place.nodes[0]});
-      leg.origin = cross_boundary(navigator, leg, next, place, stalls);
-    }
-    EXPECT_TRUE(place.outside()) << "stuck " << text_of(ray);
-    return trace;
-  }
-
-  Trace their_trace(const Ray& ray) {
-    const Hush hush;
-    Trace trace;
-    const G4ThreeVector origin = to_geant4(ray.origin);
-    const G4ThreeVector direction = to_geant4(ray.direction);
-    const G4VPhysicalVolume* volume =
-        theirs_.LocateGlobalPointAndSetup(origin, &direction, false, false);
-    for (double distance = 0; volume != nullptr && trace.size() < 10'000;) {
-      double safety = 0;
-      const Vec3d local = from_geant4(theirs_.GetGlobalToLocalTransform().TransformPoint(origin));
-      distance += theirs_.ComputeStep(origin + distance * direction, direction, 1e6, safety);
-      const Stretch stretch{labels_.at(volume->GetLogicalVolume()), local, distance,
-                            volume->GetCopyNo()};
-      // Geant4 may stop at a surface that it only touches, and go on in the same volume.
-      if (!trace.empty() && same_copy(trace.back(), stretch)) trace.pop_back();
-      trace.push_back(stretch);
-      theirs_.SetGeometricallyLimitedStep();
-      volume =
-          theirs_.LocateGlobalPointAndSetup(origin + distance * direction, &direction, true, false);
-    }
-    return trace;
-  }
-
   /// The first surface that a ray meets, as a point and a normal, unless that is the world's.
   std::optional<Ray> first_surface(const Ray& ray) {
+    const Hush hush;
     const G4ThreeVector direction = to_geant4(ray.direction);
     theirs_.LocateGlobalPointAndSetup(to_geant4(ray.origin), &direction, false, false);
     double safety = 0;
@@ -124,31 +36,6 @@ class Navigation : public testing::TestWithParam<const char*> {
     return Ray{point, normalized(normal)};
   }
 
-  /// Whether Geant4 locates points along a ray where `claim` puts them: `tolerance` inside each end
-  /// of its stretches, and between the boundaries of both traces. This settles a dispute without
-  /// following any ray, for G4Sphere's distances now and then miss a surface or misplace it.
-  bool located_as(const Ray& ray, const Trace& claim, const Trace& rival, double tolerance) {
-    std::vector<double> probes;
-    std::vector<double> ends{0};
-    for (const auto& stretch : claim) {
-      if (stretch.end - ends.back() > 2 * tolerance) {
-        probes.insert(probes.end(), {ends.back() + tolerance, stretch.end - tolerance});
-      }
-      ends.push_back(stretch.end);
-    }
-    for (const auto& stretch : rival) ends.push_back(stretch.end);
-    std::ranges::sort(ends);
-    for (std::size_t i = 1; i < ends.size(); ++i) {
-      if (ends[i] - ends[i - 1] > tolerance) probes.push_back((ends[i - 1] + ends[i]) / 2);
-    }
-    return std::ranges::all_of(probes, [&](double t) {
-      const auto stretch = std::ranges::upper_bound(claim, t, {}, &Stretch::end);
-      const auto* found = theirs_.LocateGlobalPointAndSetup(to_geant4(ray.at(t)), nullptr, false);
-      return stretch != claim.end() && found != nullptr &&
-             labels_.at(found->GetLogicalVolume()) == stretch->label;
-    });
-  }
-
   void TearDown() override {
     if (rays_ > 0)
       std::cout << rays_ << " rays; Geant4 contradicts itself on " << geant4_contradicts_itself_
@@ -156,48 +43,24 @@ class Navigation : public testing::TestWithParam<const char*> {
     EXPECT_LE(geant4_contradicts_itself_, rays_ / 100);
   }
 
-  /// To 1e-6 mm, plus the length of a ray at this `slope` within one of Geant4's surfaces. Those
-  /// are 1e-9 mm thick, or 1e-9 rad for the cones that bound a sphere.
+  /// None of these files has an overlap.
   testing::AssertionResult agree(const Ray& ray, double slope = 1) {
-    const Trace ours = trace(ours_, ray);
-    const Trace theirs = their_trace(ray);
-    const bool sphere = std::ranges::any_of(ours, [](const Stretch& s) {
-      return (*G4LogicalVolumeStore::GetInstance())[s.label]->GetSolid()->GetEntityType() ==
-             "G4Sphere";
-    });
-    const double tolerance = 1e-6 + (sphere ? 5e-8 : 2e-9) / abs(slope);
-    const auto close = [&](const Stretch& x, const Stretch& y) {
-      return same_place(x, y) && abs(x.end - y.end) <= tolerance;
-    };
+    const Verdict verdict = comparison_.judge(ray, slope);
     ++rays_;
-    crossings_ += theirs.size();
-    // Both ends of a short stretch are uncertain, so it may be kept on one side only.
-    const Trace a = tidied(ours, tolerance);
-    const Trace b = tidied(theirs, tolerance);
-    if (std::ranges::equal(a, b, close) ||
-        std::ranges::equal(tidied(ours, 2 * tolerance), tidied(theirs, 2 * tolerance), close)) {
-      return testing::AssertionSuccess();
-    }
-    if (sphere && located_as(ray, ours, theirs, tolerance) &&
-        !located_as(ray, theirs, ours, tolerance)) {
+    crossings_ += comparison_.crossings();
+    if (verdict == Verdict::geant4_contradicts_itself) {
       ++geant4_contradicts_itself_;
-      return testing::AssertionSuccess();
+    } else if (verdict != Verdict::agree) {
+      return testing::AssertionFailure() << comparison_.account();
     }
-    std::string text = text_of(ray);
-    for (const Trace* one : {&a, &b}) {
-      text += one == &a ? "\nours:  " : "\ntheirs:";
-      for (const Stretch& s : *one)
-        text += fmt::format(" {} {:.8f}", model_.labels[s.label].name, s.end);
-    }
-    return testing::AssertionFailure() << text;
+    return testing::AssertionSuccess();
   }
 
-  Model model_;
-  HostMemory memory_;
-  Navigator ours_{};
-  G4Navigator theirs_;
+  Model model_ = load_gdml(data_file(std::string(GetParam()) + ".gdml"));
+  RayComparison comparison_{model_};
+  const Navigator& ours_ = comparison_.ours();
+  G4Navigator& theirs_ = comparison_.theirs();
   Random random_{1, 0};
-  std::map<const G4LogicalVolume*, uint32_t> labels_;
   std::size_t rays_ = 0;
   std::size_t crossings_ = 0;
   std::size_t geant4_contradicts_itself_ = 0;
@@ -237,7 +100,10 @@ TEST_P(Navigation, RaysInASurfaceGetOut) {
     const auto surface = first_surface(random_ray());
     if (!surface) continue;
     const Vec3d tangent = normalized(cross(surface->direction, random_.isotropic().as<double>()));
-    EXPECT_LT(trace(ours_, {surface->origin, tangent}).size(), 1000U);
+    const Ray ray{surface->origin, tangent};
+    const Trace found = trace(ours_, ray);
+    EXPECT_FALSE(found.stuck) << text_of(ray);
+    EXPECT_LT(found.steps, 1000U) << text_of(ray);
     ++tested;
   }
 }
@@ -250,7 +116,14 @@ TEST_P(Navigation, SafetyIsALowerBoundAndCloseToGeant4s) {
     const Ray ray = random_ray();
     const Place place = ours_.locate(Place::world(), ray.origin);
     const float safety = ours_.safety(place, ray.origin, 1e9F);
-    ASSERT_LE(safety, their_trace(ray).front().end * (1 + 1e-6));
+    const auto within = [&](const Trace& found) {
+      return safety <= found.stretches.front().end * (1 + 1e-6);
+    };
+    ASSERT_TRUE(within(trace(ours_, ray))) << text_of(ray);
+    // G4Hype now and then sees a surface where there is none.
+    ASSERT_TRUE(within(comparison_.their_trace(ray)) ||
+                comparison_.judge(ray) == Verdict::geant4_contradicts_itself)
+        << text_of(ray);
     theirs_.LocateGlobalPointAndSetup(to_geant4(ray.origin), nullptr, false);
     // Scattering feels the safety only within a few millimetres of a boundary.
     our_sum += std::min(safety, 3.F);
@@ -262,19 +135,46 @@ TEST_P(Navigation, SafetyIsALowerBoundAndCloseToGeant4s) {
 TEST_P(Navigation, ScenesChangeNothing) {
   Geometry shared = model_.geometry;
   shared.close(1);
-  const Navigator in_scenes = shared.navigator(memory_);
+  HostMemory memory;
+  const Navigator in_scenes = shared.navigator(memory);
   for (int i = 0; i < 20'000; ++i) {
     const Ray ray = random_ray();
-    ASSERT_TRUE(std::ranges::equal(tidied(trace(ours_, ray), 1e-6),
-                                   tidied(trace(in_scenes, ray), 1e-6),
-                                   [](const Stretch& a, const Stretch& b) {
-                                     return same_place(a, b) && abs(a.end - b.end) < 1e-8;
-                                   }));
+    ASSERT_TRUE(alike(trace(ours_, ray), trace(in_scenes, ray), 1e-8, 1e-6)) << text_of(ray);
   }
 }
 
-INSTANTIATE_TEST_SUITE_P(, Navigation, testing::Values("solids", "hierarchy", "barrel", "testem3"),
+INSTANTIATE_TEST_SUITE_P(, Navigation,
+                         testing::Values("solids", "rare_solids", "degenerate_solids", "hierarchy",
+                                         "barrel", "testem3"),
                          [](const auto& param) { return std::string(param.param); });
+
+/// Lead and water in a world of air, with the lead's centre at `x`.
+Model two_cubes(const Scratch& scratch, double x) {
+  return load_gdml(scratch.write("cubes.gdml", fmt::format(R"(<gdml>
+    <solids><box name="all" x="99" y="99" z="99"/><box name="cube" x="10" y="10" z="10"/></solids>
+    <structure><volume name="lead"><materialref ref="G4_Pb"/><solidref ref="cube"/></volume>
+    <volume name="water"><materialref ref="G4_WATER"/><solidref ref="cube"/></volume>
+    <volume name="world"><materialref ref="G4_AIR"/><solidref ref="all"/>
+      <physvol><volumeref ref="water"/></physvol>
+      <physvol><volumeref ref="lead"/><position name="p" x="{}"/></physvol></volume>
+    </structure><setup name="Default" version="1"><world ref="world"/></setup></gdml>)",
+                                                           x)));
+}
+
+// Geant4 holds the second file, and we hold the first.
+TEST(RayComparison, ExcusesADifferenceOnlyAtAnOverlap) {
+  const Scratch scratch;
+  const auto verdict = [&](double ours, double theirs) {
+    const Model model = two_cubes(scratch, ours);
+    two_cubes(scratch, theirs);
+    return RayComparison(model).judge({{-40, 1, 2}, {1, 0, 0}});
+  };
+  EXPECT_EQ(verdict(20, 20), Verdict::agree);
+  EXPECT_EQ(verdict(8, 8), Verdict::agree);
+  EXPECT_EQ(verdict(20.00001, 20), Verdict::disagree);
+  EXPECT_EQ(verdict(8, 20), Verdict::disagree);
+  EXPECT_EQ(verdict(20, 8), Verdict::overlap);
+}
 
 TEST(Scenes, IndexATrillionPlacements) {
   Geometry geometry;

@@ -25,6 +25,7 @@
 #include <algorithm>
 #include <map>
 
+#include "core/errors.hpp"
 #include "transport/geant4/vectors.hpp"
 #include "transport/geometry/composed_solids.hpp"
 
@@ -121,6 +122,9 @@ Solid convert(const G4EllipticalCone& cone, SolidStore& store) {
 }
 
 Solid convert(const G4Hype& hype, SolidStore& store) {
+  if (!(hype.GetInnerRadius() < hype.GetOuterRadius())) {
+    throw InputError("it has no thickness; Geant4's reader loses the sizes in <hype_dimensions>");
+  }
   return hyperbolic_tube(store, {hype.GetInnerRadius(), std::tan(hype.GetInnerStereo())},
                          {hype.GetOuterRadius(), std::tan(hype.GetOuterStereo())},
                          hype.GetZHalfLength());
