@@ -8,7 +8,7 @@ ENV := $(CURDIR)/.env
 DEV_ENV := $(CURDIR)/.env-dev
 export PATH := $(ENV)/bin:$(PATH)
 
-.PHONY: all demo test benchmark benchmark-measures benchmark-instruments benchmark-md benchmark-plasma bundle lint format configure clean
+.PHONY: all demo test benchmark benchmark-measures benchmark-instruments benchmark-offload benchmark-md benchmark-plasma bundle lint format configure clean
 
 all: configure
 	"$(ENV)/bin/cmake" --build "$(BUILD)"
@@ -29,6 +29,9 @@ benchmark-measures: all
 
 benchmark-instruments: all
 	"$(ENV)/bin/python" -B benchmarks/instruments.py --bin "$(BUILD)/bin"
+
+benchmark-offload: all
+	GEANT4_DATA_DIR="$(abspath $(BUILD))/geant4-data" "$(ENV)/bin/python" -B benchmarks/offload.py --bin "$(BUILD)/bin"
 
 benchmark-md: all
 	"$(ENV)/bin/python" -B benchmarks/md/run.py --tercet "$(BUILD)/bin/tercet" $(if $(LAMMPS),--lammps "$(LAMMPS)")

@@ -16,6 +16,7 @@ dependencies:
   - mdanalysis
   - xarray
   - h5netcdf
+  - uproot
   - h5py
   - netcdf4
   - matplotlib-base

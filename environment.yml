@@ -21,6 +21,7 @@ dependencies:
   - cli11
   - tomlplusplus
   - nlohmann_json
+  - hepmc3
   - gtest
   - python=3.12
   - numpy

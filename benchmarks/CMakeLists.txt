@@ -13,6 +13,9 @@ if(TERCET_TRANSPORT)
   add_executable(tercet-ray-check transport/ray_check.cpp)
   target_link_libraries(tercet-ray-check PRIVATE tercet_ray_comparison)
 
+  add_executable(tercet-calorimeter ${PROJECT_SOURCE_DIR}/examples/geant4/main.cpp)
+  target_link_libraries(tercet-calorimeter PRIVATE Tercet::geant4 Geant4::G4physicslists)
+
   add_executable(tercet-benchmark transport/main.cpp transport/measures.cpp)
   target_link_libraries(tercet-benchmark PRIVATE tercet_geant4_peer)
   foreach(name testem3 simple-cms testem15)

@@ -10,8 +10,8 @@ add_library(
   geometry/csg.cpp
   geometry/daughter_grid.cpp
   geometry/geometry.cpp
-  geometry/places.cpp
   geometry/outline.cpp
+  geometry/places.cpp
   geometry/replica.cpp
   geometry/solid_store.cpp
   physics/physics.cpp
@@ -27,6 +27,7 @@ add_library(
   tracking/cpu_traced_round.cpp
   tracking/envelopes.cpp
   tracking/pipeline.cpp
+  tracking/shared_loop.cpp
   tracking/tracer.cpp
   tuning.cpp)
 target_link_libraries(
@@ -67,3 +68,5 @@ set_source_files_properties(
     COMPILE_DEFINITIONS
     "TERCET_G4EMLOW_PATH=\"${Geant4_DATASET_G4EMLOW_PATH}\";TERCET_G4ENSDFSTATE_PATH=\"${Geant4_DATASET_G4ENSDFSTATE_PATH}\""
 )
+
+add_subdirectory(geant4/offload)

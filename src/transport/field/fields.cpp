@@ -106,8 +106,12 @@ FieldGrid FieldMap::grid(Memory& memory) const {
     return size[axis] > 1 ? static_cast<float>((size[axis] - 1) / extent.size()[axis]) : 1e-30F;
   };
   const Vec3f cells_per_mm{density(0), density(1), density(2)};
-  return {kind, extent.low.as<float>(),       cells_per_mm,
-          size, 1 / largest_of(cells_per_mm), memory.share(points)};
+  // A leg looks at the field half-way too. It must miss neither a cell nor a coarse map's corner.
+  float stride = 2 / largest_of(cells_per_mm);
+  for (int axis = 0; axis < 3; ++axis) {
+    if (size[axis] > 1) stride = std::min(stride, static_cast<float>(extent.size()[axis] / 32));
+  }
+  return {kind, extent.low.as<float>(), cells_per_mm, size, stride, memory.share(points)};
 }
 
 FieldsView Fields::view(Memory& memory) const {
@@ -126,13 +130,13 @@ SampledField sample_field(const FieldFunction& field, const Bounds& box,
   SampledField sampled;
   for (const Probe& at : probes) sampled.peak = std::max(sampled.peak, norm(at.tesla));
   const double allowed = tolerance * sampled.peak;
-  const bool uniform = std::ranges::all_of(
+  sampled.uniform = std::ranges::all_of(
       probes, [&](const Probe& at) { return norm(at.tesla - probes[0].tesla) == 0; });
 
   FieldMap& map = sampled.map;
   map.extent = box;
   map.size = {2, 2, 2};
-  if (!uniform && is_axial(field, probes, allowed / 10)) {
+  if (!sampled.uniform && is_axial(field, probes, allowed / 10)) {
     double radius = 0;
     for (const Vec3d corner : box.corners())
       radius = std::max(radius, std::hypot(corner.x, corner.y));

@@ -37,6 +37,7 @@ using FieldFunction = std::function<Vec3d(Vec3d)>;
 /// A map, and how it compares with its function at seeded points. Fields are in tesla.
 struct SampledField {
   FieldMap map;
+  bool uniform = false;
   double peak = 0;
   double largest_error = 0, rms_error = 0;
   Vec3d worst_position{};

@@ -43,7 +43,7 @@ class ChargedStep {
     if (track_.energy <= tracking_cut || length_ >= here_.range) track_.energy = 0;
     world_.scorer.deposit(track_.event, volume_.label, start_energy, track_.energy, start_depth,
                           world_.scorer.depth_of(world_.source, track_.position));
-    moved = {length_, advance_, by_scattering_};
+    moved = {start_energy > tracking_cut ? length_ : here_.range, advance_, by_scattering_};
     return next_action();
   }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <utility>
 
 #include "core/errors.hpp"
 #include "core/trace/scope.hpp"
@@ -20,8 +21,9 @@ std::size_t records_that_fit(const Device& device) {
 Tracer::Tracer(const Model& model, const Settings& settings, const Device& device,
                const Recording& recording, uint32_t event_window)
     : traced_(!recording.roles.empty()),
-      most_records_(records_that_fit(device)),
-      records_per_mev_(recording.stories ? 10 : 0.01),
+      records_in_memory_(records_that_fit(device)),
+      most_records_(records_in_memory_),
+      records_per_mev_(usual_records_per_mev(recording.stories)),
       backend_(backend_for(model, settings, device, traced_)),
       pipeline_(*backend_, model, settings, event_window, traced_) {
   if (recording.most_records > 0) most_records_ = std::min(most_records_, recording.most_records);
@@ -61,7 +63,7 @@ void Tracer::make_room(std::size_t primaries, double records) {
   if (traced_) {
     const auto room = [&](double count) {
       return primaries +
-             static_cast<std::size_t>(lesser(count, static_cast<double>(most_records_)));
+             static_cast<std::size_t>(lesser(count, static_cast<double>(limit_for(primaries))));
     };
     reserve(totals_, primaries, 2 * primaries);
     reserve(records_, room(records), room(1.5 * records) + primaries);
@@ -110,10 +112,10 @@ Harvest Tracer::follow(std::span<const Primary> primaries, uint32_t first_event,
     const uint64_t used = counts.records - primaries.size();
     records = static_cast<double>(used);
     if (energy > 1e3) records_per_mev_ = std::max(records_per_mev_, records / energy);
-    if (used > most_records_ || (traced_ && counts.records > records_.size) ||
+    if (used > limit_for(primaries.size()) || (traced_ && counts.records > records_.size) ||
         counts.cells_lost != 0) {
       if (table_.size > 0) grow_table(counts.cells_lost != 0 ? 4 * table_.size : table_.size);
-      if (used > most_records_) return {.fits = false};
+      if (used > limit_for(primaries.size())) return {.fits = false};
       continue;
     }
     break;

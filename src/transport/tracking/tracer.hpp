@@ -23,7 +23,9 @@ struct CellDeposit {
 
 /// What came of a list of primaries. It depends on them alone, but for the order of the stories.
 struct Harvest {
-  bool fits = true;  ///< if not, the list needed more than `most_records`, and nothing else is set
+  /// If not, nothing else is set. A list needed more than `most_records`, or a single primary more
+  /// than the memory allows. To draw such a shower again would favour small ones.
+  bool fits = true;
   std::vector<uint32_t> starts;  ///< of each primary's records, and the end of the last
   std::shared_ptr<const Stories> stories;
   std::vector<CellDeposit> cells;  ///< in the order of event, place and time
@@ -55,7 +57,14 @@ class Tracer {
     return 0.8 * static_cast<double>(most_records_) / records_per_mev_;
   }
 
+  /// The same by a fixed rule, which does not depend on the lists so far.
+  [[nodiscard]] double usual_most_energy() const {
+    return static_cast<double>(most_records_) / usual_records_per_mev(journal_.stories);
+  }
+
  private:
+  static double usual_records_per_mev(bool stories) { return stories ? 10 : 0.01; }
+
   /// An array on the device that is replaced when it has to grow.
   template <class T>
   struct Buffer {
@@ -67,6 +76,9 @@ class Tracer {
   template <class T>
   void reserve(Buffer<T>& buffer, std::size_t needed, std::size_t wanted);
   void grow_table(std::size_t slots);
+  [[nodiscard]] std::size_t limit_for(std::size_t primaries) const {
+    return primaries > 1 ? most_records_ : records_in_memory_;
+  }
   void make_room(std::size_t primaries, double records);
   JournalCounts attempt(std::span<const Primary> primaries, double energy, uint32_t first_event);
   void gather_stories(Harvest& harvest, std::size_t primaries, uint32_t records);
@@ -74,7 +86,7 @@ class Tracer {
 
   bool traced_;
   PlaceNumbers numbers_;
-  std::size_t most_records_;
+  std::size_t records_in_memory_, most_records_;
   double records_per_mev_;  ///< the most that a large list has needed
   std::unique_ptr<Backend> backend_;
   Pipeline pipeline_;

@@ -1,0 +1,19 @@
+# Geant4 allows one application in a process, and CTest gives each test a process of its own.
+add_executable(tercet-offload-tests application.cpp answers_test.cpp settings_test.cpp steps_test.cpp)
+target_link_libraries(tercet-offload-tests PRIVATE Tercet::geant4 Geant4::G4physicslists tercet_core
+                                                   GTest::gtest_main)
+set(data GEANT4_DATA_DIR=${TERCET_GEANT4_DATA})
+gtest_discover_tests(tercet-offload-tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES
+                     PROPERTIES ENVIRONMENT ${data})
+
+if(Python3_FOUND)
+  add_test(NAME Offload.example COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/test_example.py)
+  set_tests_properties(Offload.example PROPERTIES ENVIRONMENT "${data};CALORIMETER=$<TARGET_FILE:tercet-calorimeter>")
+  add_test(NAME Offload.package COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/test_package.py)
+  set_tests_properties(
+    Offload.package
+    PROPERTIES
+      ENVIRONMENT
+      "${data};CMAKE=${CMAKE_COMMAND};BUILD=${PROJECT_BINARY_DIR};CC=${CMAKE_C_COMPILER};CXX=${CMAKE_CXX_COMPILER};CMAKE_GENERATOR=${CMAKE_GENERATOR};CMAKE_PREFIX_PATH=${Geant4_DIR}/../../.."
+  )
+endif()
