@@ -19,7 +19,7 @@ struct FieldGrid {
   Vec3f low;
   Vec3f cells_per_mm;
   Vec3<uint32_t> size;       ///< in points, with the last index running fastest
-  float finest;              ///< the smallest spacing
+  float stride;              ///< the longest leg of a path on the grid or beside it
   const FieldPoint* points;  ///< null where there is no field
 
   [[nodiscard]] TERCET_INLINE Vec3f at(Vec3f position) const {
@@ -40,7 +40,7 @@ struct FieldGrid {
       const float width = static_cast<float>(size[axis] - 1) / cells_per_mm[axis];
       gap = greater(gap, greater(-offset[axis], offset[axis] - width));
     }
-    return greater(gap, 2 * finest);
+    return greater(gap, stride);
   }
 
  private:

@@ -1,5 +1,7 @@
 // The path of a charge through a field map, d(direction)/ds = direction x bend, by the fourth-order
-// Runge-Kutta-Nystrom rule with the error estimate of Lund et al., JINST 4 (2009) P04001.
+// Runge-Kutta-Nystrom rule with the error estimate of Lund et al., JINST 4 (2009) P04001. The
+// direction comes from the fourth-order Magnus rotation, as that rule would let a coil's pitch
+// drift.
 #pragma once
 
 #include "transport/field/field_map.hpp"
@@ -64,6 +66,15 @@ class MappedPath {
     return bend_per_tesla_ * grid_.at(position_ + shift);
   }
 
+  /// Rodrigues' rotation by the small angle `-turn`.
+  [[nodiscard]] TERCET_INLINE static Vec3f turned(Vec3f u, Vec3f turn) {
+    const float angle2 = dot(turn, turn);
+    const float sine = 1 - angle2 * (1.F / 6 - angle2 * (1.F / 120));
+    const float versine = 0.5F - angle2 * (1.F / 24 - angle2 * (1.F / 720));
+    const Vec3f inward = cross(u, turn);
+    return normalized(u + (sine * inward + versine * cross(inward, turn)));
+  }
+
   [[nodiscard]] TERCET_INLINE Attempt integrate(Vec3f u, float h) const {
     const Vec3f k1 = cross(u, bend_);
     const Vec3f middle = bend_at(h / 2 * (u + h / 4 * k1));
@@ -71,7 +82,8 @@ class MappedPath {
     const Vec3f k3 = cross(u + h / 2 * k2, middle);
     const Vec3f end = bend_at(h * (u + h / 2 * k3));
     const Vec3f k4 = cross(u + h * k3, end);
-    return {{h * (u + h / 6 * (k1 + k2 + k3)), normalized(u + h / 6 * (k1 + 2.F * (k2 + k3) + k4))},
+    const Vec3f turn = h / 6 * (bend_ + 4.F * middle + end + h / 2 * cross(bend_, end));
+    return {{h * (u + h / 6 * (k1 + k2 + k3)), turned(u, turn)},
             end,
             h * norm(k1 - k2 - k3 + k4),
             sqrt(greater(greater(dot(k1, k1), dot(k2, k2)), dot(k4, k4)))};
