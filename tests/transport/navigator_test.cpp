@@ -108,6 +108,18 @@ TEST_P(Navigation, RaysInASurfaceGetOut) {
   }
 }
 
+// Users aim at round numbers, where the vertices, edges and axes are.
+TEST_P(Navigation, RaysOnALatticeGetOut) {
+  const auto rounded = [](Vec3d v) {
+    return Vec3d{std::round(v.x), std::round(v.y), std::round(v.z)};
+  };
+  for (int i = 0; i < 50'000; ++i) {
+    const Vec3d direction = rounded(random_.isotropic().as<double>());
+    const Ray ray{2. * rounded(0.5 * random_point()), normalized(direction)};
+    ASSERT_FALSE(trace(ours_, ray).stuck) << text_of(ray);
+  }
+}
+
 TEST_P(Navigation, SafetyIsALowerBoundAndCloseToGeant4s) {
   constexpr int points = 100'000;
   double our_sum = 0;

@@ -228,14 +228,15 @@ struct SolidsView {
         top = lesser(top, below[--depth]);
       } else if (term.operation == Operation::intersect) {
         top = greater(top, below[--depth]);
-      } else {
+      } else if (R == Repertoire::any && term.guarded != 0) {
         const double value = leaf(term);
-        if (R == Repertoire::any && term.guarded != 0) {
-          if (value <= 0) continue;
-          i += term.guarded;
-        }
+        if (value <= 0) continue;
+        i += term.guarded;
         below[depth++] = top;
         top = term.operation == Operation::push ? value : -value;
+      } else {
+        below[depth++] = top;
+        top = term.operation == Operation::push ? leaf(term) : -leaf(term);
       }
     }
     return top;
