@@ -15,6 +15,8 @@ if(TERCET_TRANSPORT)
     PRIVATE transport/collision_test.cpp
             transport/condensed_test.cpp
             transport/daughter_grid_test.cpp
+            transport/exits.cpp
+            transport/field_map_test.cpp
             transport/field_test.cpp
             transport/load_test.cpp
             transport/navigator_test.cpp
@@ -23,6 +25,8 @@ if(TERCET_TRANSPORT)
             transport/shower_test.cpp
             transport/support.cpp
             transport/tables_test.cpp
+            transport/trouble_test.cpp
+            transport/wentzel_test.cpp
             transport/woodcock_test.cpp)
   target_link_libraries(tercet-tests PRIVATE tercet_geant4_peer)
   target_link_libraries(tercet-tests PRIVATE tercet_ray_comparison)
@@ -45,6 +49,9 @@ if(TERCET_TRANSPORT)
   endif()
 endif()
 
+if(TERCET_TRANSPORT)
+  add_subdirectory(offload)
+endif()
 if(TERCET_MD)
   add_subdirectory(md)
 endif()

@@ -1,8 +1,8 @@
 #include "geant4_peer.hpp"
 
+#include <G4Event.hh>
 #include <G4FieldManager.hh>
 #include <G4LogicalVolumeStore.hh>
-#include <G4ParticleGun.hh>
 #include <G4RandomDirection.hh>
 #include <G4RunManager.hh>
 #include <G4Step.hh>
@@ -11,6 +11,7 @@
 #include <G4UserEventAction.hh>
 #include <G4UserSteppingAction.hh>
 #include <G4VUserPrimaryGeneratorAction.hh>
+#include <utility>
 #include <vector>
 
 #include "core/stopwatch.hpp"
@@ -26,19 +27,22 @@ class Application final : public G4VUserPrimaryGeneratorAction,
                           public G4UserSteppingAction,
                           public G4UserEventAction {
  public:
-  void start(const Gun& gun) {
+  void start(const Gun& gun, bool primaries_only) {
     gun_ = gun;
+    primaries_only_ = primaries_only;
+    exits_.clear();
     steps_ = 0;
     sums_.assign(slot(*G4LogicalVolumeStore::GetInstance()->back()) + 1, {});
   }
 
   void GeneratePrimaries(G4Event* event) override {
-    G4ParticleGun gun(definition_of(gun_.particle));
-    gun.SetParticleEnergy(gun_.energy);
-    gun.SetParticlePosition(to_geant4(gun_.position));
-    gun.SetParticleMomentumDirection(gun_.direction ? to_geant4(*gun_.direction)
-                                                    : G4RandomDirection());
-    gun.GeneratePrimaryVertex(event);
+    auto* particle = new G4PrimaryParticle(definition_of(gun_.particle));
+    particle->SetKineticEnergy(gun_.energy);
+    particle->SetMomentumDirection(gun_.direction ? to_geant4(*gun_.direction).unit()
+                                                  : G4RandomDirection());
+    auto* vertex = new G4PrimaryVertex(to_geant4(gun_.position), 0);
+    vertex->SetPrimary(particle);
+    event->AddPrimaryVertex(vertex);
   }
 
   void UserSteppingAction(const G4Step* step) override {
@@ -46,6 +50,14 @@ class Application final : public G4VUserPrimaryGeneratorAction,
     const G4LogicalVolume& volume =
         *step->GetPreStepPoint()->GetPhysicalVolume()->GetLogicalVolume();
     sums_[slot(volume)].event += step->GetTotalEnergyDeposit();
+    if (!primaries_only_) return;
+    G4Track& track = *step->GetTrack();
+    if (track.GetParentID() != 0) {
+      track.SetTrackStatus(fKillTrackAndSecondaries);
+    } else if (track.GetNextVolume() == nullptr) {
+      exits_.push_back({from_geant4(track.GetPosition()), from_geant4(track.GetMomentumDirection()),
+                        track.GetKineticEnergy()});
+    }
   }
 
   void EndOfEventAction(const G4Event* /*event*/) override {
@@ -53,7 +65,7 @@ class Application final : public G4VUserPrimaryGeneratorAction,
   }
 
   [[nodiscard]] PeerResults results(double events) const {
-    PeerResults results{.steps = steps_ / events};
+    PeerResults results{.exits = exits_, .steps = steps_ / events};
     for (const G4LogicalVolume* volume : *G4LogicalVolumeStore::GetInstance()) {
       const Sums& sums = sums_[slot(*volume)];
       const double mean = sums.first / events;
@@ -72,6 +84,8 @@ class Application final : public G4VUserPrimaryGeneratorAction,
   }
 
   Gun gun_;
+  bool primaries_only_ = false;
+  std::vector<Exit> exits_;
   double steps_ = 0;
   std::vector<Sums> sums_;
 };
@@ -84,21 +98,38 @@ Application& install(G4RunManager& manager) {
   return *application;
 }
 
-void set_field(Vec3d tesla) {
+class FunctionField final : public G4MagneticField {
+ public:
+  explicit FunctionField(FieldFunction function) : function_(std::move(function)) {}
+
+  void GetFieldValue(const double* point, double* field) const override {
+    const Vec3d value = CLHEP::tesla * function_({point[0], point[1], point[2]});
+    for (int axis = 0; axis < 3; ++axis) field[axis] = value[axis];
+  }
+
+ private:
+  FieldFunction function_;
+};
+
+G4MagneticField* new_field(Vec3d tesla, const FieldFunction& function) {
+  if (function) return new FunctionField(function);
+  return norm(tesla) > 0 ? new G4UniformMagField(to_geant4(tesla) * CLHEP::tesla) : nullptr;
+}
+
+void set_field(G4MagneticField* field) {
   G4FieldManager& manager = *G4TransportationManager::GetTransportationManager()->GetFieldManager();
-  auto* field = norm(tesla) > 0 ? new G4UniformMagField(to_geant4(tesla) * CLHEP::tesla) : nullptr;
   if (field != nullptr) manager.CreateChordFinder(field);
   manager.SetDetectorField(field);
 }
 
 }  // namespace
 
-PeerResults run_geant4(const Settings& settings) {
+PeerResults run_geant4(const Settings& settings, const PeerOptions& options) {
   const Hush hush;
   G4RunManager& manager = *G4RunManager::GetRunManager();
   static Application& application = install(manager);
-  application.start(settings.gun);
-  set_field(settings.field);
+  application.start(settings.gun, options.primaries_only);
+  set_field(new_field(settings.field, options.field));
   G4Random::setTheSeed(static_cast<long>(settings.seed));
   const Stopwatch clock;
   manager.BeamOn(static_cast<int>(settings.events));
