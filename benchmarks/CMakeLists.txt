@@ -16,7 +16,7 @@ if(TERCET_TRANSPORT)
   add_executable(tercet-calorimeter ${PROJECT_SOURCE_DIR}/examples/geant4/main.cpp)
   target_link_libraries(tercet-calorimeter PRIVATE Tercet::geant4 Geant4::G4physicslists)
 
-  add_executable(tercet-benchmark transport/main.cpp transport/measures.cpp)
+  add_executable(tercet-benchmark transport/detectors.cpp transport/main.cpp transport/measures.cpp)
   target_link_libraries(tercet-benchmark PRIVATE tercet_geant4_peer)
   foreach(name testem3 simple-cms testem15)
     configure_file(transport/${name}.gdml ${PROJECT_BINARY_DIR}/share/tercet/${name}.gdml COPYONLY)

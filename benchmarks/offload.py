@@ -53,7 +53,7 @@ def measure(program: Path, beam: Beam, way: str, threads: int) -> tuple[float, s
         with Path(folder, "hits.csv").open() as file:
             argon = list(csv.DictReader(file))[-1]
     seconds = float(timed[1])
-    device = re.search(r"offloaded to (.*)", done.stdout)
+    device = re.search(r"offloaded to (.*?)[,;]", done.stdout)
     mean, error = (float(argon[key]) / beam.primaries for key in ("MeV", "error"))
     about = f"{events} events in {seconds:.1f} s; argon {mean:.1f} +- {error:.1f} MeV"
     return events * beam.primaries / seconds, about + (f"; on {device[1]}" if device else "")

@@ -1,10 +1,13 @@
 // The benchmark's problems, with 0.7 mm cuts, all physics and all scoring.
 #pragma once
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <array>
 
 #include "core/io/installation.hpp"
+#include "geant4_peer.hpp"
 #include "transport/geant4/load.hpp"
 #include "transport/run.hpp"
 
@@ -76,7 +79,31 @@ Timing median_of(Settings settings, Time time) {
   return runs[1];
 }
 
+inline Timing time_geant4(const Settings& settings) {
+  const PeerResults results = run_geant4(settings);
+  double deposit = 0;
+  for (const auto& [name, part] : results.volumes) deposit += part.mean;
+  return {results.seconds, results.steps, deposit};
+}
+
+inline void print_heading(std::string_view name) {
+  fmt::print("\n{:<34} {:>7} {:>12} {:>8} {:>14} {:>13}\n", name, "events", "primaries/s", "spread",
+             "steps/primary", "MeV deposited");
+}
+
+/// Returns the rate that it prints.
+template <class Time>
+double print_row(const std::string& name, const Settings& settings, Time time) {
+  const auto [seconds, steps, deposit, spread] = median_of(settings, time);
+  fmt::print("  {:<32} {:>7} {:>12.1f} {:>6.1f} % {:>14.0f} {:>13.1f}\n", name, settings.events,
+             settings.events / seconds, 100 * spread, steps, deposit);
+  std::fflush(stdout);
+  return settings.events / seconds;
+}
+
 /// What each measure is worth on each problem, as a Markdown table.
 void print_measures(const Device& device);
+
+void print_detectors(const std::filesystem::path& folder, const Device& device);
 
 }  // namespace tercet::transport

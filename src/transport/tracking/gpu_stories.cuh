@@ -25,13 +25,13 @@ class Landing {
       cudaFreeHost(std::exchange(records_, nullptr));
       size_ = 0;
       const std::size_t wanted = count + count / 4;
-      check(cudaMallocHost(&records_, wanted * sizeof(Record)), "pinning memory for hits");
+      tercet::check(cudaMallocHost(&records_, wanted * sizeof(Record)), "pinning memory for hits");
       size_ = wanted;
     }
-    check(cudaMemcpyAsync(records_, from, count * sizeof(Record), cudaMemcpyDeviceToHost,
-                          stream_.get()),
-          "copying hits");
-    check(cudaStreamSynchronize(stream_.get()), "copying hits");
+    tercet::check(cudaMemcpyAsync(records_, from, count * sizeof(Record), cudaMemcpyDeviceToHost,
+                                  stream_.get()),
+                  "copying hits");
+    tercet::check(cudaStreamSynchronize(stream_.get()), "copying hits");
     return {records_, count};
   }
 
@@ -89,8 +89,8 @@ class Shelves {
       gather_kernel<<<blocks, journal_threads, 0, stream.get()>>>(journal, count, starts,
                                                                   shelf->records);
     }
-    check(cudaGetLastError(), "launching a kernel");
-    check(cudaStreamSynchronize(stream.get()), "gathering hits");
+    tercet::check(cudaGetLastError(), "launching a kernel");
+    tercet::check(cudaStreamSynchronize(stream.get()), "gathering hits");
     return shelf;
   }
 
@@ -105,7 +105,7 @@ class Shelves {
     }
     std::size_t free_bytes = 0;
     std::size_t total_bytes = 0;
-    check(cudaMemGetInfo(&free_bytes, &total_bytes), "asking for free memory");
+    tercet::check(cudaMemGetInfo(&free_bytes, &total_bytes), "asking for free memory");
     if (shelves_.size() >= most_kept || 2 * size * sizeof(Record) > free_bytes)
       std::erase_if(shelves_, [](const auto& shelf) { return shelf.use_count() == 1; });
     const auto after = std::ranges::upper_bound(shelves_, size, {}, &Shelf::size);

@@ -9,6 +9,7 @@
 
 #include "core/errors.hpp"
 #include "core/io/text.hpp"
+#include "core/stopwatch.hpp"
 #include "transport/geant4/offload/worker.hpp"
 #include "transport/geant4/processes.hpp"
 
@@ -21,6 +22,7 @@ struct OffloadPhysics::State {
   std::mutex mutex;
   std::weak_ptr<Offload> current;  ///< it lasts as long as some thread is in its run
   OffloadTotals totals;
+  OffloadTotals before_run;
 };
 
 namespace {
@@ -29,6 +31,16 @@ void report_fatal(const std::exception& error) {
   const bool input = dynamic_cast<const InputError*>(&error) != nullptr;
   G4Exception("tercet::OffloadPhysics", input ? "Tercet01" : "Tercet02",
               input ? FatalErrorInArgument : FatalException, error.what());
+}
+
+void report_run(const OffloadTotals& now, const OffloadTotals& before) {
+  G4cout << fmt::format(
+                "Tercet: took {} tracks, {} of them to the GPU; gave {} steps or sums, {} tracks "
+                "and {} nuclear interactions back; threads waited {:.2f} s in all",
+                now.offloaded - before.offloaded, now.on_gpu - before.on_gpu,
+                now.delivered - before.delivered, now.handed_back - before.handed_back,
+                now.nuclear - before.nuclear, now.seconds_waiting - before.seconds_waiting)
+         << G4endl;
 }
 
 OffloadOptions with_environment(OffloadOptions options) {
@@ -106,7 +118,10 @@ class TrackingManager final : public G4VTrackingManager, public G4VStateDependen
     std::unique_lock lock(state_->mutex);
     std::shared_ptr<Offload> offload = state_->current.lock();
     if (!offload) {
+      const Stopwatch clock;
       state_->current = offload = std::make_shared<Offload>(state_->options);
+      state_->before_run = state_->totals;
+      offload->notes.front() += fmt::format("; ready in {:.2f} s", clock.seconds());
       for (const std::string& note : offload->notes) G4cout << "Tercet: " << note << G4endl;
       state_->totals.field_error =
           std::max(state_->totals.field_error, offload->field_error * CLHEP::tesla);
@@ -124,12 +139,15 @@ class TrackingManager final : public G4VTrackingManager, public G4VStateDependen
     in_run_ = joined_ = false;
     worker_.reset();
     const std::scoped_lock lock(state_->mutex);
+    const bool last = offload_.use_count() == 1;
     offload_.reset();
     for (const auto count :
          {&OffloadTotals::offloaded, &OffloadTotals::on_gpu, &OffloadTotals::delivered,
           &OffloadTotals::handed_back, &OffloadTotals::nuclear}) {
       state_->totals.*count += std::exchange(totals_.*count, 0);
     }
+    state_->totals.seconds_waiting += std::exchange(totals_.seconds_waiting, 0);
+    if (last) report_run(state_->totals, state_->before_run);
   }
 
   std::shared_ptr<OffloadPhysics::State> state_;

@@ -44,6 +44,12 @@ struct Kinematics {
   std::array<double, 8> values{};
 };
 
+/// Stories lie in the order in which their tracks ended, so each is a miss in the cache.
+void prefetch(std::span<const Record> records) {
+  const std::span bytes = std::as_bytes(records.first(std::min<std::size_t>(records.size(), 6)));
+  for (std::size_t at = 0; at < bytes.size() + 32; at += 64) __builtin_prefetch(bytes.data() + at);
+}
+
 G4TrackStatus status_after(const Record& record) {
   if (record.entry == Entry::last_step) return fStopAndKill;
   return record.energy > 0 ? fAlive : fStopButAlive;
@@ -83,10 +89,20 @@ G4Track* Replay::new_track(const Record& record, const G4Track& parent) const {
   return track;
 }
 
+void Replay::select(const Place& place, const G4TouchableHistory& touchable) {
+  if (!std::exchange(selected_, place).is(place)) select_copies(touchable);
+}
+
+void Replay::go_on(G4Track& track) {
+  ++totals_->handed_back;
+  career_.go_on(track);
+}
+
 void Replay::start(G4Track& track, const Place& place) {
   const Site& site = sites_.at(place);
   here_ = {place, site.watched, site.copied};
-  if (site.copied) select_copies(*site.touchable());
+  selected_ = nowhere;
+  if (site.copied) select(place, *site.touchable());
   track.SetTouchableHandle(site.touchable);
   track.SetNextTouchableHandle(site.touchable);
   track.SetOriginTouchableHandle(site.touchable);
@@ -102,10 +118,11 @@ void Replay::start(G4Track& track, const Place& place) {
 
 void Replay::play_shower(G4Track* track, std::span<const Record> records) {
   const Lineage lineage(*track);
-  const Record* stories = records.data() + 1;
+  stories_ = records.subspan(1);
   for (pending_ = {{track, records.data()}}; !pending_.empty();) {
     const auto [next, birth] = pending_.back();
     pending_.pop_back();
+    if (!pending_.empty()) prefetch(story_of(*pending_.back().birth));
     if (career_.aborted()) {
       delete next;
       continue;
@@ -117,29 +134,28 @@ void Replay::play_shower(G4Track* track, std::span<const Record> records) {
     const bool holds = next->GetTrackStatus() == fAlive && Kinematics(*next) == born &&
                        (offload_->every_step || !career_.has_trajectory());
     born_.clear();
-    if (holds) play_story(*next, {stories + birth->story.first, birth->story.count});
-    if (is_alive(*next) && !career_.aborted()) {
-      ++totals_->handed_back;
-      career_.go_on(*next);
-    }
+    if (holds) play_story(*next, story_of(*birth), species(birth->particle));
+    if (is_alive(*next) && !career_.aborted()) go_on(*next);
     career_.end(*next);
-    queue_secondaries(stories);
+    queue_secondaries();
     career_.dispose(next);
   }
 }
 
-void Replay::play_story(G4Track& track, std::span<const Record> story) {
+void Replay::play_story(G4Track& track, std::span<const Record> story, const Species& parent) {
   G4Step& step = career_.step();
   bool between_steps = true;
   for (const Record& record : story) {
+    if (story.data() + story.size() - &record > 6) prefetch({&record + 6, 1});
     if (std::exchange(between_steps, false)) step.CopyPostToPreStepPoint();
     if (record.entry != Entry::birth) {
       if (!play_step(track, record)) return;
       between_steps = true;
       continue;
     }
+    prefetch(story_of(record));
     G4Track* secondary = new_track(record, track);
-    secondary->SetCreatorProcess(species(story.back().particle).process(record.cause));
+    secondary->SetCreatorProcess(parent.process(record.cause));
     secondary->SetTouchableHandle(here_.place.is(record.place)
                                       ? step.GetPreStepPoint()->GetTouchableHandle()
                                       : sites_.at(record.place).touchable);
@@ -184,6 +200,7 @@ G4StepStatus Replay::enter(const Record& record) {
       const Site found = sites_.locate(end.GetPosition(), end.GetMomentumDirection());
       const bool same = found.touchable->GetVolume() == end.GetPhysicalVolume();
       found.put_in(end);
+      selected_ = nowhere;
       if (same) return fAlongStepDoItProc;
     } else {
       site.put_in(end);
@@ -220,7 +237,7 @@ bool Replay::play_step(G4Track& track, const Record& record) {
                                                                : step.ClearFirstStepFlag();
   ending == fGeomBoundary || ending == fWorldBoundary ? step.SetLastStepFlag()
                                                       : step.ClearLastStepFlag();
-  if (copied) select_copies(*start.GetTouchable());
+  if (copied) select(place, *start.GetTouchable());
   const Kinematics before(track);
   career_.deliver_step();
   ++totals_->delivered;
@@ -253,7 +270,7 @@ void Replay::interact_with_nucleus(G4Track& track, Particle particle) {
 }
 
 /// Takes those whose stories still hold out of the step's secondaries, to be played next.
-void Replay::queue_secondaries(const Record* stories) {
+void Replay::queue_secondaries() {
   auto known = born_.begin();
   std::erase_if(career_.secondaries(), [&](G4Track* secondary) {
     if (known == born_.end() || known->track != secondary)
@@ -266,8 +283,6 @@ void Replay::queue_secondaries(const Record* stories) {
     }
     secondary->SetTrackID(career_.next_track_id());
     if (stacking_ != nullptr && !stacking_->is_urgent(secondary)) return true;
-    __builtin_prefetch(stories + birth.story.first);
-    __builtin_prefetch(&stories[birth.story.first].entry);
     pending_.push_back({secondary, &birth});
     return true;
   });
@@ -288,10 +303,7 @@ void Replay::play_hand_backs(G4Track* ancestor, std::span<const Record> records)
     G4Step& step = career_.step();
     if (record.cause == Cause::boundary) step.GetPostStepPoint()->SetStepStatus(fGeomBoundary);
     if (step.GetTotalEnergyDeposit() > 0) career_.deliver_step();
-    if (is_alive(*track)) {
-      ++totals_->handed_back;
-      career_.go_on(*track);
-    }
+    if (is_alive(*track)) go_on(*track);
     career_.end(*track);
     career_.dispose(track);
   }

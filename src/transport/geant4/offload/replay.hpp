@@ -54,14 +54,20 @@ class Replay {
     return species_[static_cast<std::size_t>(particle)];
   }
 
+  [[nodiscard]] std::span<const Record> story_of(const Record& birth) const {
+    return stories_.subspan(birth.story.first, birth.story.count);
+  }
+
   [[nodiscard]] G4Track* new_track(const Record& record, const G4Track& parent) const;
+  void select(const Place& place, const G4TouchableHistory& touchable);
+  void go_on(G4Track& track);
   void start(G4Track& track, const Place& place);
-  void play_story(G4Track& track, std::span<const Record> story);
+  void play_story(G4Track& track, std::span<const Record> story, const Species& parent);
   bool play_step(G4Track& track, const Record& record);
   void move_end(G4Track& track, const Record& record);
   G4StepStatus enter(const Record& record);
   void interact_with_nucleus(G4Track& track, Particle particle);
-  void queue_secondaries(const Record* stories);
+  void queue_secondaries();
 
   const Offload* offload_;
   Stacking* stacking_;
@@ -70,8 +76,11 @@ class Replay {
   Sites sites_;
   std::array<Species, particle_count> species_;
 
+  std::span<const Record> stories_;  ///< of the current shower
   std::vector<Pending> pending_;
   std::vector<Pending> born_;  ///< of the current track
+
+  Place selected_ = nowhere;  ///< whose copies Geant4's volumes are known to stand for
 
   /// Of the current track's last point.
   struct {

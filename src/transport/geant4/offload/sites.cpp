@@ -55,7 +55,7 @@ Site Sites::build(const Place& place) const {
 
 Site Sites::locate(const G4ThreeVector& position, const G4ThreeVector& direction) {
   G4VPhysicalVolume* volume = theirs_.LocateGlobalPointAndSetup(position, &direction, false, false);
-  if (volume == nullptr) return build({{Node::none, Node::none, Node::none, Node::none}});
+  if (volume == nullptr) return build(nowhere);
   const G4LogicalVolume& logical = *volume->GetLogicalVolume();
   return {.touchable = theirs_.CreateTouchableHistory(),
           .material = logical.GetMaterial(),

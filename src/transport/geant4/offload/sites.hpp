@@ -8,6 +8,8 @@
 
 namespace tercet::transport {
 
+inline constexpr Place nowhere{{Node::none, Node::none, Node::none, Node::none}};
+
 /// A placed volume, as one thread of Geant4 knows it.
 struct Site {
   Place place{};

@@ -2,6 +2,7 @@
 
 #include <Randomize.hh>
 
+#include "core/stopwatch.hpp"
 #include "transport/geant4/processes.hpp"
 #include "transport/geant4/vectors.hpp"
 
@@ -115,7 +116,10 @@ void Worker::send() {
 void Worker::receive() {
   Parcel parcel = std::move(away_.front());
   away_.pop_front();
-  deliver(parcel.primaries, parcel.tracks, parcel.share.get());
+  const Stopwatch clock;
+  const Share share = parcel.share.get();
+  totals_->seconds_waiting += clock.seconds();
+  deliver(parcel.primaries, parcel.tracks, share);
 }
 
 Share Worker::follow_now(std::span<Primary> primaries, bool on_gpu) {
@@ -150,7 +154,9 @@ void Worker::deliver(std::span<Primary> primaries, std::span<G4Track*> tracks, c
         std::ranges::lower_bound(primaries, sum.event - share.events.first, {}, &Primary::event);
     replay_.play_sum(sum, *tracks[static_cast<std::size_t>(first - primaries.begin())]);
   }
+  const Stopwatch clock;
   const std::span<const Record> records = share.harvest->read(share.primaries);
+  if (share.on_gpu) totals_->seconds_waiting += clock.seconds();
   const uint32_t* starts = &share.harvest->starts[share.primaries.first];
   for (std::size_t i = 0; i < tracks.size(); ++i) {
     const auto own = records.subspan(starts[i] - starts[0], starts[i + 1] - starts[i]);

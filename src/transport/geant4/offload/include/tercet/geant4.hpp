@@ -62,6 +62,7 @@ struct OffloadTotals {
   std::uint64_t delivered = 0;    ///< steps and cell sums given to the application
   std::uint64_t handed_back = 0;  ///< tracks that Geant4 went on with
   std::uint64_t nuclear = 0;      ///< gamma- and electro-nuclear interactions
+  double seconds_waiting = 0;     ///< for the GPU and for its hits, summed over the threads
   double field_error = 0;         ///< the largest of any sampled field
 };
 
