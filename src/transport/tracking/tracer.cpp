@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <utility>
 
 #include "core/errors.hpp"
 #include "core/trace/scope.hpp"
