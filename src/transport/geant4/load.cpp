@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <G4ProductionCuts.hh>
+#include <G4Region.hh>
 #include <G4RegionStore.hh>
 
 #include "core/errors.hpp"
