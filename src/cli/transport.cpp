@@ -11,11 +11,13 @@
 #include "core/io/output_folder.hpp"
 #include "core/progress.hpp"
 #include "transport/geant4/load.hpp"
+#include "transport/input/field_table.hpp"
 #include "transport/run.hpp"
 #include "transport/scoring/arrays.hpp"
 #include "transport/scoring/report.hpp"
 #include "transport/scoring/summary.hpp"
 #include "transport/tuning.hpp"
+#include "transport/units.hpp"
 
 namespace tercet::cli {
 namespace {
@@ -29,6 +31,7 @@ constexpr std::array specs{
     OptionSpec{"direction", "X,Y,Z|isotropic", "Which way it goes"},
     OptionSpec{"events", "N", "How many primaries"},
     OptionSpec{"field", "BX,BY,BZ", "A uniform magnetic field (default: none)"},
+    OptionSpec{"field-map", "FILE", "Or a table of r z Br Bz [Bphi], or of x y z Bx By Bz"},
     OptionSpec{"cut", "L", "Range cut, where no region has its own (default: 0.7 mm)"},
     OptionSpec{"seed", "S", "Of the random numbers (default: 1)"},
     OptionSpec{"depth", "BINS,FROM,TO",
@@ -41,14 +44,6 @@ constexpr std::array specs{
     OptionSpec{"queue-size", "N",
                "Tracks in flight; never changes the results (default: automatic)"},
 };
-
-constexpr std::array energy_units{Unit{"eV", 1e-6}, Unit{"keV", 1e-3}, Unit{"MeV", 1},
-                                  Unit{"GeV", 1e3}, Unit{"TeV", 1e6},  Unit{"PeV", 1e9}};
-constexpr std::array length_units{Unit{"nm", 1e-6}, Unit{"um", 1e-3}, Unit{"µm", 1e-3},
-                                  Unit{"mm", 1},    Unit{"cm", 10},   Unit{"m", 1e3},
-                                  Unit{"km", 1e6}};
-constexpr std::array field_units{Unit{"T", 1},    Unit{"tesla", 1},    Unit{"mT", 1e-3},
-                                 Unit{"kG", 0.1}, Unit{"gauss", 1e-4}, Unit{"G", 1e-4}};
 
 auto quantity(std::span<const Unit> units) {
   return [=](std::string_view text) { return parse_quantity(text, units); };
@@ -101,6 +96,12 @@ Settings settings_from(const Options& options) {
   s.max_substeps = options.get("max-substeps", count(least_substeps, 1000), s.max_substeps);
   s.woodcock = options.get("woodcock", parse_woodcock, s.woodcock);
   check(s);
+  if (options.has("field-map")) {
+    if (options.has("field")) throw InputError("give --field or --field-map, not both");
+    const auto fields = std::make_shared<Fields>();
+    fields->maps.push_back(read_field_map(options.path("field-map")));
+    s.maps = fields;
+  }
   return s;
 }
 
@@ -115,8 +116,10 @@ Json given_values(const Options& options) {
 }
 
 RunRecord record_from(const Options& options) {
-  return {options.path("geometry"), options.get("cut", quantity(length_units), default_cut),
-          options.device()};
+  RunRecord record{options.path("geometry"),
+                   options.get("cut", quantity(length_units), default_cut), options.device()};
+  if (options.has("field-map")) record.field_map = options.path("field-map");
+  return record;
 }
 
 Model load(const RunRecord& record) {

@@ -14,6 +14,9 @@ add_library(
   geometry/outline.cpp
   geometry/replica.cpp
   geometry/solid_store.cpp
+  input/field_columns.cpp
+  input/field_table.cpp
+  input/line_reader.cpp
   physics/physics.cpp
   run.cpp
   scoring/arrays.cpp

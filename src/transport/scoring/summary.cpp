@@ -38,6 +38,18 @@ Json json_of(const std::vector<Kills>& kills) {
   return all;
 }
 
+Json field_map(const RunRecord& record, const Settings& settings) {
+  if (record.field_map.empty()) return nullptr;
+  const FieldMap& map = settings.maps->maps.front();
+  const bool cartesian = map.kind == GridKind::cartesian;
+  const auto axes = [&](auto v) { return cartesian ? json_of(v) : Json{v.x, v.z}; };
+  return {{"file", std::filesystem::absolute(record.field_map).string()},
+          {"grid", cartesian ? "x-y-z" : "r-z"},
+          {"points", axes(map.size)},
+          {"low", axes(map.extent.low)},
+          {"high", axes(map.extent.high)}};
+}
+
 Json inputs(const RunRecord& record, const Settings& settings) {
   const Gun& gun = settings.gun;
   const DepthAxis depth = settings.depth.value_or(DepthAxis{});
@@ -47,6 +59,7 @@ Json inputs(const RunRecord& record, const Settings& settings) {
           {"position", json_of(gun.position)},
           {"direction", gun.direction ? json_of(normalized(*gun.direction)) : Json("isotropic")},
           {"field", json_of(settings.field)},
+          {"field_map", field_map(record, settings)},
           {"cut", record.cut},
           {"events", settings.events},
           {"seed", settings.seed},

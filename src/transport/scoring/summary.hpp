@@ -16,6 +16,7 @@ struct RunRecord {
   double setup_seconds = 0;
   double total_seconds = 0;
   Appendix appendix;
+  std::filesystem::path field_map;  ///< empty if there is none
 };
 
 void write_summary(const std::filesystem::path& file, const Model& model, const RunRecord& record,
