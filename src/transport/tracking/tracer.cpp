@@ -10,10 +10,12 @@
 namespace tercet::transport {
 namespace {
 
+constexpr std::size_t max_records = 1U << 30U;
+
 /// The journal is copied once as it is gathered, and earlier copies may still be being read.
 std::size_t records_that_fit(const Device& device) {
   const std::size_t bytes = device.gpu ? device.gpu->free_bytes / 8 : host_memory_bytes() / 64;
-  return std::min<std::size_t>(bytes / sizeof(Record), 1U << 30U);
+  return std::min(bytes / sizeof(Record), max_records);
 }
 
 }  // namespace
@@ -25,7 +27,9 @@ Tracer::Tracer(const Model& model, const Settings& settings, const Device& devic
       records_per_mev_(recording.stories ? 10 : 0.01),
       backend_(backend_for(model, settings, device, traced_)),
       pipeline_(*backend_, model, settings, event_window, traced_) {
-  if (recording.most_records > 0) most_records_ = std::min(most_records_, recording.most_records);
+  // Only the caller knows how many threads share the host's memory.
+  if (recording.most_records > 0)
+    most_records_ = std::min(device.gpu ? most_records_ : max_records, recording.most_records);
   if (!traced_) return;
   Memory& memory = pipeline_.memory();
   journal_ = {.roles = memory.share(recording.roles),
@@ -93,9 +97,9 @@ JournalCounts Tracer::attempt(std::span<const Primary> primaries, double energy,
 
 Harvest Tracer::follow(std::span<const Primary> primaries, uint32_t first_event,
                        std::span<EventTally> events) {
-  Harvest harvest{.starts = {0}};
   std::ranges::fill(events, EventTally{});
-  if (primaries.empty()) return harvest;
+  if (primaries.empty()) return {.starts = {0}, .tallies = pipeline_.take_tallies()};
+  Harvest harvest{.starts = {0}};
   const double event_count = primaries.back().event - first_event + 1.0;
   if (numbers_.count * journal_.times.bins * event_count >= 0x1p63)
     throw InputError("the geometry has too many placed volumes to sum by cell and time bin");
