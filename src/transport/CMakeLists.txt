@@ -16,10 +16,17 @@ add_library(
   geometry/solid_store.cpp
   input/field_columns.cpp
   input/field_table.cpp
+  input/hepmc_reader.cpp
+  input/hepmc_records.cpp
   input/line_reader.cpp
+  input/primaries.cpp
+  listed_run.cpp
   physics/physics.cpp
   run.cpp
   scoring/arrays.cpp
+  scoring/hdf5_tables.cpp
+  scoring/hit_settings.cpp
+  scoring/hit_writer.cpp
   scoring/report.cpp
   scoring/results.cpp
   scoring/summary.cpp
@@ -61,6 +68,7 @@ add_library(
   geant4/import_primitives.cpp
   geant4/import_solids.cpp
   geant4/load.cpp
+  geant4/root_tables.cpp
   geant4/session.cpp)
 target_link_libraries(tercet_geant4 PUBLIC tercet_transport Geant4::G4gdml Geant4::G4physicslists
                                            Geant4::G4run)

@@ -16,5 +16,6 @@ inline constexpr std::array field_units{Unit{"T", 1},    Unit{"tesla", 1},    Un
                                         Unit{"kG", 0.1}, Unit{"gauss", 1e-4}, Unit{"G", 1e-4}};
 inline constexpr std::array time_units{Unit{"ps", 1e-3}, Unit{"ns", 1},   Unit{"us", 1e3},
                                        Unit{"µs", 1e3},  Unit{"ms", 1e6}, Unit{"s", 1e9}};
+inline constexpr std::array birks_units{Unit{"mm/MeV", 1}, Unit{"cm/MeV", 10}};
 
 }  // namespace tercet::transport

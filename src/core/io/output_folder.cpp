@@ -57,7 +57,8 @@ fs::path OutputFolder::draft(const std::string& name) {
 
 std::optional<fs::path> OutputFolder::publish() {
   std::optional<fs::path> backup;
-  for (const auto& name : names_) {
+  superseded_.insert(names_.begin(), names_.end());
+  for (const auto& name : std::exchange(superseded_, {})) {
     if (published_.contains(name) || !fs::exists(fs::symlink_status(folder_ / name))) continue;
     if (!backup) backup = create_backup_folder(folder_);
     fs::rename(folder_ / name, *backup / name);

@@ -30,6 +30,9 @@ class OutputFolder {
   /// Where to write the file that `publish` will call `name`.
   std::filesystem::path draft(const std::string& name);
 
+  /// Has `publish` move an earlier run's `name` to the backup, even if this run writes none.
+  void supersede(const std::string& name) { superseded_.insert(name); }
+
   /// Returns the backup folder, if one was needed. A file published before is only replaced.
   std::optional<std::filesystem::path> publish();
 
@@ -37,7 +40,7 @@ class OutputFolder {
   [[nodiscard]] std::filesystem::path draft_path(const std::string& name) const;
 
   std::filesystem::path folder_;
-  std::set<std::string> names_, published_;
+  std::set<std::string> names_, superseded_, published_;
 };
 
 }  // namespace tercet

@@ -29,25 +29,32 @@ void warn_of_missing_cuts(Session& session) {
 }  // namespace
 
 Model load_gdml(const std::filesystem::path& file, double cut) {
+  return load_marked_gdml(file, cut).model;
+}
+
+MarkedModel load_marked_gdml(const std::filesystem::path& file, double cut) {
   if (!(cut >= 0) || cut > 1e9) {
     throw InputError(fmt::format("cut: found {:g} mm, expected a length from 0 to 1000 km", cut));
   }
   const GdmlOutline outline(file);
   const Hush hush;
   Session& session = Session::instance();
-  Model model;
+  MarkedModel marked;
+  Model& model = marked.model;
   try {
     ImportedGeometry imported = import_geometry(session.read(file));
     for (const std::string& warning : outline.warnings()) session.warn(warning);
     warn_of_missing_cuts(session);
     session.build_tables(cut);
     model = import_model(imported);
+    for (const LabelOrigin& label : imported.labels)
+      marked.sensitive.push_back(session.is_sensitive(label.volume));
   } catch (const InputError& error) {
     throw InputError(outline.locate(error.what()));
   }
   model.envelopes = choose_envelopes(model.geometry, model.physics);
   model.warnings = session.take_warnings();
-  return model;
+  return marked;
 }
 
 }  // namespace tercet::transport

@@ -14,4 +14,12 @@ inline constexpr double default_cut = 0.7;
 /// from the same thread. Whatever is wrong with the file is an InputError.
 Model load_gdml(const std::filesystem::path& file, double cut = default_cut);
 
+struct MarkedModel {
+  Model model;
+  std::vector<bool> sensitive;  ///< by label: whether the file gives it the auxiliary SensDet
+};
+
+/// The same, for a run with hits.
+MarkedModel load_marked_gdml(const std::filesystem::path& file, double cut = default_cut);
+
 }  // namespace tercet::transport

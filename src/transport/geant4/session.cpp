@@ -146,7 +146,17 @@ G4VPhysicalVolume& Session::read(const std::filesystem::path& file) {
   world_ = parser.GetWorldVolume();
   if (world_ == nullptr) throw InputError("of several <setup> elements, none is named 'Default'");
   correct_world(*world_);
+  sensitive_.clear();
+  for (const auto& [volume, notes] : *parser.GetAuxMap()) {
+    if (std::ranges::any_of(notes, [](const auto& note) { return note.type == "SensDet"; }))
+      sensitive_.insert(volume);
+  }
   return *world_;
+}
+
+bool Session::is_sensitive(G4LogicalVolume* volume) const {
+  return sensitive_.contains(volume) ||
+         sensitive_.contains(G4ReflectionFactory::Instance()->GetConstituentLV(volume));
 }
 
 void Session::build_tables(double cut) {

@@ -2,10 +2,12 @@
 
 #include <cstddef>
 #include <filesystem>
+#include <set>
 #include <streambuf>
 #include <string>
 #include <vector>
 
+class G4LogicalVolume;
 class G4Region;
 class G4RunManager;
 class G4VModularPhysicsList;
@@ -38,6 +40,9 @@ class Session {
   G4VPhysicalVolume& read(const std::filesystem::path& file);
   void build_tables(double cut);
 
+  /// Whether the file gave the auxiliary SensDet to a volume, or to the one that it reflects.
+  [[nodiscard]] bool is_sensitive(G4LogicalVolume* volume) const;
+
   void warn(std::string message);
   /// The first few since the last call, and a count of the rest.
   std::vector<std::string> take_warnings();
@@ -53,6 +58,7 @@ class Session {
   G4RunManager* run_manager_ = nullptr;
   G4VModularPhysicsList* physics_ = nullptr;
   G4VPhysicalVolume* world_ = nullptr;
+  std::set<const G4LogicalVolume*> sensitive_;
   std::vector<std::string> warnings_;
   std::size_t unshown_warnings_ = 0;
 };

@@ -1,8 +1,9 @@
 #include "transport/scoring/arrays.hpp"
 
 #include <algorithm>
-#include <highfive/highfive.hpp>
 #include <limits>
+
+#include "transport/scoring/hdf5_errors.hpp"
 
 namespace tercet::transport {
 namespace {
@@ -50,6 +51,14 @@ void write_events(HighFive::Group group, const Results& results) {
   write_energy("killed", &EventTally::killed);
   write_column(group, "positrons_lost", "1", events.size(),
                [&](std::size_t i) { return static_cast<int32_t>(events[i].positrons_lost); });
+  if (results.primaries) {
+    const auto& given = results.primaries->events;
+    write_column(group, "number", "1", given.size(),
+                 [&](std::size_t i) { return given[i].number; });
+    write_column(group, "primary_energy", "MeV", given.size(),
+                 [&](std::size_t i) { return given[i].energy; });
+  }
+  if (!results.has_exit_angles) return;
   write_column(group, "exit_angle", "degree", events.size(),
                [&](std::size_t i) { return static_cast<float>(exit_degrees(events[i])); });
 }
@@ -84,20 +93,15 @@ void write_exit_angles(HighFive::Group group, const Results& results) {
 }  // namespace
 
 void write_arrays(const std::filesystem::path& file, const Results& results) {
-  const HighFive::SilenceHDF5 errors_are_thrown;
-  HighFive::register_logging_callback([](auto&&...) {});
-  try {
+  write_hdf5(file, [&] {
     HighFive::File out(file.string(), HighFive::File::Truncate);
     out.createAttribute("schema", schema);
     out.createAttribute("version", std::string(TERCET_VERSION));
     write_events(out.createGroup("events"), results);
     write_depth(out.createGroup("depth"), results);
-    write_exit_angles(out.createGroup("exit_angle"), results);
+    if (results.has_exit_angles) write_exit_angles(out.createGroup("exit_angle"), results);
     out.flush();
-  } catch (const HighFive::Exception& error) {
-    throw std::runtime_error("cannot write " + file.string() + "; is the disk full? " +
-                             error.what());
-  }
+  });
 }
 
 }  // namespace tercet::transport

@@ -17,7 +17,8 @@ std::string row(const std::string& name, const Estimate& value, double gun_energ
       value.error > 0 ? std::clamp(1 - static_cast<int>(std::floor(std::log10(value.error))), 0, 9)
                       : 3;
   return fmt::format("  {:<26} {:>14.{}f} +- {:<11.{}f} {:6.2f} %\n", printable(name), value.mean,
-                     decimals, value.error, decimals, 100 * value.mean / gun_energy);
+                     decimals, value.error, decimals,
+                     gun_energy > 0 ? 100 * value.mean / gun_energy : 0);
 }
 
 std::string largest(const char* title, std::vector<NamedEstimate> rows, double gun_energy) {
@@ -38,11 +39,15 @@ std::string largest(const char* title, std::vector<NamedEstimate> rows, double g
 
 std::string report(const Results& results) {
   const Settings& settings = results.settings;
-  const double energy = settings.gun.energy;
-  std::string text = fmt::format("{} x {} of {:g} MeV in {:.3g} s ({:.4g} events/s)\n\n",
-                                 settings.events, name_of(settings.gun.particle), energy,
+  const auto& census = results.primaries;
+  const double energy = census ? census->mean_energy : settings.gun.energy;
+  const std::string what =
+      census ? fmt::format("events with a mean of {:g} MeV", energy)
+             : fmt::format("x {} of {:g} MeV", name_of(settings.gun.particle), energy);
+  std::string text = fmt::format("{} {} in {:.3g} s ({:.4g} events/s)\n\n", settings.events, what,
                                  results.seconds, settings.events / results.seconds);
-  text += "MeV per event, and share of the gun's energy\n";
+  text +=
+      fmt::format("MeV per event, and share of the {} energy\n", census ? "primaries'" : "gun's");
   text += row("deposited", results.deposit, energy);
   text += row("escaped", results.escaped, energy);
   if (!results.kills.empty()) text += row("in killed tracks", results.killed, energy);

@@ -3,6 +3,7 @@
 #include <string>
 #include <vector>
 
+#include "transport/input/primaries.hpp"
 #include "transport/model.hpp"
 #include "transport/scoring/tallies.hpp"
 #include "transport/settings.hpp"
@@ -42,6 +43,8 @@ struct Results {
   Settings settings;  ///< complete
   double mev_per_quantum = 0;
   std::vector<EventTally> events;
+  bool has_exit_angles = true;
+  std::optional<PrimaryCensus> primaries;  ///< if they came from a file, and the gun is a stand-in
 
   Estimate deposit, escaped, killed;
   double deposit_rms = 0;

@@ -50,24 +50,63 @@ Json field_map(const RunRecord& record, const Settings& settings) {
           {"high", axes(map.extent.high)}};
 }
 
-Json inputs(const RunRecord& record, const Settings& settings) {
+Json json_of(const PrimaryCensus::Count& count) {
+  return {{"count", count.particles}, {"energy", count.energy}};
+}
+
+Json json_of(const std::map<int32_t, PrimaryCensus::Count>& counts) {
+  Json::object_t all;
+  for (const auto& [pdg, count] : counts)
+    all.Container::emplace_back(std::to_string(pdg), json_of(count));
+  return all;
+}
+
+Json json_of(const PrimaryCensus& census) {
+  return {{"mean_energy", census.mean_energy},
+          {"followed", json_of(census.followed)},
+          {"other_particles", json_of(census.others)},
+          {"outside_world", json_of(census.outside_world)},
+          {"beyond_tables", json_of(census.beyond_tables)}};
+}
+
+Json hit_inputs(const HitRecord& hits) {
+  const HitSettings& settings = hits.settings;
+  Json birks = Json::object();
+  for (const auto& [material, constant] : settings.birks)
+    birks[material.empty() ? "*" : material] = constant;
+  return {{"hits", settings.kind()},
+          {"hits_format", hits.format},
+          {"sensitive", settings.sensitive},
+          {"time_bins", {settings.times.bins, settings.times.width}},
+          {"birks", birks}};
+}
+
+Json inputs(const RunRecord& record, const Results& results) {
+  const Settings& settings = results.settings;
   const Gun& gun = settings.gun;
   const DepthAxis depth = settings.depth.value_or(DepthAxis{});
-  return {{"geometry", std::filesystem::absolute(record.geometry).string()},
-          {"particle", name_of(gun.particle)},
-          {"energy", gun.energy},
-          {"position", json_of(gun.position)},
-          {"direction", gun.direction ? json_of(normalized(*gun.direction)) : Json("isotropic")},
-          {"field", json_of(settings.field)},
-          {"field_map", field_map(record, settings)},
-          {"cut", record.cut},
-          {"events", settings.events},
-          {"seed", settings.seed},
-          {"depth", {depth.bins, depth.low, depth.high}},
-          {"max_substeps", settings.max_substeps},
-          {"woodcock", settings.woodcock ? "auto" : "off"},
-          {"track_order", name_of(settings.track_order)},
-          {"queue_size", settings.queue_size}};
+  Json all{{"geometry", std::filesystem::absolute(record.geometry).string()},
+           {"particle", name_of(gun.particle)},
+           {"energy", gun.energy},
+           {"position", json_of(gun.position)},
+           {"direction", gun.direction ? json_of(normalized(*gun.direction)) : Json("isotropic")},
+           {"field", json_of(settings.field)},
+           {"field_map", field_map(record, settings)},
+           {"cut", record.cut},
+           {"events", settings.events},
+           {"seed", settings.seed},
+           {"depth", {depth.bins, depth.low, depth.high}},
+           {"max_substeps", settings.max_substeps},
+           {"woodcock", settings.woodcock ? "auto" : "off"},
+           {"track_order", name_of(settings.track_order)},
+           {"queue_size", settings.queue_size}};
+  if (results.primaries) {
+    all["primaries"] = std::filesystem::absolute(results.primaries->file).string();
+    all["depth_from"] = {{"position", all["position"]}, {"direction", all["direction"]}};
+    for (const char* key : {"particle", "energy", "position", "direction"}) all[key] = nullptr;
+  }
+  if (record.hits) all.update(hit_inputs(*record.hits));
+  return all;
 }
 
 Json woodcock_volumes(const Model& model, const Settings& settings) {
@@ -85,10 +124,10 @@ void write_summary(const std::filesystem::path& file, const Model& model, const 
   const auto steps = static_cast<double>(effort.charged_steps + effort.photon_steps);
   Json deposit = json_of(results.deposit);
   deposit["rms"] = results.deposit_rms;
-  const Json summary{
+  Json summary{
       {"geant4_version", model.geant4_version},
       {"units", {{"energy", "MeV"}, {"length", "mm"}, {"field", "T"}, {"time", "s"}}},
-      {"inputs", inputs(record, results.settings)},
+      {"inputs", inputs(record, results)},
       {"device", json_of(record.device)},
       {"timings",
        {{"setup", record.setup_seconds},
@@ -108,6 +147,9 @@ void write_summary(const std::filesystem::path& file, const Model& model, const 
       {"materials", json_of(results.materials)},
       {"volumes", json_of(results.volumes)},
   };
+  if (results.primaries) summary["primaries"] = json_of(*results.primaries);
+  if (const auto& hits = record.hits)
+    summary["hits"] = {{"file", hits->file()}, {"count", hits->count}, {"volumes", hits->volumes}};
   std::ofstream out(file);
   out << json_text(summary_of("transport", summary, record.appendix));
   out.close();

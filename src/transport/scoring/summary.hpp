@@ -4,9 +4,19 @@
 
 #include "core/device/device.hpp"
 #include "core/io/json.hpp"
+#include "transport/scoring/hit_settings.hpp"
 #include "transport/scoring/results.hpp"
 
 namespace tercet::transport {
+
+struct HitRecord {
+  HitSettings settings;
+  std::string format;  ///< "hdf5" or "root"
+  std::vector<std::string> volumes;
+  uint64_t count = 0;
+
+  [[nodiscard]] std::string file() const { return format == "root" ? "hits.root" : "hits.h5"; }
+};
 
 /// What a summary records beside the results.
 struct RunRecord {
@@ -17,6 +27,7 @@ struct RunRecord {
   double total_seconds = 0;
   Appendix appendix;
   std::filesystem::path field_map;  ///< empty if there is none
+  std::optional<HitRecord> hits;
 };
 
 void write_summary(const std::filesystem::path& file, const Model& model, const RunRecord& record,

@@ -1,0 +1,29 @@
+#pragma once
+
+#include "transport/input/hepmc_records.hpp"
+#include "transport/input/line_reader.hpp"
+
+namespace tercet::transport {
+
+/// The events of a HepMC3 or HepMC2 ASCII file, or of several that are joined end to end.
+/// Whatever is wrong with the file is an InputError that names the line.
+class HepmcReader {
+ public:
+  explicit HepmcReader(const std::filesystem::path& file) : lines_(file) {}
+
+  /// Nothing after the last.
+  std::optional<GeneratedEvent> next();
+
+ private:
+  bool advance();
+  [[nodiscard]] bool at_marker() const { return words_[0].starts_with("HepMC::"); }
+  void read_marker();
+  GeneratedEvent read_event();
+
+  LineReader lines_;
+  std::vector<std::string_view> words_;  ///< of a line that is still to be dealt with
+  int version_ = 0;                      ///< zero outside a listing
+  uint64_t events_ = 0;
+};
+
+}  // namespace tercet::transport
