@@ -40,7 +40,8 @@ class FieldMaps(TransportTest):
         grid = itertools.product(AXIS, repeat=3)
         file = self.write("map.txt", text_of((*point, 0, 2, 3) for point in grid))
         for device in self.devices():
-            run = {"device": device, "events": 3000}
+            # The field turns the beam until it grazes the water, and much of it comes back out.
+            run = {"device": device, "events": 3000, "position": "-9,0,0"}
             mapped = self.summary_of(command_line(field_map=file, seed=2, **run))
             uniform = self.summary_of(command_line(field="0,2,3", **run))
             self.assert_agree(mapped["deposit"], uniform["deposit"])

@@ -123,7 +123,7 @@ class Hits(TransportTest):
                 np.testing.assert_allclose(
                     steps["t1"], np.array([105, 305, 505]) / speed, rtol=1e-5
                 )
-                self.assertEqual(self.summary()["hits"]["volumes"], ["strip", "strip_refl"])
+                self.assertEqual(self.summary()["hits"]["volumes"], ["strip", "strip#2"])
 
     def test_birks_law(self) -> None:
         for device in self.devices():

@@ -1,3 +1,5 @@
+import importlib
+import importlib.util
 import unittest
 from typing import Any
 
@@ -16,7 +18,7 @@ from transport_files import (
     vectors,
 )
 
-# A pi0 decays where it is made, and a kaon elsewhere. Particle 8 comes from the event's own position.
+# A pi0 decays where it is made, and a kaon elsewhere. Particle 8 has no vertex.
 CASCADE = """
     E 41 3 8 @ -10 -20 -30 3
     U GEV CM
@@ -74,6 +76,44 @@ class Primaries(TransportTest):
             expected = [(-0.6, 0, 0.8), (0, 0.6, -0.8), (-1, 0, 0), (0, -1, 0)]
             np.testing.assert_allclose(ways, expected, atol=1e-5)
             self.assertEqual(list(self.table("events", "transport.h5")["number"]), [41])
+
+    @unittest.skipUnless(importlib.util.find_spec("pyHepMC3"), "needs HepMC3's Python bindings")
+    def test_files_from_the_library(self) -> None:
+        hepmc = importlib.import_module("pyHepMC3").HepMC3
+        random = np.random.default_rng(5)
+        events, expected = [], []
+        for number in range(20):
+            event = hepmc.GenEvent(hepmc.Units.GEV, hepmc.Units.CM)
+            # Every other event is a gun's, whose first vertex has no incoming particle.
+            alive = [hepmc.GenParticle(hepmc.FourVector(0, 0, 1, 1), 11, 4)] if number % 2 else []
+            for k in range(8):
+                vertex = hepmc.GenVertex(hepmc.FourVector(*random.uniform(1, 5, 4) * (k % 3 == 0)))
+                if alive:
+                    parent = alive.pop(random.integers(len(alive)))
+                    parent.set_status(2)
+                    vertex.add_particle_in(parent)
+                for p in random.normal(0, 0.01, (2, 3)):
+                    alive.append(hepmc.GenParticle(hepmc.FourVector(*p, np.linalg.norm(p)), 22, 1))
+                    vertex.add_particle_out(alive[-1])
+                event.add_vertex(vertex)
+            events.append(event)
+            for photon in alive:
+                at = photon.production_vertex().position()
+                expected.append(
+                    (1e3 * photon.momentum().e(), 10 * at.y(), 10 * at.t() / LIGHT_SPEED)
+                )
+
+        for form in (hepmc.WriterAscii, hepmc.WriterAsciiHepMC2):
+            writer = form(str(self.folder / "written.hepmc"))
+            for event in events:
+                writer.write_event(event)
+            writer.close()
+            text = (self.folder / "written.hepmc").read_text()
+            self.summary_of(self.line(text, TRACKER, hits="steps", sensitive="world"))
+            steps = self.table()
+            first = rows(steps, (steps["parent"] == 0) & (steps["step"] == 1))
+            found = sorted(zip(first["energy"], first["y0"], first["t0"], strict=True))
+            np.testing.assert_allclose(found, sorted(expected), rtol=1e-6)
 
     def test_what_is_left_out_is_reported(self) -> None:
         events = [CASCADE, CASCADE, photons(3, [5, 6], x=5000), photons(4, [2e8, 1e-5, 0])]
