@@ -12,6 +12,7 @@
 #include "core/stop_signals.hpp"
 #include "transport/geant4/load.hpp"
 #include "transport/geant4/root_tables.hpp"
+#include "transport/input/field_table.hpp"
 #include "transport/listed_run.hpp"
 #include "transport/scoring/arrays.hpp"
 #include "transport/scoring/hit_writer.hpp"
@@ -117,6 +118,7 @@ void run_transport(const Options& options) {
   record.setup_seconds = clock.seconds();
 
   for (const auto& warning : job.model.warnings) tell("warning", warning);
+  if (asked.maps) tell("field map", describe(asked.maps->maps.front()));
   tell_device(record.device);
   ProgressBar bar(job.settings.events, "events");
   const Results results = run_job(job, record, folder, [&](uint64_t done) { bar.update(done); });

@@ -74,7 +74,7 @@ class FieldMaps(TransportTest):
         for text in [
             "\ufeff# Magnet 2\r\n\r\nR,Z,B_r,B_z\r\n" + text_of(table, ",").replace("\n", ",\r\n"),
             text_of(sorted(table, key=lambda row: row[1]), "\t").replace("\n", " # measured\n"),
-            "% r (cm)  z (m)  Br (kG)  Bz (Gauss)\n" + text_of(other_units).rstrip(),
+            "% Columns: R (CM)  z (m)  Br (kG)  Bz (Gauss)\n" + text_of(other_units).rstrip(),
             '"Bz [G]";"Br [kG]";"z [m]";"r [cm]"\n'
             + text_of((row[::-1] for row in other_units), ";"),
         ]:
@@ -86,7 +86,8 @@ class FieldMaps(TransportTest):
         (self.folder / "case").mkdir()
         self.write("case/map.txt", RZ)
         toml = self.write("case/run.toml", f"geometry = '{TRACKER}'\nfield_map = 'map.txt'")
-        found = self.summary_of(command_line(toml))["inputs"]["field_map"]
+        self.assertIn("z from 0 to 10 mm, up to 1 T", self.run_line(command_line(toml)).stderr)
+        found = self.summary()["inputs"]["field_map"]
         self.assertEqual((found["grid"], found["high"]), ("r-z", [5, 10]))
 
     def test_bad_tables(self) -> None:
@@ -97,6 +98,7 @@ class FieldMaps(TransportTest):
             ("r z Br Bx\n" + RZ, "map.txt:1:", "r z Br Bz"),
             ("# r[in] z[in] Br Bz\n" + RZ, "map.txt:1:", "'in'"),
             (RZ + "r/cm z/cm Br Bz\n", "map.txt:5:", "differ"),
+            ("# r/cm z/cm Br/T Bz/T Bmod/T\n" + RZ, "map.txt:1:", "'Bmod'"),
             ("1 2 3\n", "map.txt:1:", "3 columns"),
             (RZ + "10 0 0\n", "map.txt:5:", "expected 4"),
             (RZ + "10 0 0 nan\n", "map.txt:5:", "'nan'"),

@@ -19,6 +19,7 @@ inline const std::string& leaf_store_class(int64 /*type*/) {
 #include <tools/wroot/file>
 #include <tools/wroot/ntuple>
 
+#include "core/errors.hpp"
 #include "core/io/text.hpp"
 
 namespace tercet::transport {
@@ -26,6 +27,8 @@ namespace {
 
 using Tree = tools::wroot::ntuple;
 
+/// The writer numbers entries with 32 bits.
+constexpr uint64_t most_rows = (1U << 31U) - 1;
 constexpr uint32_t basket_bytes = 1U << 18U;
 
 /// Sets a branch to the value in a row of its column.
@@ -68,6 +71,9 @@ class RootTables final : public TableFile {
       }
       tree->set_basket_size(basket_bytes);
     }
+    if (tree->entries() + table.rows() > most_rows)
+      throw InputError(
+          "a ROOT file holds 2^31 - 1 hits at most; use --hits-format hdf5, or fewer events");
     for (std::size_t row = 0; row < table.rows(); ++row) {
       for (std::size_t i = 0; i < columns.size(); ++i) setters[i](columns[i], row);
       check(tree->add_row());

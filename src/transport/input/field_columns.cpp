@@ -14,6 +14,7 @@ namespace {
 
 constexpr std::string_view layouts = "'r z Br Bz', 'r z Br Bz Bphi' or 'x y z Bx By Bz'";
 constexpr std::string_view comment_marks = "#%";
+constexpr std::size_t fewest_columns = 4;
 constexpr double farthest = 1e12;
 
 /// By slot.
@@ -51,8 +52,11 @@ std::vector<Heading> headings_in(std::string_view text) {
       headings.push_back({name});
     } else if (!headings.empty() && headings.back().unit.empty()) {
       headings.back().unit = words[i];
-    } else {
+    } else if (headings.size() < fewest_columns) {
       return {};
+    } else {
+      throw InputError(
+          fmt::format("found '{}' in the header, expected only {}", words[i], layouts));
     }
   }
   return headings;
@@ -61,9 +65,7 @@ std::vector<Heading> headings_in(std::string_view text) {
 double size_of(const Heading& heading, std::span<const Unit> units) {
   std::string known;
   for (const Unit& unit : units) {
-    // Case tells mT from MT, but "Tesla" and "Gauss" can only mean one thing.
-    if (unit.symbol == (heading.unit.size() > 2 ? lower(heading.unit) : heading.unit))
-      return unit.size;
+    if (lower(unit.symbol) == lower(heading.unit)) return unit.size;
     known += fmt::format(" {}", unit.symbol);
   }
   if (heading.unit.empty()) return 1;
@@ -87,7 +89,7 @@ bool FieldColumns::has_content(std::string_view line) {
 
 bool FieldColumns::read_header(std::string_view text) {
   const std::vector<Heading> headings = headings_in(text);
-  if (headings.size() < 4) return false;
+  if (headings.size() < fewest_columns) return false;
   const bool axial = std::ranges::count(headings, "r", &Heading::name) > 0;
   const Names& names = axial ? cylindrical_names : cartesian_names;
   std::vector<Column> columns;
@@ -130,7 +132,9 @@ void FieldColumns::split_cells(std::string_view text) {
 
 std::optional<FieldRow> FieldColumns::read(std::string_view line) {
   if (!has_content(line)) {
-    // NumPy and gnuplot write the header as a comment.
+    // NumPy and gnuplot write the header as a comment, and people put "columns:" before it.
+    if (const std::size_t colon = line.find(':'); colon != std::string_view::npos)
+      line.remove_prefix(colon + 1);
     const std::size_t start = line.find_first_not_of(" \t#%");
     if (start != std::string_view::npos) read_header(content_of(line.substr(start)));
     return std::nullopt;
@@ -150,9 +154,10 @@ std::optional<FieldRow> FieldColumns::read(std::string_view line) {
   for (std::size_t i = 0; i < std::min(count, values.size()); ++i)
     values.at(i) = parse_quantity(cells_[i], {});
   if (columns_.empty()) {
-    if (count < 4 || count > 6)
+    if (count < fewest_columns || count > 6)
       throw InputError(fmt::format("found {} columns, expected {}", count, layouts));
-    read_header(std::array{"r z Br Bz", "r z Br Bz Bphi", "x y z Bx By Bz"}.at(count - 4));
+    read_header(
+        std::array{"r z Br Bz", "r z Br Bz Bphi", "x y z Bx By Bz"}.at(count - fewest_columns));
   }
   if (count != columns_.size())
     throw InputError(fmt::format("found {} columns, expected {}", count, columns_.size()));

@@ -20,6 +20,10 @@ struct NumberedRow : FieldRow {
   uint64_t line;
 };
 
+char axis_name(const FieldMap& map, int axis) {
+  return (map.kind == GridKind::cartesian ? "xyz" : "r z")[axis];
+}
+
 /// Counting rows is far quicker than reading them. One takes eight bytes at least.
 void check_size(const std::filesystem::path& file) {
   LineReader lines(file);
@@ -73,10 +77,6 @@ class GridFitter {
     uint32_t points;
   };
 
-  [[nodiscard]] char name_of(int axis) const {
-    return (map_.kind == GridKind::cartesian ? "xyz" : "r z")[axis];
-  }
-
   [[nodiscard]] std::string text_of(std::size_t point) const {
     const Vec3d p = map_.position_of(point);
     return map_.kind == GridKind::cartesian
@@ -98,8 +98,9 @@ class GridFitter {
     for (std::size_t i = 1; i < values.size(); ++i)
       points += values[i] - values[i - 1] > std::max(2 * tolerance * widest, 1e-9) ? 1U : 0U;
     if (points >= 2 && points <= most_along_axis) return {values.front(), values.back(), points};
-    throw file_->error(0, fmt::format("found {} different value{} of {}, expected 2 to {}", points,
-                                      points == 1 ? "" : "s", name_of(axis), most_along_axis));
+    throw file_->error(0,
+                       fmt::format("found {} different value{} of {}, expected 2 to {}", points,
+                                   points == 1 ? "" : "s", axis_name(map_, axis), most_along_axis));
   }
 
   [[nodiscard]] std::size_t index(const NumberedRow& row, int axis) const {
@@ -111,8 +112,8 @@ class GridFitter {
       return static_cast<std::size_t>(std::lround(place));
     throw file_->error(row.line, fmt::format("{} = {:g} mm is off the grid: its {} values from "
                                              "{:g} to {:g} mm are not evenly spaced",
-                                             name_of(axis), row.position[axis], map_.size[axis],
-                                             low, map_.extent.high[axis]));
+                                             axis_name(map_, axis), row.position[axis],
+                                             map_.size[axis], low, map_.extent.high[axis]));
   }
 
   const LineReader* file_;
@@ -136,6 +137,18 @@ FieldMap read_field_map(const std::filesystem::path& file) {
   }
   if (rows.empty()) throw lines.error(0, "found no rows of numbers, expected a field map");
   return GridFitter(lines, rows, columns.kind()).fill();
+}
+
+std::string describe(const FieldMap& map) {
+  std::string text;
+  for (int axis = 0; axis < 3; ++axis) {
+    if (map.size[axis] == 1) continue;
+    text += fmt::format("{} values of {} from {:g} to {:g} mm, ", map.size[axis],
+                        axis_name(map, axis), map.extent.low[axis], map.extent.high[axis]);
+  }
+  float peak = 0;
+  for (const FieldPoint& point : map.points) peak = std::max(peak, norm(point.tesla));
+  return text + fmt::format("up to {:.4g} T", peak);
 }
 
 }  // namespace tercet::transport

@@ -35,11 +35,11 @@ std::optional<std::string_view> LineReader::next() {
   if (stream_.good()) line.remove_suffix(1);
   if (line.find('\0') != std::string_view::npos)
     throw error(number_, "found binary, compressed or UTF-16 data, expected plain text in UTF-8");
-  if (stream_.fail()) throw error(number_, "the line is longer than 4 MB");
   if (line.starts_with("\xEF\xBB\xBF")) line.remove_prefix(3);
   while (line.ends_with('\r')) line.remove_suffix(1);
   if (line.find('\r') != std::string_view::npos)
     throw error(number_, "found a line that ends in CR alone, expected LF or CRLF");
+  if (stream_.fail()) throw error(number_, "the line is longer than 4 MB");
   return line;
 }
 
