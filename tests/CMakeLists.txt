@@ -16,6 +16,7 @@ if(TERCET_TRANSPORT)
             transport/condensed_test.cpp
             transport/daughter_grid_test.cpp
             transport/field_test.cpp
+            transport/listed_run_test.cpp
             transport/load_test.cpp
             transport/navigator_test.cpp
             transport/rare_solids_test.cpp
