@@ -18,6 +18,7 @@ if(TERCET_TRANSPORT)
             transport/exits.cpp
             transport/field_map_test.cpp
             transport/field_test.cpp
+            transport/listed_run_test.cpp
             transport/load_test.cpp
             transport/navigator_test.cpp
             transport/rare_solids_test.cpp
@@ -42,10 +43,14 @@ if(TERCET_TRANSPORT)
 
   find_package(Python3 COMPONENTS Interpreter)
   if(Python3_FOUND)
-    foreach(name results bad_input)
+    foreach(name results bad_input field_map primaries hits)
       add_test(NAME Command.${name} COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/cli/test_${name}.py)
       set_tests_properties(Command.${name} PROPERTIES ENVIRONMENT TERCET=$<TARGET_FILE:tercet>)
     endforeach()
+  endif()
+  if(TERCET_READERS_PYTHON)
+    add_test(NAME Command.root_hits COMMAND ${TERCET_READERS_PYTHON} -B ${CMAKE_CURRENT_SOURCE_DIR}/cli/test_root_hits.py)
+    set_tests_properties(Command.root_hits PROPERTIES ENVIRONMENT TERCET=$<TARGET_FILE:tercet>)
   endif()
 endif()
 
