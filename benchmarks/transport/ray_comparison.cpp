@@ -206,15 +206,19 @@ bool RayComparison::located_as(const Trace& claim, const Trace& rival) {
 bool RayComparison::differ_only_in_surfaces() {
   const std::vector<double> ends = all_ends(our_trace_, their_trace_);
   bool differ = false;
+  double settled = 0;  // short stretches that differ in a row are taken together
   for (std::size_t i = 1; i < ends.size(); ++i) {
-    if (ends[i] - ends[i - 1] <= tolerance_) continue;
     const double middle = (ends[i - 1] + ends[i]) / 2;
     const Stretch* a = stretch_at(our_trace_, middle);
     const Stretch* b = stretch_at(their_trace_, middle);
-    if (a != nullptr && b != nullptr && same_place(*a, *b)) continue;
-    for (const double t : {ends[i - 1] + tolerance_ / 2, middle, ends[i] - tolerance_ / 2}) {
+    if (a != nullptr && b != nullptr && same_place(*a, *b)) settled = ends[i];
+    if (ends[i] - settled <= tolerance_) continue;
+    const double start = ends[i] - ends[i - 1] > tolerance_ ? ends[i - 1] : settled;
+    for (const double t :
+         {start + tolerance_ / 2, (start + ends[i]) / 2, ends[i] - tolerance_ / 2}) {
       if (!locate(t).on_surface) return false;
     }
+    settled = ends[i];
     differ = true;
   }
   return differ;  // if not, the fault is between concentric copies, which have the same place

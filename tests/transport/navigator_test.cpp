@@ -188,6 +188,27 @@ TEST(RayComparison, ExcusesADifferenceOnlyAtAnOverlap) {
   EXPECT_EQ(verdict(20, 8), Verdict::overlap);
 }
 
+// Each level of copies is shifted by less than Geant4's tolerance, which a shallow ray magnifies.
+TEST(RayComparison, AllowsForTheSeamsOfNestedDivisions) {
+  const Scratch scratch;
+  const Model model = load_gdml(scratch.write("grid.gdml", R"(<gdml><solids>
+    <box name="all" x="40" y="40" z="900"/><box name="half" x="40" y="20" z="900"/>
+    <box name="row" x="40" y="4" z="900"/><box name="cell" x="4" y="4" z="900"/></solids><structure>
+    <volume name="cell"><materialref ref="G4_Pb"/><solidref ref="cell"/></volume>
+    <volume name="row"><materialref ref="G4_Pb"/><solidref ref="row"/>
+      <divisionvol axis="kXAxis" number="10" unit="mm"><volumeref ref="cell"/></divisionvol></volume>
+    <volume name="half"><materialref ref="G4_Pb"/><solidref ref="half"/>
+      <divisionvol axis="kYAxis" number="5" unit="mm"><volumeref ref="row"/></divisionvol></volume>
+    <volume name="world"><materialref ref="G4_Pb"/><solidref ref="all"/>
+      <divisionvol axis="kYAxis" number="2" unit="mm"><volumeref ref="half"/></divisionvol></volume>
+    </structure><setup name="Default" version="1"><world ref="world"/></setup></gdml>)"));
+  RayComparison comparison(model);
+  for (int i = 1; i <= 200; ++i) {
+    const Ray ray{{1, 8.001, 0}, normalized(Vec3d{0, -3e-6 * i, 1})};
+    ASSERT_EQ(comparison.judge(ray), Verdict::agree) << comparison.account();
+  }
+}
+
 TEST(Scenes, IndexATrillionPlacements) {
   Geometry geometry;
   double half = 0.5;
