@@ -1,8 +1,6 @@
 // Paths through field maps, against exact helices, a fine integration and Geant4.
 #include <fmt/format.h>
 
-#include <random>
-
 #include "core/errors.hpp"
 #include "scratch.hpp"
 #include "transport/exits.hpp"
@@ -264,11 +262,11 @@ double error_at(const FieldGrid& grid, const FieldFunction& field, Vec3d p) {
 
 /// At other points than those that `sample_field` tries, and more of them.
 double largest_error(const FieldGrid& grid, const FieldFunction& field, double half) {
-  std::mt19937 engine(7);
-  std::uniform_real_distribution<double> within(-half, half);
+  Random random(7, 0);
+  const auto within = [&] { return mix<double>(-half, half, random.uniform()); };
   double largest = 0;
   for (int i = 0; i < 1'000'000; ++i) {
-    const Vec3d p{within(engine), within(engine), within(engine)};
+    const Vec3d p{within(), within(), within()};
     largest = std::max(largest, error_at(grid, field, (i % 2 == 0 ? 1 : 0.3) * p));
   }
   return largest;

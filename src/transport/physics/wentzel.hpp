@@ -133,9 +133,11 @@ TERCET_OUTLINE Scattered wentzel_scatter(const Tables& tables, const Couple& cou
         deflected(before, perpendicular(before, random.azimuth()), from_versine(versine));
     out.shift = out.shift + share_of_shift * (out.direction - before);
   };
-  for (float used = random.exponential(); used < hard; used += random.exponential()) {
+  float used = random.exponential();
+  while (used < hard) {
     turn(wentzel::hard_versine(tables, couple, step, least, hard * random.uniform(), random),
          1 - used / hard);
+    used += random.exponential();
   }
   if (!one_by_one) {
     // Fermi's joint distribution of the angle and the shift.
