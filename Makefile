@@ -3,12 +3,13 @@ BUILD ?= build
 CUDA ?= AUTO
 CUDA_ARCH ?=
 WERROR ?= OFF
+PREFIX ?= $(BUILD)/install
 
 ENV := $(CURDIR)/.env
 DEV_ENV := $(CURDIR)/.env-dev
 export PATH := $(ENV)/bin:$(PATH)
 
-.PHONY: all demo test benchmark benchmark-measures benchmark-instruments benchmark-offload benchmark-md benchmark-plasma bundle lint format configure clean
+.PHONY: all demo test benchmark benchmark-measures benchmark-instruments benchmark-offload benchmark-md benchmark-plasma bundle bundle-offload install lint format configure clean
 
 all: configure
 	"$(ENV)/bin/cmake" --build "$(BUILD)"
@@ -41,6 +42,12 @@ benchmark-plasma: all
 
 bundle: all
 	"$(ENV)/bin/python" scripts/bundle.py "$(BUILD)" "$(ENV)"
+
+bundle-offload: all
+	"$(ENV)/bin/python" scripts/bundle.py "$(BUILD)" "$(ENV)" --offload
+
+install: all
+	"$(ENV)/bin/cmake" --install "$(BUILD)" --component offload --prefix "$(PREFIX)"
 
 lint: configure .env-dev/.ready
 	PATH="$(DEV_ENV)/bin:$$PATH" sh scripts/lint.sh check "$(BUILD)" "$(ENV)"

@@ -17,6 +17,7 @@ dependencies:
   - xarray
   - h5netcdf
   - uproot
+  - hepmc3
   - h5py
   - netcdf4
   - matplotlib-base

@@ -21,7 +21,6 @@ dependencies:
   - cli11
   - tomlplusplus
   - nlohmann_json
-  - hepmc3
   - gtest
   - python=3.12
   - numpy

@@ -1,9 +1,10 @@
 """Pack a build into an archive that runs from any folder of a machine with no network.
 
-Usage: bundle.py BUILD ENVIRONMENT
+Usage: bundle.py BUILD ENVIRONMENT [--offload]
 
 It holds the programs, the libraries that they take from the environment, and the parts of Geant4's
-data that they read. The C library, the NVIDIA driver and cuFFT are the machine's own.
+data that they read. The C library, the NVIDIA driver and cuFFT are the machine's own. Geant4
+applications read far more data, so they are in an archive of their own, made with --offload.
 """
 
 import lzma
@@ -26,6 +27,9 @@ DATA_IN_USE = [
     "*EMLOW*/epics2017/rayl",
     "*ENSDFSTATE*",
 ]
+OFFLOAD_DATA = ["*EMLOW*/fluor", "*PARTICLEXS*", "PhotonEvaporation*", "*SAIDDATA*"]
+OFFLOAD_PROGRAMS = ["tercet-calorimeter", "tercet-offload-tests"]
+OFFLOAD_LIBRARY = "lib/libtercet-geant4.so.0"
 
 
 def libraries(program: Path, environment: Path) -> Iterator[Path]:
@@ -47,33 +51,44 @@ def slimmed(library: Path, environment: Path, scratch: Path) -> Path:
     return copy
 
 
-def contents(build: Path, environment: Path) -> dict[Path, Path]:
+def contents(build: Path, environment: Path, offload: bool) -> dict[Path, Path]:
     """Each path in the archive, and where it comes from."""
     files = {Path(name): SOURCE / name for name in ("LICENSE", "NOTICE", "README.md", "docs")}
-    for folder in ("examples", "benchmarks/md", "benchmarks/instruments.py"):
+    for folder in (
+        "examples",
+        "benchmarks/md",
+        "benchmarks/instruments.py",
+        "benchmarks/offload.py",
+    ):
         files[Path(folder)] = SOURCE / folder
     files[Path("share/tercet")] = build / "share/tercet"
+    if offload:
+        files[Path(OFFLOAD_LIBRARY)] = build / OFFLOAD_LIBRARY
     for program in sorted((build / "bin").iterdir()):
+        if (program.name in OFFLOAD_PROGRAMS) != offload:
+            continue
         files[Path("bin", program.name)] = program
         for library in libraries(program, environment):
             files[Path("lib", library.name)] = library
-    for pattern in DATA_IN_USE:
-        found = sorted(environment.glob(f"share/Geant4/data/{pattern}"))
+    root, data = (build, "geant4-data") if offload else (environment, "share/Geant4/data")
+    for pattern in DATA_IN_USE + (OFFLOAD_DATA if offload else []):
+        found = sorted(root.glob(f"{data}/{pattern}"))
         if not found:
-            sys.exit(f"error: {environment} has no Geant4 data that matches {pattern}")
-        files[found[-1].relative_to(environment)] = found[-1]
+            sys.exit(f"error: {root} has no Geant4 data that matches {pattern}")
+        files[found[-1].relative_to(root)] = found[-1]
     return files
 
 
 def main() -> None:
-    build, environment = (Path(argument).resolve() for argument in sys.argv[1:])
-    target = build / "tercet-bundle.tar.xz"
+    build, environment = (Path(argument).resolve() for argument in sys.argv[1:3])
+    offload = sys.argv[3:] == ["--offload"]
+    target = build / ("tercet-offload-bundle.tar.xz" if offload else "tercet-bundle.tar.xz")
     with (
         lzma.open(target, "wb", filters=FILTERS) as packed,
         tarfile.open(fileobj=packed, mode="w", dereference=True) as archive,
         tempfile.TemporaryDirectory() as scratch,
     ):
-        for name, source in contents(build, environment).items():
+        for name, source in contents(build, environment, offload).items():
             is_library = name.parts[0] == "lib"
             archive.add(
                 slimmed(source, environment, Path(scratch)) if is_library else source,

@@ -70,6 +70,7 @@ class Application final : public G4VUserPrimaryGeneratorAction,
       const Sums& sums = sums_[slot(*volume)];
       const double mean = sums.first / events;
       const double variance = std::max(sums.second / events - mean * mean, 0.0);
+      results.deposit += mean;
       results.volumes[volume->GetName()] = {mean, std::sqrt(variance / std::max(events - 1, 1.0))};
     }
     return results;

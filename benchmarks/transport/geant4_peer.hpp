@@ -22,7 +22,7 @@ struct PeerOptions {
 struct PeerResults {
   std::map<std::string, Estimate> volumes;
   std::vector<Exit> exits;
-  double steps = 0;  ///< per event
+  double deposit = 0, steps = 0;  ///< per event
   double seconds = 0;
 };
 

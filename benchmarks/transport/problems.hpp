@@ -81,9 +81,7 @@ Timing median_of(Settings settings, Time time) {
 
 inline Timing time_geant4(const Settings& settings) {
   const PeerResults results = run_geant4(settings);
-  double deposit = 0;
-  for (const auto& [name, part] : results.volumes) deposit += part.mean;
-  return {results.seconds, results.steps, deposit};
+  return {results.seconds, results.steps, results.deposit};
 }
 
 inline void print_heading(std::string_view name) {

@@ -19,7 +19,7 @@ BEAMS = {"e-": (0.5, 1200), "pi-": (2, 1000)}  # GeV and events
 
 
 @functools.cache
-def hits(offload, particle, scoring="steps", threads=4):
+def hits(offload, particle, scoring="steps", threads=4, manager="MT"):
     gev, events = BEAMS[particle]
     with tempfile.TemporaryDirectory() as folder:
         job = {"particle": particle, "GeV": gev * ENERGY, "events": round(events * SCALE)}
@@ -27,7 +27,7 @@ def hits(offload, particle, scoring="steps", threads=4):
         done = subprocess.run(
             [PROGRAM, *(f"{key}={value}" for key, value in job.items())],
             cwd=folder,
-            env=os.environ | {"TERCET_OFFLOAD": offload},
+            env=os.environ | {"TERCET_OFFLOAD": offload, "G4FORCE_RUN_MANAGER_TYPE": manager},
             capture_output=True,
             text=True,
             check=False,
@@ -65,6 +65,10 @@ class Example(unittest.TestCase):
             four = self.expect_geant4s(particle)
             for row, (mean, _) in one.items():
                 self.assertAlmostEqual(four[row][0] / mean, 1, places=9, msg=row)
+
+    def test_other_run_managers(self):
+        for manager in ("Tasking", "Serial"):
+            self.expect_geant4s("e-", manager=manager)
 
     def test_stepping_action(self):
         for particle in BEAMS:

@@ -60,7 +60,8 @@ struct Journal {
             entry,          cause,        track.particle};
   }
 
-  TERCET_INLINE Trail launch(const Track& track, double time, uint32_t primary) const {
+  [[nodiscard]] TERCET_INLINE Trail launch(const Track& track, double time,
+                                           uint32_t primary) const {
     const Trail trail{.time = time, .birth = primary};
     Record birth = record_of(track, trail, Entry::birth, Cause::launch);
     birth.number = primary;
@@ -124,6 +125,7 @@ struct Journal {
   }
 
  private:
+  // NOLINTNEXTLINE(modernize-use-nodiscard): only a birth's index is needed.
   TERCET_INLINE uint32_t append(const Record& record) const {
     const uint64_t index = claim(counts->records, uint64_t{1});
     if (index >= capacity) return lost;

@@ -34,6 +34,7 @@ struct Schedule {
   uint32_t hold_primaries;  ///< set while tracks are waiting on the host
   float feed_rate;          ///< primaries per round
   float feed_credit;
+  uint32_t last_live;
 
   int64_t charged_steps, photon_steps, rounds;
   int64_t jobs_done, tracks_made;
@@ -99,11 +100,14 @@ TERCET_INLINE uint32_t count_stepping(const uint32_t* counts, uint32_t particle)
 }
 
 /// How many primaries to add to `live` tracks. A shower peaks dozens of rounds after its launch,
-/// so the rate is steered gently, towards a queue that is half full.
+/// so the rate is steered gently, towards a queue that will be half full 20 rounds from now.
 TERCET_INLINE uint32_t feed(Schedule& s, uint32_t live) {
+  const float growth = log(static_cast<float>(live + 1) / static_cast<float>(s.last_live + 1));
+  s.last_live = live;
   if (s.hold_primaries != 0 || s.next_event == s.end_event) return 0;
   const auto size = static_cast<float>(s.queue_size);
-  const float shortfall = clamped(log(0.5F * size / static_cast<float>(live + 1)), -1.5F, 3.F);
+  const float shortfall =
+      clamped(log(0.5F * size / static_cast<float>(live + 1)) - 20 * growth, -1.5F, 3.F);
   s.feed_rate = clamped(s.feed_rate * (1 + 0.01F * shortfall), 1e-4F, size);
   s.feed_credit = lesser(s.feed_credit + s.feed_rate, 2 * s.feed_rate + 1);
   const uint32_t ceiling = s.queue_size - s.queue_size / 4;

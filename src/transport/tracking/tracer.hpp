@@ -77,7 +77,7 @@ class Tracer {
   void reserve(Buffer<T>& buffer, std::size_t needed, std::size_t wanted);
   void grow_table(std::size_t slots);
   [[nodiscard]] std::size_t limit_for(std::size_t primaries) const {
-    return primaries > 1 ? most_records_ : records_in_memory_;
+    return primaries > 1 ? most_records_ : greater(most_records_, records_in_memory_);
   }
   void make_room(std::size_t primaries, double records);
   JournalCounts attempt(std::span<const Primary> primaries, double energy, uint32_t first_event);

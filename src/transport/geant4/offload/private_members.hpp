@@ -27,6 +27,9 @@ TERCET_EXPOSE(trajectories, G4EventManager, trajectoryContainer);
 TERCET_EXPOSE(tracked, G4TrackingManager, fpTrack);
 TERCET_EXPOSE(trajectory, G4TrackingManager, fpTrajectory);
 TERCET_EXPOSE(stepped, G4SteppingManager, fTrack);
+TERCET_EXPOSE(step_number, G4Track, fCurrentStepNumber);
+TERCET_EXPOSE(first_in_volume, G4Step, fFirstStepInVolume);
+TERCET_EXPOSE(last_in_volume, G4Step, fLastStepInVolume);
 
 TERCET_EXPOSE(step_share, G4VEnergyLossProcess, dRoverRange);
 TERCET_EXPOSE(final_range, G4VEnergyLossProcess, finalRange);

@@ -3,8 +3,10 @@
 #include <G4Geantino.hh>
 #include <G4VSensitiveDetector.hh>
 #include <algorithm>
+#include <bit>
 #include <utility>
 
+#include "transport/geant4/offload/private_members.hpp"
 #include "transport/geant4/processes.hpp"
 #include "transport/geant4/vectors.hpp"
 
@@ -39,7 +41,14 @@ struct Kinematics {
     const Vec3d p = record.position;
     values = {record.energy, record.time, p.x, p.y, p.z, d.x(), d.y(), d.z()};
   }
-  bool operator==(const Kinematics&) const = default;
+
+  /// Bit for bit, and with one branch.
+  bool operator==(const Kinematics& other) const {
+    uint64_t changed = 0;
+    for (std::size_t i = 0; i < values.size(); ++i)
+      changed |= std::bit_cast<uint64_t>(values[i]) ^ std::bit_cast<uint64_t>(other.values[i]);
+    return changed == 0;
+  }
 
   std::array<double, 8> values{};
 };
@@ -175,12 +184,11 @@ void Replay::move_end(G4Track& track, const Record& record) {
   end.SetGlobalTime(record.time);
   end.AddLocalTime(elapsed);
   end.SetWeight(track.GetWeight());
-  if (record.particle != Particle::photon) {
-    const double energy = record.energy;
-    end.AddProperTime(elapsed * electron_mass / (start.GetKineticEnergy() + electron_mass));
-    end.SetVelocity(speed_of_light * std::sqrt(energy * (energy + 2 * electron_mass)) /
-                    (energy + electron_mass));
-  }
+  // FP32 will do, as it did for the times.
+  const auto mass = static_cast<float>(end.GetMass());
+  const auto energy = static_cast<float>(record.energy) + 1e-18F;
+  end.AddProperTime(elapsed * (mass / (static_cast<float>(start.GetKineticEnergy()) + mass)));
+  end.SetVelocity(speed_of_light * (std::sqrt(energy * (energy + 2 * mass)) / (energy + mass)));
   end.SetStepStatus(enter(record));
   end.SetProcessDefinedStep(species(record.particle).process(record.cause));
   step.SetStepLength(record.step.length);
@@ -223,8 +231,7 @@ bool Replay::play_step(G4Track& track, const Record& record) {
   move_end(track, record);
   // Steps outside the watched volumes may be missing from the story.
   track.AddTrackLength(watched ? record.step.length : record.path - track.GetTrackLength());
-  while (std::cmp_less(track.GetCurrentStepNumber(), record.number))
-    track.IncrementCurrentStepNumber();
+  member_of_geant4::step_number(track) = static_cast<int>(record.number);
   if (!watched) start = *step.GetPostStepPoint();
 
   const G4TrackStatus status = status_after(record);
@@ -233,10 +240,9 @@ bool Replay::play_step(G4Track& track, const Record& record) {
   if (!watched) return record.entry == Entry::step;
 
   const G4StepStatus ending = step.GetPostStepPoint()->GetStepStatus();
-  start.GetStepStatus() == fGeomBoundary || record.number == 1 ? step.SetFirstStepFlag()
-                                                               : step.ClearFirstStepFlag();
-  ending == fGeomBoundary || ending == fWorldBoundary ? step.SetLastStepFlag()
-                                                      : step.ClearLastStepFlag();
+  const bool first = start.GetStepStatus() == fGeomBoundary || record.number == 1;
+  member_of_geant4::first_in_volume(step) = first;
+  member_of_geant4::last_in_volume(step) = ending == fGeomBoundary || ending == fWorldBoundary;
   if (copied) select(place, *start.GetTouchable());
   const Kinematics before(track);
   career_.deliver_step();

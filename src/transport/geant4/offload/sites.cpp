@@ -8,10 +8,8 @@
 namespace tercet::transport {
 namespace {
 
-void select_copy(G4VPhysicalVolume& volume, int copy) {
-  volume.SetCopyNo(copy);
+void select_shape(G4VPhysicalVolume& volume, int copy) {
   G4VPVParameterisation* rule = volume.GetParameterisation();
-  if (rule == nullptr) return;
   G4VSolid* solid = rule->ComputeSolid(copy, &volume);
   solid->ComputeDimensions(rule, copy, &volume);
   volume.GetLogicalVolume()->SetSolid(solid);
@@ -66,8 +64,10 @@ Site Sites::locate(const G4ThreeVector& position, const G4ThreeVector& direction
 void select_copies(const G4TouchableHistory& touchable) {
   const G4NavigationHistory& history = *touchable.GetHistory();
   for (int level = 1; std::cmp_less_equal(level, history.GetDepth()); ++level) {
-    if (history.GetVolumeType(level) != kNormal)
-      select_copy(*history.GetVolume(level), history.GetReplicaNo(level));
+    const EVolume type = history.GetVolumeType(level);
+    if (type != kNormal) history.GetVolume(level)->SetCopyNo(history.GetReplicaNo(level));
+    if (type == kParameterised)
+      select_shape(*history.GetVolume(level), history.GetReplicaNo(level));
   }
 }
 

@@ -13,10 +13,13 @@ namespace {
 constexpr std::size_t most_in_parcel = 1024;
 
 /// In MeV. The steps of 50 GeV take about 40 MB, and a CPU does best with what fits its cache.
-double parcel_energy(Offload& offload) {
+double usual_parcel_energy(Offload& offload) {
   if (offload.gpu_loop() == nullptr) return 1e3;
   return offload.recording.stories ? 5e4 : 1e6;
 }
+
+/// In a calorimeter with the default cuts.
+constexpr double usual_records_per_mev = 9;
 
 std::unique_ptr<Stacking> stacking_for(Worker& worker) {
   G4UserStackingAction* users = G4EventManager::GetEventManager()->GetUserStackingAction();
@@ -40,7 +43,6 @@ Worker::Worker(std::shared_ptr<Offload> offload, OffloadTotals& totals)
       most_energy_(std::min(highest_energy, offload_->gpu_loop() != nullptr
                                                 ? offload_->gpu_loop()->usual_most_energy()
                                                 : tracer_.usual_most_energy())),
-      parcel_energy_(std::min(parcel_energy(*offload_), most_energy_ / 2)),
       most_away_(offload_->recording.stories ? 4 : 8) {}
 
 Worker::~Worker() {
@@ -78,6 +80,13 @@ std::optional<Primary> Worker::primary_of(const G4Track& track) const {
                  .particle = particle.GetCharge() == 0 ? Particle::photon : lepton};
 }
 
+/// A thin target makes few steps of its energy, and low cuts make many.
+double Worker::parcel_energy() const {
+  const double usual = usual_parcel_energy(*offload_);
+  const double scale = (usual + seen_.energy) / (usual + seen_.records / usual_records_per_mev);
+  return std::min(usual * scale, most_energy_ / 2);
+}
+
 void Worker::take(G4Track* track) {
   std::optional<Primary> primary = primary_of(*track);
   if (!primary) {
@@ -91,13 +100,14 @@ void Worker::take(G4Track* track) {
   open_.primaries.push_back(*primary);
   open_.tracks.push_back(track);
   open_.energy += primary->energy;
-  if (open_.energy >= parcel_energy_ || open_.tracks.size() >= most_in_parcel) send();
+  if (open_.energy >= parcel_energy() || open_.tracks.size() >= most_in_parcel) send();
   while (away_.size() > most_away_) receive();
 }
 
 void Worker::flush() {
   if (!open_.tracks.empty()) send();
   while (!away_.empty()) receive();
+  seen_ = {};
 }
 
 void Worker::send() {
@@ -119,6 +129,10 @@ void Worker::receive() {
   const Stopwatch clock;
   const Share share = parcel.share.get();
   totals_->seconds_waiting += clock.seconds();
+  if (offload_->recording.stories && share.harvest->fits) {
+    const uint32_t* starts = &share.harvest->starts[share.primaries.first];
+    seen_ = {seen_.energy + parcel.energy, seen_.records + starts[share.primaries.count] - *starts};
+  }
   deliver(parcel.primaries, parcel.tracks, share);
 }
 

@@ -28,6 +28,7 @@ class Worker {
   };
 
   [[nodiscard]] std::optional<Primary> primary_of(const G4Track& track) const;
+  [[nodiscard]] double parcel_energy() const;
   void send();
   void receive();
   void deliver(std::span<Primary> primaries, std::span<G4Track*> tracks, const Share& share);
@@ -39,8 +40,11 @@ class Worker {
   Replay replay_;
   Tracer tracer_;
   double most_energy_;  ///< Geant4 takes a track with more, and offloads its secondaries
-  double parcel_energy_;
   std::size_t most_away_;
+  /// From the GPU since the last flush, so that no event depends on another.
+  struct {
+    double energy, records;
+  } seen_{};
   Parcel open_;
   std::deque<Parcel> away_;
 };
