@@ -56,6 +56,20 @@ TEST_F(OffloadAnswers, WithCutsThatChangeBetweenRuns) {
   EXPECT_FALSE(agree(expect_geant4s(300), usual));
 }
 
+TEST_F(OffloadAnswers, ForTheTimeThatStepsTake) {
+  sample = Sample(8);
+  on_step = [&](const G4Step& step) {
+    if (name_at(step) == "world") return;
+    const G4StepPoint& start = *step.GetPreStepPoint();
+    const std::size_t first = start.GetCharge() == 0 ? 0 : 4;
+    sample.add(first, step.GetStepLength());
+    sample.add(first + 1, step.GetDeltaTime() * start.GetVelocity());
+    sample.add(first + 2, step.GetDeltaTime());
+    sample.add(first + 3, step.GetTotalEnergyDeposit() * step.GetPostStepPoint()->GetGlobalTime());
+  };
+  expect_geant4s(1500);
+}
+
 TEST_F(OffloadAnswers, InARegionOnly) {
   world = [] {
     G4VPhysicalVolume* top = calorimeter();

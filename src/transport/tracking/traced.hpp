@@ -9,6 +9,8 @@ namespace tercet::transport {
 
 /// In mm / ns.
 inline constexpr double speed_of_light = 299.792458;
+/// In ns: the mean life of para-positronium, as Geant4 has it.
+inline constexpr float positronium_life = 0.12F;
 
 TERCET_INLINE Cause cause_of(Action action) {
   switch (action) {
@@ -96,8 +98,12 @@ TERCET_INLINE void trace_interaction(const World& world, const Journal& journal,
     trail.last.deposit = static_cast<float>(binding);
     sum_deposit(world, journal, incoming.event, incoming.place, trail.time, binding, 0);
   }
+  const double step_end = trail.time;
+  if (action == Action::annihilation && incoming.energy == 0)
+    trail.time += positronium_life * incoming.random.spawn().exponential();
   if (!survives) trails[0] = journal.bear(first, trail, cause);
   if (second != nullptr) trails[1] = journal.bear(*second, trail, cause);
+  trail.time = step_end;
   if (!survives) {
     incoming.energy = 0;
     journal.note_step(incoming, trail, Entry::last_step, cause);
