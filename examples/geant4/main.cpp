@@ -39,9 +39,10 @@ struct Job {
         {"particle", &particle}, {"scoring", &scoring}, {"out", &out}};
     const std::map<std::string, int*> counts{
         {"primaries", &primaries}, {"events", &events}, {"threads", &threads}, {"seed", &seed}};
-    if (counts.count(key) > 0) return read(*counts.at(key));
-    if (words.count(key) == 0) return key == "GeV" && read(gev);
-    *words.at(key) = text;
+    if (const auto count = counts.find(key); count != counts.end()) return read(*count->second);
+    const auto word = words.find(key);
+    if (word == words.end()) return key == "GeV" && read(gev);
+    *word->second = text;
     return scoring == "steps" || scoring == "cells" || scoring == "action";
   }
 };

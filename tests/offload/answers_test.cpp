@@ -309,7 +309,7 @@ class OffloadCells : public Application {
 
 TEST_F(OffloadCells, AreGeant4sSums) {
   expect_geant4s(300);
-  EXPECT_LE(totals().delivered, 300 * 2 * 4 * layers * bins);
+  EXPECT_LE(totals().delivered, bins * layers * 4 * 2 * 300);
 }
 
 TEST_F(OffloadCells, FollowBirksLaw) {

@@ -62,7 +62,8 @@ TEST_F(OffloadSteps, AreCompleteInADetector) {
     ++hits;
     if (HasFailure()) return;
     expect_complete(step);
-    ASSERT_EQ(step.GetPreStepPoint()->GetWeight(), gun.weights.at(offloaded_ancestor() - 1U));
+    ASSERT_EQ(step.GetPreStepPoint()->GetWeight(),
+              gun.weights.at(static_cast<std::size_t>(offloaded_ancestor() - 1)));
     ASSERT_EQ(step.GetTrack()->GetWeight(), step.GetPreStepPoint()->GetWeight());
     ASSERT_FALSE(is_cell_sum(step));
   };

@@ -81,13 +81,12 @@ class TrackingManager final : public G4VTrackingManager, public G4VStateDependen
   void HandOverOneTrack(G4Track* track) override {
     try {
       if (!std::exchange(joined_, true)) join();
-      if (worker_) return worker_->take(track);
+      if (worker_) worker_->take(track);
     } catch (const std::exception& error) {
       report_fatal(error);
-      // The application's exception handler has chosen to go on. A worker owns what it was given.
-      if (worker_) return;
     }
-    Career().leave_to_geant4(track);
+    // Nothing is offloaded, or the application's exception handler has chosen to go on without.
+    if (!worker_) Career().leave_to_geant4(track);
   }
 
   void FlushEvent() override {

@@ -53,8 +53,8 @@ class Territory {
     std::vector<Bounds> found;
     std::deque<std::pair<uint32_t, Transform>> waiting{{navigator_.nodes[0].volume, {}}};
     for (std::size_t seen = 0; !waiting.empty() && seen < most_parts; waiting.pop_front()) {
-      const auto [volume, frame] = waiting.front();
-      for_daughters(volume, [&](const Placement& placed, const Bounds& own) {
+      const Transform frame = waiting.front().second;
+      for_daughters(waiting.front().first, [&](const Placement& placed, const Bounds& own) {
         const Bounds part = own.seen_from_outside(frame).common(box());
         if (largest_of(-part.size()) >= 0 || ++seen > most_parts) return;
         found.push_back(part);
