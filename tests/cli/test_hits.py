@@ -101,11 +101,17 @@ class Hits(TransportTest):
                 np.testing.assert_array_equal(
                     steps[name + "0"][later], steps[name + "1"][later - 1]
                 )
-            ends = set(zip(*(steps[k] for k in ("event", "track", "x1", "t1")), strict=True))
+            places = zip(*(steps[k] for k in ("event", "track", "x1")), strict=True)
+            ends = dict(zip(places, steps["t1"], strict=True))
             born = rows(steps, (steps["step"] == 1) & (steps["parent"] > 0))
             self.assertEqual(set(born["pdg"]), {11, -11, 22})
-            starts = set(zip(*(born[k] for k in ("event", "parent", "x0", "t0")), strict=True))
-            self.assertLessEqual(starts, ends)
+            starts = zip(*(born[k] for k in ("event", "parent", "x0")), strict=True)
+            delays = born["t0"] - [ends[start] for start in starts]
+            # Only positronium waits, for 0.12 ns, and each gives two photons.
+            late = delays != 0
+            self.assertEqual(set(born["pdg"][late]), {22})
+            error = 0.12 / np.sqrt(late.sum() / 2)
+            self.assertAlmostEqual(delays[late].mean(), 0.12, delta=4 * error)
 
     def test_copy_numbers_and_time_of_flight(self) -> None:
         beta = np.sqrt(1 - (1 + 1 / ELECTRON_MASS) ** -2)
@@ -182,7 +188,9 @@ class Hits(TransportTest):
         def peak_bytes(events: int) -> int:
             line = shower(hits="steps", sensitive="gap,absorber", events=events, threads=1)
             quiet: Table = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
-            with subprocess.Popen(line, cwd=self.folder, **quiet) as process:
+            # Otherwise malloc keeps some tens of MB that were freed, depending on their order.
+            frugal = {"MALLOC_MMAP_THRESHOLD_": "65536"}
+            with subprocess.Popen(line, cwd=self.folder, env=frugal, **quiet) as process:
                 _, status, usage = os.wait4(process.pid, 0)
             self.assertEqual(status, 0)
             return 1024 * usage.ru_maxrss
