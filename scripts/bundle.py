@@ -18,7 +18,7 @@ from pathlib import Path
 
 SOURCE = Path(__file__).resolve().parent.parent
 # The programs share most of their code, which a window this wide finds.
-FILTERS = [{"id": lzma.FILTER_LZMA2, "preset": 4, "dict_size": 64 << 20}]
+FILTERS = [{"id": lzma.FILTER_LZMA2, "preset": 6, "dict_size": 64 << 20}]
 DATA_IN_USE = [
     "*EMLOW*/README",
     "*EMLOW*/brem_SB",

@@ -3,7 +3,9 @@
 #include <G4FieldManager.hh>
 #include <G4MagneticField.hh>
 #include <G4NistManager.hh>
+#include <G4PSFlatSurfaceCurrent.hh>
 #include <G4PVParameterised.hh>
+#include <G4Positron.hh>
 #include <G4ProductionCuts.hh>
 #include <G4Region.hh>
 #include <G4RunManager.hh>
@@ -230,6 +232,100 @@ TEST_F(OffloadAnswers, WithAStackingActionThatKillsAndPostpones) {
   after_event = [&](const G4Event& /*event*/) { stage = 0; };
   on_hit = [&](const G4Step& step) { sample.add(stage, step.GetTotalEnergyDeposit()); };
   expect_geant4s(600);
+}
+
+TEST_F(OffloadAnswers, WithSeveralWaitingStacks) {
+  sample = Sample(3);
+  std::size_t stage = 0;
+  classify = [&](const G4Track& track) {
+    const int code = track.GetDefinition()->GetPDGEncoding();
+    if (stage > 0 || track.GetParentID() == 0 || code == 22) return fUrgent;
+    return code == 11 ? fWaiting : fWaiting_1;
+  };
+  on_stage = [&] { ++stage; };
+  after_event = [&](const G4Event& /*event*/) { stage = 0; };
+  on_track = [&](const G4Track& /*track*/) { sample.add(std::min<std::size_t>(stage, 2), 1); };
+  G4RunManager::GetRunManager()->SetNumberOfAdditionalWaitingStacks(1);
+  expect_geant4s(500);
+}
+
+TEST_F(OffloadAnswers, WhenTheStackChangesOrKillsTracks) {
+  score_layers();
+  classify = [](const G4Track& track) {
+    if (track.GetDefinition()->GetPDGEncoding() == 22)
+      const_cast<G4Track&>(track).SetKineticEnergy(0.7 * track.GetKineticEnergy());
+    return G4EventManager::GetEventManager()->GetStackManager()->GetDefaultClassification();
+  };
+  const Sample changed = expect_geant4s(500);
+  G4RunManager::GetRunManager()->SetDefaultClassification(G4Positron::Definition(), fKill);
+  EXPECT_FALSE(agree(expect_geant4s(500), changed));
+}
+
+TEST_F(OffloadAnswers, WhenAnActionChangesWeights) {
+  score_layers();
+  on_step = [](const G4Step& step) {
+    if (step.GetTrack()->GetCurrentStepNumber() == 2) step.GetPostStepPoint()->SetWeight(0.5);
+    if (step.GetTrack()->GetCurrentStepNumber() == 4) step.GetTrack()->SetWeight(100);
+  };
+  expect_geant4s(500);
+}
+
+TEST_F(OffloadAnswers, ForWhereTracksEndOutsideTheDetectors) {
+  sample = Sample(3);
+  on_hit = [](const G4Step& /*step*/) {};
+  after_track = [&](const G4Track& track) {
+    ASSERT_EQ(track.GetMaterial(), track.GetVolume()->GetLogicalVolume()->GetMaterial());
+    const std::string& name = track.GetVolume()->GetName();
+    sample.add(name == "world" ? 0 : 1 + static_cast<std::size_t>(name == "absorber"), 1);
+  };
+  expect_geant4s(500);
+}
+
+TEST_F(OffloadAnswers, ForGeant4sSurfaceScorer) {
+  struct Current : G4PSFlatSurfaceCurrent {
+    using G4PSFlatSurfaceCurrent::G4PSFlatSurfaceCurrent;
+    using G4PSFlatSurfaceCurrent::IsSelectedSurface;
+  } current("current", fCurrent_InOut);
+  sensitive = {"absorber"};
+  sample = Sample(2);
+  on_hit = [&](const G4Step& step) {
+    auto* solid = dynamic_cast<G4Box*>(volume_named("absorber").GetSolid());
+    const int way = current.IsSelectedSurface(const_cast<G4Step*>(&step), solid);
+    if (way > 0) sample.add(way == fCurrent_In ? 0 : 1, 1);
+  };
+  expect_geant4s(500);
+}
+
+TEST_F(OffloadAnswers, ForWhatAnActionAsksTheSteppingManager) {
+  sample = Sample(3);
+  on_step = [&](const G4Step& step) {
+    G4SteppingManager& manager =
+        *G4EventManager::GetEventManager()->GetTrackingManager()->GetSteppingManager();
+    ASSERT_EQ(manager.GetfCurrentVolume(), step.GetPreStepPoint()->GetPhysicalVolume());
+    sample.add(0, manager.GetfN2ndariesAtRestDoIt());
+    sample.add(1, manager.GetfN2ndariesPostStepDoIt());
+    for (const G4Track* secondary : *step.GetSecondaryInCurrentStep())
+      sample.add(2, secondary->GetCreatorModelName() == "model_Bremsstrahlung" ? 1 : 0);
+  };
+  expect_geant4s(300);
+}
+
+TEST_F(OffloadAnswers, ThroughASmallMagnetInALargeHall) {
+  struct Dipole : G4MagneticField {
+    void GetFieldValue(const double* at, double* field) const override {
+      const bool inside = std::max({std::abs(at[0]), std::abs(at[1]), std::abs(at[2] - 2000)}) < 50;
+      field[0] = inside ? tesla : 0;
+      field[1] = field[2] = 0;
+    }
+  };
+  world = [] { return place(box("world", "G4_Galactic", {1e4, 1e4, 1e4}), nullptr); };
+  add_fields = [] { set_field(global_fields(), new Dipole); };
+  gun.energy = 1 * GeV;
+  double turned = 0;
+  after_track = [&](const G4Track& track) { turned = track.GetMomentumDirection().y(); };
+  run(1);
+  // Geant4's own steps can miss it. The sine of the angle is B L / p.
+  EXPECT_NEAR(turned, -0.02996, 0.0005);
 }
 
 TEST_F(OffloadAnswers, InAFieldOfOneVolume) {

@@ -2,7 +2,14 @@
 #include <G4EmParameters.hh>
 #include <G4EmStandardPhysics_option1.hh>
 #include <G4EmStandardPhysics_option4.hh>
+#include <G4ExceptionHandler.hh>
+#include <G4FieldManager.hh>
 #include <G4OpticalPhysics.hh>
+#include <G4SDChargedFilter.hh>
+#include <G4TransportationManager.hh>
+#include <G4UniformMagField.hh>
+#include <G4VSensitiveDetector.hh>
+#include <csignal>
 #include <cstdlib>
 
 #include "application.hpp"
@@ -81,6 +88,49 @@ TEST_F(OffloadSettings, CellSumsRefuseASteppingAction) {
   options.hits = OffloadOptions::Hits::cells;
   on_step = [](const G4Step& /*step*/) {};
   EXPECT_TRUE(mentions(refusal(), "SteppingAction"));
+}
+
+TEST_F(OffloadSettings, CellSumsRefuseADetectorWithAFilter) {
+  options.hits = OffloadOptions::Hits::cells;
+  score_layers();
+  run(0);
+  volume_named("strip").GetSensitiveDetector()->SetFilter(new G4SDChargedFilter("charged"));
+  EXPECT_TRUE(mentions(refusal(), "hits: this detector"));
+}
+
+TEST_F(OffloadSettings, MuonPairsAreRefused) {
+  hadronic = true;
+  change_physics = [](G4VModularPhysicsList& /*list*/) {
+    command("/physics_lists/em/GammaToMuons true");
+  };
+  EXPECT_TRUE(mentions(refusal(), "GammaToMuPair"));
+}
+
+TEST_F(OffloadSettings, AFieldThatChangesWithinARunIsRefused) {
+  auto* field = new G4UniformMagField(G4ThreeVector(tesla, 0, 0));
+  add_fields = [&] {
+    G4FieldManager& manager =
+        *G4TransportationManager::GetTransportationManager()->GetFieldManager();
+    manager.SetDetectorField(field);
+    manager.CreateChordFinder(field);
+  };
+  after_event = [&](const G4Event& /*event*/) {
+    field->SetFieldValue(-field->GetConstantFieldValue());
+  };
+  run(1);
+  run(1);
+  EXPECT_THROW(run(2), Fatal);
+}
+
+TEST_F(OffloadSettings, Geant4sOwnHandlerCanPrintARefusal) {
+  options.regions = {"barrel"};
+  new G4ExceptionHandler;
+  EXPECT_EXIT(run(1), testing::KilledBySignal(SIGABRT), "no region 'barrel'");
+}
+
+TEST_F(OffloadSettings, AnExceptionOfTheApplicationReachesIt) {
+  on_hit = [](const G4Step& /*step*/) { throw std::domain_error("mine"); };
+  EXPECT_THROW(run(1), std::domain_error);
 }
 
 TEST_F(OffloadSettings, AnUnknownRegionIsRefused) {

@@ -208,9 +208,9 @@ TEST_F(OffloadSteps, RepeatWithTheSeed) {
   EXPECT_EQ(run(4).mean(layers), first);
 }
 
-TEST_F(OffloadSteps, MakeTrajectories) {
+TEST_F(OffloadSteps, MakeOneTrajectoryForEachTrackThoughItIsSuspended) {
   int tracks = 0;
-  on_track = [&](const G4Track& /*track*/) { ++tracks; };
+  on_track = [&](const G4Track& track) { tracks += track.GetCurrentStepNumber() == 0 ? 1 : 0; };
   int events = 0;
   after_event = [&](const G4Event& event) {
     ++events;
@@ -219,11 +219,15 @@ TEST_F(OffloadSteps, MakeTrajectories) {
     for (const G4VTrajectory* trajectory : *all.GetVector())
       ASSERT_GE(trajectory->GetPointEntries(), 2);
   };
+  on_step = [](const G4Step& step) {
+    G4Track& track = *step.GetTrack();
+    if (track.GetCurrentStepNumber() == 3 && track.GetTrackStatus() == fAlive)
+      track.SetTrackStatus(fSuspend);
+  };
   run(0);
   command("/tracking/storeTrajectory 1");
   run(5);
   EXPECT_EQ(events, 5);
-  EXPECT_EQ(totals().handed_back, 0);
 }
 
 TEST_F(OffloadSteps, StopWhenTheEventIsAborted) {

@@ -4,7 +4,6 @@
 #include <algorithm>
 #include <utility>
 
-#include "core/errors.hpp"
 #include "transport/support.hpp"
 
 namespace tercet::transport {
@@ -55,7 +54,9 @@ TEST_P(ListedRun, HalvesABlockUntilItsStepsFit) {
   EXPECT_TRUE(again == all);
   EXPECT_EQ(tight.deposit, roomy.deposit);
   EXPECT_EQ(tight.volumes, roomy.volumes);
-  EXPECT_THROW(run_with(2, {.stories = true, .most_records = 10}, note), InputError);
+  // One shower alone may exceed the limit.
+  EXPECT_EQ(run_with(200, {.stories = true, .most_records = 10}, note).deposit, roomy.deposit);
+  EXPECT_TRUE(take().first == all);
 }
 
 TEST_P(ListedRun, LosesNoDepositAsTheTableOfCellsGrows) {

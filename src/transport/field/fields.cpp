@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "core/errors.hpp"
 #include "core/random.hpp"
@@ -34,7 +35,40 @@ std::vector<Probe> probe(const FieldFunction& field, const Bounds& whole,
     const Vec3d position = box.centre() + scale * Vec3d{along(0), along(1), along(2)};
     probes.push_back({position, finite(field, position)});
   }
+  // Beams run along the axes, and their magnets can be very small.
+  for (std::size_t i = 0; i < probe_count / 4; ++i) {
+    const auto along = [&](int axis) {
+      const double scale = std::cmp_equal(axis, i % 3) ? 1 : 1e-6;
+      return clamped(scale * mix<double>(whole.low[axis], whole.high[axis], random.uniform()),
+                     whole.low[axis], whole.high[axis]);
+    };
+    const Vec3d position{along(0), along(1), along(2)};
+    probes.push_back({position, finite(field, position)});
+  }
   return probes;
+}
+
+/// The box around the points with a field. It probes ever more densely there, and adds those
+/// probes to the others, until the box is known to a few percent.
+Bounds find_support(const FieldFunction& field, const Bounds& whole, std::vector<Probe>& probes) {
+  Bounds searched = whole;
+  for (int round = 0;; ++round) {
+    Bounds found;
+    for (const auto& [position, tesla] : probes) {
+      if (norm(tesla) > 0) found.include(position);
+    }
+    const auto around = [&](Vec3d margin) {
+      return Bounds{found.low - margin, found.high + margin}.common(whole);
+    };
+    const Bounds wider = around(0.25 * found.size() + 0.05 * searched.size());
+    const auto settled = [&](int axis) {
+      return std::abs(wider.size()[axis] / searched.size()[axis] - 1) < 0.1;
+    };
+    if (round == 12 || (settled(0) && settled(1) && settled(2))) return around(0.02 * wider.size());
+    searched = wider;
+    const std::vector<Probe> more = probe(field, searched, {});
+    probes.insert(probes.end(), more.begin(), more.end());
+  }
 }
 
 bool is_axial(const FieldFunction& field, const std::vector<Probe>& probes, double allowed) {
@@ -68,13 +102,17 @@ void compare(SampledField& sampled, const std::vector<Probe>& probes) {
   sampled.rms_error = std::sqrt(squares / static_cast<double>(probes.size()));
 }
 
-/// The axis along which straight lines between the points follow the field worst.
+/// The axis along which straight lines between the points follow the field worst, or else the
+/// coarsest.
 int roughest_axis(const FieldMap& map, const FieldFunction& field,
                   const std::vector<Probe>& probes) {
   const bool axial = map.kind == GridKind::cylindrical;
   std::array<double, 3> roughness{};
   for (int axis = 0; axis < 3; axis += axial ? 2 : 1) {
     const double spacing = map.extent.size()[axis] / (map.size[axis] - 1);
+    // FP32 could not place a point within the cells of a longer axis.
+    if (map.size[axis] > 1U << 15U) continue;
+    roughness.at(static_cast<std::size_t>(axis)) = 1e-200 * spacing;
     const Vec3d unit{axis == 0 ? 1. : 0., axis == 1 ? 1. : 0., axis == 2 ? 1. : 0.};
     for (std::size_t i = 0; i < probes.size(); i += 5) {
       Vec3d p = probes[i].position;
@@ -126,21 +164,24 @@ FieldsView Fields::view(Memory& memory) const {
 SampledField sample_field(const FieldFunction& field, const Bounds& box,
                           std::span<const Bounds> parts, double tolerance,
                           std::size_t most_points) {
-  const std::vector<Probe> probes = probe(field, box, parts);
+  std::vector<Probe> probes = probe(field, box, parts);
   SampledField sampled;
-  for (const Probe& at : probes) sampled.peak = std::max(sampled.peak, norm(at.tesla));
-  const double allowed = tolerance * sampled.peak;
   sampled.uniform = std::ranges::all_of(
       probes, [&](const Probe& at) { return norm(at.tesla - probes[0].tesla) == 0; });
+  const Bounds support = sampled.uniform ? box : find_support(field, box, probes);
+  const Probe peak = std::ranges::max(probes, {}, [](const Probe& at) { return norm(at.tesla); });
+  sampled.peak = norm(peak.tesla);
+  sampled.peak_position = peak.position;
+  const double allowed = tolerance * sampled.peak;
 
   FieldMap& map = sampled.map;
-  map.extent = box;
+  map.extent = support;
   map.size = {2, 2, 2};
   if (!sampled.uniform && is_axial(field, probes, allowed / 10)) {
     double radius = 0;
-    for (const Vec3d corner : box.corners())
+    for (const Vec3d corner : support.corners())
       radius = std::max(radius, std::hypot(corner.x, corner.y));
-    map = {GridKind::cylindrical, {{0, 0, box.low.z}, {radius, 0, box.high.z}}, {2, 1, 2}};
+    map = {GridKind::cylindrical, {{0, 0, support.low.z}, {radius, 0, support.high.z}}, {2, 1, 2}};
   }
   for (;;) {
     fill(map, field);
@@ -152,7 +193,6 @@ SampledField sample_field(const FieldFunction& field, const Bounds& box,
       const int axis = roughest_axis(map, field, probes);
       uint32_t& points =
           *std::array{&map.size.x, &map.size.y, &map.size.z}.at(static_cast<std::size_t>(axis));
-      // FP32 could not place a point within the cells of a longer axis.
       if (points > 1U << 15U) break;
       count = count / points * (2 * points - 1);
       points = 2 * points - 1;

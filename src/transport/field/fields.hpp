@@ -40,12 +40,12 @@ struct SampledField {
   bool uniform = false;
   double peak = 0;
   double largest_error = 0, rms_error = 0;
-  Vec3d worst_position{};
+  Vec3d peak_position{}, worst_position{};
 };
 
-/// Covers `box` with a grid, which is cylindrical if the field is symmetric about the z axis. It is
-/// refined until the largest error is under `tolerance` of the peak, or it has `most_points`.
-/// Errors are sought all over it, and more densely in `parts`.
+/// Covers the part of `box` that has a field with a grid, which is cylindrical if the field is
+/// symmetric about the z axis. It is refined until the largest error is under `tolerance` of the
+/// peak, or it has `most_points`. Errors are sought all over it, and more densely in `parts`.
 SampledField sample_field(const FieldFunction& field, const Bounds& box,
                           std::span<const Bounds> parts, double tolerance, std::size_t most_points);
 

@@ -41,24 +41,29 @@ class Landing {
   std::size_t size_ = 0;
 };
 
-/// Room for gathered records. It has a stream of its own, since any thread may be the last to hold
-/// it.
+/// Room for gathered records, which any thread may be the last to hold.
 class Shelf final : public Stories {
  public:
-  explicit Shelf(std::size_t room) : size(room), records(memory_.allocate<Record>(room)) {}
+  /// The GPU writes straight to one that is `on_host`.
+  Shelf(std::size_t room, bool on_host) : size(room), on_host_(on_host) {
+    const std::size_t bytes = room * sizeof(Record);
+    tercet::check(on_host ? cudaMallocHost(&records, bytes) : cudaMalloc(&records, bytes),
+                  "allocating memory for hits");
+  }
+  Shelf(const Shelf&) = delete;
+  ~Shelf() override { on_host_ ? cudaFreeHost(records) : cudaFree(records); }
 
   [[nodiscard]] std::span<const Record> read(Slice part) const override {
+    if (on_host_) return {records + part.first, part.count};
     thread_local Landing landing;
     return landing.fetch(records + part.first, part.count);
   }
 
- private:
-  Stream stream_;
-  GpuMemory memory_{stream_, false};
-
- public:
   const std::size_t size;
-  Record* const records;
+  Record* records = nullptr;
+
+ private:
+  bool on_host_;
 };
 
 static __global__ void gather_kernel(const __grid_constant__ Journal journal, uint32_t count,
@@ -95,21 +100,28 @@ class Shelves {
   }
 
  private:
-  static constexpr std::size_t most_kept = 16;
+  static constexpr std::size_t most_kept = 32;
+  static constexpr std::size_t smallest = 1U << 13U;
 
-  /// The smallest that will do. Sizes are powers of two, so that few are ever made.
-  std::shared_ptr<Shelf> free_shelf(std::size_t count) {
-    const std::size_t size = std::bit_ceil(std::max<std::size_t>(count, 1U << 16U));
-    for (const auto& shelf : shelves_) {
-      if (shelf.use_count() == 1 && shelf->size >= size && shelf->size <= 4 * size) return shelf;
-    }
+  static bool fits_on_gpu(std::size_t size) {
     std::size_t free_bytes = 0;
     std::size_t total_bytes = 0;
     tercet::check(cudaMemGetInfo(&free_bytes, &total_bytes), "asking for free memory");
-    if (shelves_.size() >= most_kept || 2 * size * sizeof(Record) > free_bytes)
+    return size * sizeof(Record) + total_bytes / 4 < free_bytes;
+  }
+
+  /// The smallest that will do. Sizes are powers of two, so that few are ever made.
+  std::shared_ptr<Shelf> free_shelf(std::size_t count) {
+    const std::size_t size = std::bit_ceil(std::max<std::size_t>(count, smallest));
+    for (const auto& shelf : shelves_) {
+      if (shelf.use_count() == 1 && shelf->size >= size && shelf->size <= 4 * size) return shelf;
+    }
+    if (shelves_.size() >= most_kept || !fits_on_gpu(size))
       std::erase_if(shelves_, [](const auto& shelf) { return shelf.use_count() == 1; });
+    // The host takes those that are not worth a copy, and what slow readers leave no room for.
+    const bool on_host = size == smallest || !fits_on_gpu(size);
     const auto after = std::ranges::upper_bound(shelves_, size, {}, &Shelf::size);
-    return *shelves_.insert(after, std::make_shared<Shelf>(size));
+    return *shelves_.insert(after, std::make_shared<Shelf>(size, on_host));
   }
 
   std::vector<std::shared_ptr<Shelf>> shelves_;  ///< by size

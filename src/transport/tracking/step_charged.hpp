@@ -43,7 +43,8 @@ class ChargedStep {
     if (track_.energy <= tracking_cut || length_ >= here_.range) track_.energy = 0;
     world_.scorer.deposit(track_.event, volume_.label, start_energy, track_.energy, start_depth,
                           world_.scorer.depth_of(world_.source, track_.position));
-    moved = {start_energy > tracking_cut ? length_ : here_.range, advance_, by_scattering_};
+    moved = {start_energy > tracking_cut ? length_ : here_.range, advance_, by_scattering_,
+             crossed_ ? surface_ : track_.position};
     return next_action();
   }
 
@@ -98,8 +99,9 @@ class ChargedStep {
       length_ = lesser(path.true_length(advance_), 0.999999F * length_);
     }
     track_.direction = flight.direction;
-    track_.on_boundary = flight.crosses;
+    track_.on_boundary = crossed_ = flight.crosses;
     if (flight.crosses) {
+      surface_ = flight.position();
       stuck_ = cross<R>(world_, track_, flight.last_leg, flight.end);
     } else {
       track_.position = flight.position();
@@ -201,6 +203,8 @@ class ChargedStep {
   float length_ = 0;   ///< the true path
   float advance_ = 0;  ///< the part of it along the line or curve
   float safety_ = 0;
+  Vec3d surface_{};
+  bool crossed_ = false;
   bool near_boundary_ = false;
   bool by_scattering_ = false;
   bool may_circle_ = false;

@@ -62,6 +62,7 @@ TERCET_INLINE Action step_photon(const World& world, Track& track, Progression& 
 
   const bool crosses = boundary.distance <= reach;
   moved.length = moved.advance = static_cast<float>(lesser(boundary.distance, reach));
+  moved.end = ray.at(lesser(boundary.distance, reach));
   bool stuck = false;
   if (crosses) {
     stuck = cross<R>(world, track, ray, boundary);

@@ -28,6 +28,7 @@ struct Progression {
   float length = 0;            ///< the true path
   float advance = 0;           ///< the part of it along the line or curve
   bool by_scattering = false;  ///< whether that limited it
+  Vec3d end{};                 ///< on the boundary, if the track has been pushed past one
 };
 
 /// Takes a track through a boundary, and says whether it got stuck there.

@@ -23,6 +23,16 @@ G4VTrajectory* new_trajectory(int kind, const G4Track& track) {
   return new G4Trajectory(&track);
 }
 
+void store(G4TrajectoryContainer& all, G4VTrajectory* trajectory, bool resumed) {
+  for (std::size_t i = resumed ? all.size() : 0; i-- > 0;) {
+    if (all[i]->GetTrackID() != trajectory->GetTrackID()) continue;
+    all[i]->MergeTrajectory(trajectory);
+    delete trajectory;
+    return;
+  }
+  all.insert(trajectory);
+}
+
 }  // namespace
 
 Career::Career()
@@ -37,7 +47,25 @@ bool Career::aborted() const { return member::abort_requested(*events_); }
 
 int Career::next_track_id() const { return ++member::last_track_id(*events_); }
 
+bool Career::is_urgent_by_default(const G4Track& track) const {
+  const auto allows = [](const auto& rules, auto key) {
+    const auto rule = rules.find(key);
+    return rule == rules.end() || rule->second.first == fUrgent;
+  };
+  G4StackManager& stack = *events_->GetStackManager();
+  return allows(member::rules_by_particle(stack), track.GetParticleDefinition()) &&
+         allows(member::rules_by_status(stack), track.GetTrackStatus());
+}
+
+void Career::clear_for_error() const {
+  member::stepped(*stepping_) = nullptr;
+  for (G4StepPoint* point : {step_->GetPreStepPoint(), step_->GetPostStepPoint()}) {
+    if (!point->GetTouchableHandle()) point->SetTouchableHandle(new G4TouchableHistory);
+  }
+}
+
 void Career::begin(G4Track& track) const {
+  resumed_ = track.GetCurrentStepNumber() > 0;
   member::tracked(*tracking_) = member::stepped(*stepping_) = &track;
   G4VTrajectory*& trajectory = member::trajectory(*tracking_) = nullptr;
   if (G4UserTrackingAction* action = tracking_->GetUserTrackingAction())
@@ -52,6 +80,13 @@ void Career::begin(G4Track& track) const {
 
 void Career::deliver_step() const {
   const G4StepPoint& start = *step_->GetPreStepPoint();
+  member::stepped_volume(*stepping_) = start.GetPhysicalVolume();
+  const G4StepStatus ending = member::step_status(*stepping_) =
+      step_->GetPostStepPoint()->GetStepStatus();
+  const auto born = static_cast<int>(step_->GetNumberOfSecondariesInCurrentStep());
+  member::born_at_rest(*stepping_) = ending == fAtRestDoItProc ? born : 0;
+  member::born_along(*stepping_) = 0;
+  member::born_at_end(*stepping_) = ending == fAtRestDoItProc ? 0 : born;
   if (G4VSensitiveDetector* detector = start.GetSensitiveDetector()) detector->Hit(step_);
   if (G4UserSteppingAction* action = stepping_->GetUserAction()) action->UserSteppingAction(step_);
   if (regional_actions_) {
@@ -90,7 +125,7 @@ void Career::end(G4Track& track) const {
     G4TrajectoryContainer*& all = member::trajectories(*events_);
     if (all == nullptr)
       events_->GetNonconstCurrentEvent()->SetTrajectoryContainer(all = new G4TrajectoryContainer);
-    all->insert(trajectory);
+    store(*all, trajectory, resumed_);
   }
   if (track.GetTrackStatus() != fKillTrackAndSecondaries) return;
   for (const G4Track* secondary : secondaries()) delete secondary;

@@ -16,6 +16,8 @@ class Career {
   [[nodiscard]] bool has_trajectory() const { return tracking_->GimmeTrajectory() != nullptr; }
   [[nodiscard]] bool aborted() const;
   [[nodiscard]] int next_track_id() const;
+  /// As G4StackManager::SetDefaultClassification has it.
+  [[nodiscard]] bool is_urgent_by_default(const G4Track& track) const;
 
   /// For a track whose step is set up.
   void begin(G4Track& track) const;
@@ -28,6 +30,9 @@ class Career {
   /// Deletes the track or stacks it again, and stacks the secondaries that are left.
   void dispose(G4Track* track) const;
 
+  /// Geant4 prints the track and the step with a fatal error, and crashes if they are not sound.
+  void clear_for_error() const;
+
   /// All of the above, for a track that is not offloaded.
   void leave_to_geant4(G4Track* track) const;
 
@@ -37,6 +42,7 @@ class Career {
   G4SteppingManager* stepping_;
   G4Step* step_;
   bool regional_actions_;
+  mutable bool resumed_ = false;  ///< whether the current track had been suspended
 };
 
 inline bool is_alive(const G4Track& track) {

@@ -29,6 +29,7 @@ namespace {
 
 void report_fatal(const std::exception& error) {
   const bool input = dynamic_cast<const InputError*>(&error) != nullptr;
+  if (G4EventManager::GetEventManager() != nullptr) Career().clear_for_error();
   G4Exception("tercet::OffloadPhysics", input ? "Tercet01" : "Tercet02",
               input ? FatalErrorInArgument : FatalException, error.what());
 }
@@ -81,20 +82,17 @@ class TrackingManager final : public G4VTrackingManager, public G4VStateDependen
   void HandOverOneTrack(G4Track* track) override {
     try {
       if (!std::exchange(joined_, true)) join();
-      if (worker_) worker_->take(track);
+      if (worker_ && !std::exchange(fields_checked_, true)) offload_->check_fields();
     } catch (const std::exception& error) {
       report_fatal(error);
     }
-    // Nothing is offloaded, or the application's exception handler has chosen to go on without.
-    if (!worker_) Career().leave_to_geant4(track);
+    // Nothing may be left to offload, or the application's exception handler has chosen to go on.
+    worker_ ? worker_->take(track) : Career().leave_to_geant4(track);
   }
 
   void FlushEvent() override {
-    try {
-      if (worker_) worker_->flush();
-    } catch (const std::exception& error) {
-      report_fatal(error);
-    }
+    if (worker_) worker_->flush();
+    fields_checked_ = false;
   }
 
  private:
@@ -107,7 +105,9 @@ class TrackingManager final : public G4VTrackingManager, public G4VStateDependen
       if (definition.GetTrackingManager() == nullptr) {
         definition.SetTrackingManager(this);
       } else {
-        report_fatal(InputError(definition.GetParticleName() + " has another tracking manager"));
+        report_fatal(
+            InputError(definition.GetParticleName() +
+                       " has another tracking manager, or OffloadPhysics is registered twice"));
       }
     }
   }
@@ -122,6 +122,8 @@ class TrackingManager final : public G4VTrackingManager, public G4VStateDependen
       state_->before_run = state_->totals;
       offload->notes.front() += fmt::format("; ready in {:.2f} s", clock.seconds());
       for (const std::string& note : offload->notes) G4cout << "Tercet: " << note << G4endl;
+      for (const std::string& warning : offload->warnings)
+        G4Exception("tercet::OffloadPhysics", "Tercet04", JustWarning, warning.c_str());
       state_->totals.field_error =
           std::max(state_->totals.field_error, offload->field_error * CLHEP::tesla);
     }
@@ -152,6 +154,7 @@ class TrackingManager final : public G4VTrackingManager, public G4VStateDependen
   std::shared_ptr<OffloadPhysics::State> state_;
   bool in_run_ = false;
   bool joined_ = false;
+  bool fields_checked_ = false;
   OffloadTotals totals_;
   std::shared_ptr<Offload> offload_;
   std::optional<Worker> worker_;

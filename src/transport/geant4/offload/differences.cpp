@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <G4EmParameters.hh>
+#include <G4GammaConversionToMuons.hh>
 #include <G4StepLimiter.hh>
 #include <G4UserSpecialCuts.hh>
 #include <G4VMultipleScattering.hh>
@@ -47,6 +48,18 @@ std::vector<Followed> followed_for(Particle particle) {
 bool is_limiter(const G4VProcess* process) {
   return dynamic_cast<const G4StepLimiter*>(process) != nullptr ||
          dynamic_cast<const G4UserSpecialCuts*>(process) != nullptr;
+}
+
+/// With the one that G4GammaGeneralProcess has no accessor for.
+std::vector<G4VProcess*> all_processes_of(Particle particle) {
+  std::vector<G4VProcess*> all = processes_of(particle);
+  const G4ProcessVector& listed = *definition_of(particle)->GetProcessManager()->GetProcessList();
+  for (int i = 0; std::cmp_less(i, listed.size()); ++i) {
+    auto* combined = dynamic_cast<G4GammaGeneralProcess*>(listed[i]);
+    if (combined != nullptr && member::muon_pairs(*combined) != nullptr)
+      all.push_back(member::muon_pairs(*combined));
+  }
+  return all;
 }
 
 G4VEmModel* model_at(G4VProcess& process, double energy, std::size_t couple) {
@@ -106,7 +119,7 @@ class Inspector {
 
   void inspect_processes(Particle particle) {
     std::vector<Followed> missing = followed_for(particle);
-    for (G4VProcess* process : processes_of(particle)) {
+    for (G4VProcess* process : all_processes_of(particle)) {
       const std::string& name = process->GetProcessName();
       if (const auto ours = std::ranges::find(missing, name, &Followed::process);
           ours != missing.end()) {

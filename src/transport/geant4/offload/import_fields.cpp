@@ -7,6 +7,7 @@
 #include <G4MagneticField.hh>
 #include <G4Region.hh>
 #include <G4TransportationManager.hh>
+#include <G4UniformMagField.hh>
 #include <algorithm>
 #include <deque>
 
@@ -94,7 +95,43 @@ std::string report_on(const SampledField& sampled) {
       sampled.largest_error, at.x, at.y, at.z, sampled.rms_error);
 }
 
+/// A uniform field of the user's own class may have a feature that no probe met.
+void report(const G4Field& field, const SampledField& sampled, double tolerance,
+            ImportedFields& imported) {
+  if (sampled.uniform) {
+    if (dynamic_cast<const G4UniformMagField*>(&field) != nullptr) return;
+    (sampled.peak > 0 ? imported.reports : imported.warnings)
+        .push_back(fmt::format("a field is {:.4g} T at all points tried, and is taken as uniform; "
+                               "a small magnet needs a volume of its own to be found",
+                               sampled.peak));
+    return;
+  }
+  const bool poor = sampled.largest_error > 10 * tolerance * sampled.peak;
+  (poor ? imported.warnings : imported.reports).push_back(report_on(sampled));
+  imported.largest_error = std::max(imported.largest_error, sampled.largest_error);
+}
+
+FieldWitness witness_of(const G4LogicalVolume& volume, std::initializer_list<Vec3d> points,
+                        double tolerance) {
+  FieldWitness witness{&volume, {}, tolerance};
+  const G4Field* field = field_in(volume);
+  for (const Vec3d point : points)
+    witness.seen.emplace_back(point, field != nullptr ? tesla_at(*field, point) : Vec3d{});
+  return witness;
+}
+
 }  // namespace
+
+bool FieldWitness::holds() const {
+  const G4Field* field = field_in(*volume);
+  if (field == nullptr)
+    return std::ranges::all_of(seen, [&](const auto& at) { return norm(at.second) <= tolerance; });
+  // A field that caches has to forget the last point that Geant4 asked for.
+  tesla_at(*field, seen.back().first);
+  return std::ranges::all_of(seen, [&](const auto& at) {
+    return norm(tesla_at(*field, at.first) - at.second) <= tolerance;
+  });
+}
 
 const G4Field* field_in(const G4LogicalVolume& volume) {
   const G4FieldManager* manager = volume.GetFieldManager();
@@ -122,17 +159,21 @@ ImportedFields import_fields(const Geometry& geometry, std::span<const LabelOrig
   // The first map is no field. Volumes that are not wanted have that one too.
   std::vector<const G4Field*> sources{nullptr};
   auto fields = std::make_shared<Fields>();
-  bool some_without = false;
+  std::vector<const G4LogicalVolume*> holders{nullptr};  // a wanted volume for each
   for (std::size_t label = 0; label < labels.size(); ++label) {
     const G4Field* field = wanted[label] ? field_in(*labels[label].volume) : nullptr;
-    some_without = some_without || (wanted[label] && field == nullptr);
+    if (wanted[label] && field == nullptr) holders[0] = labels[label].volume;
     const auto known = std::ranges::find(sources, field);
     fields->map_of_label.push_back(static_cast<uint32_t>(known - sources.begin()));
-    if (known == sources.end()) sources.push_back(field);
+    if (known != sources.end()) continue;
+    sources.push_back(field);
+    holders.push_back(labels[label].volume);
   }
 
   ImportedFields imported;
   fields->maps.resize(1);
+  if (holders[0] != nullptr)
+    imported.witnesses.push_back(witness_of(*holders[0], {geometry.world_bounds().centre()}, 0));
   for (uint32_t map = 1; map < sources.size(); ++map) {
     const Territory territory(geometry, fields->map_of_label, map);
     // Trial legs reach a little past the volume that they start in.
@@ -141,14 +182,15 @@ ImportedFields import_fields(const Geometry& geometry, std::span<const LabelOrig
         sample_field([&](Vec3d position) { return tesla_at(*sources[map], position); },
                      {territory.box().low - margin, territory.box().high + margin},
                      territory.parts(), options.field_tolerance, options.field_points);
-    if (sampled.uniform && sources.size() == 2 && !some_without)
-      return {tesla_at(*sources[map], territory.box().centre())};
-    if (sampled.uniform) {
-      sampled.map.extent = {{-1e9, -1e9, -1e9}, {1e9, 1e9, 1e9}};
-    } else {
-      imported.reports.push_back(report_on(sampled));
-      imported.largest_error = std::max(imported.largest_error, sampled.largest_error);
+    report(*sources[map], sampled, options.field_tolerance, imported);
+    imported.witnesses.push_back(witness_of(*holders[map],
+                                            {sampled.peak_position, territory.box().centre()},
+                                            options.field_tolerance * sampled.peak));
+    if (sampled.uniform && sources.size() == 2 && holders[0] == nullptr) {
+      imported.uniform = tesla_at(*sources[map], territory.box().centre());
+      return imported;
     }
+    if (sampled.uniform) sampled.map.extent = {{-1e9, -1e9, -1e9}, {1e9, 1e9, 1e9}};
     fields->maps.push_back(std::move(sampled.map));
   }
   if (sources.size() > 1) imported.maps = fields;

@@ -6,15 +6,19 @@
 #include <G4EventManager.hh>
 #include <G4LogicalVolume.hh>
 #include <G4Material.hh>
+#include <G4MultiFunctionalDetector.hh>
+#include <G4MultiSensitiveDetector.hh>
+#include <G4PSDoseDeposit.hh>
+#include <G4PSEnergyDeposit.hh>
 #include <G4RegionStore.hh>
 #include <G4TransportationManager.hh>
 #include <algorithm>
 #include <set>
+#include <utility>
 
 #include "core/errors.hpp"
 #include "transport/geant4/import_model.hpp"
 #include "transport/geant4/offload/differences.hpp"
-#include "transport/geant4/offload/import_fields.hpp"
 
 namespace tercet::transport {
 namespace {
@@ -68,6 +72,25 @@ void add_user_actions(Differences& differences) {
   }
 }
 
+/// Adds a detector if it can be seen to need more of a step than its place and energy.
+void add_detector(Differences& differences, G4VSensitiveDetector& detector) {
+  bool needs_steps = detector.GetFilter() != nullptr;
+  if (auto* several = dynamic_cast<G4MultiSensitiveDetector*>(&detector)) {
+    for (int i = 0; std::cmp_less(i, several->GetSize()); ++i)
+      add_detector(differences, *several->GetSD(i));
+  }
+  if (auto* scorers = dynamic_cast<G4MultiFunctionalDetector*>(&detector)) {
+    for (int i = 0; i < scorers->GetNumberOfPrimitives(); ++i) {
+      G4VPrimitiveScorer* scorer = scorers->GetPrimitive(i);
+      needs_steps = needs_steps || scorer->GetFilter() != nullptr ||
+                    (dynamic_cast<G4PSEnergyDeposit*>(scorer) == nullptr &&
+                     dynamic_cast<G4PSDoseDeposit*>(scorer) == nullptr);
+    }
+  }
+  if (needs_steps)
+    differences[detector.GetName()] = "this detector has a filter or a scorer that needs steps";
+}
+
 }  // namespace
 
 Offload::Offload(OffloadOptions chosen) : options(std::move(chosen)) {
@@ -93,8 +116,20 @@ Offload::Offload(OffloadOptions chosen) : options(std::move(chosen)) {
 
   const ImportedFields fields = import_fields(model.geometry, labels, ours, options);
   notes.insert(notes.end(), fields.reports.begin(), fields.reports.end());
+  warnings = fields.warnings;
+  if (std::ranges::count(options.accept, "FieldChanges") == 0) witnesses_ = fields.witnesses;
   field_error = fields.largest_error;
   start_devices({.gun{.energy = 1e3}, .field = fields.uniform, .maps = fields.maps, .events = 1});
+}
+
+void Offload::check_fields() const {
+  for (const FieldWitness& witness : witnesses_) {
+    if (witness.holds()) continue;
+    throw InputError(fmt::format(
+        "the field in '{}' has changed since the run began, and offloaded tracks would not follow. "
+        "Change it between runs, or accept the difference with TERCET_ACCEPT=FieldChanges",
+        witness.volume->GetName().c_str()));
+  }
 }
 
 /// By label, whether tracks in it are offloaded.
@@ -135,7 +170,13 @@ void Offload::refuse_differences(const std::vector<bool>& ours) {
     if (ours[label]) couples.insert(labels[label].couple());
   }
   Differences differences = physics_differences(std::vector(couples.begin(), couples.end()));
-  if (options.hits == Hits::cells) add_user_actions(differences);
+  if (options.hits == Hits::cells) {
+    add_user_actions(differences);
+    for (std::size_t label = 0; label < labels.size(); ++label) {
+      G4VSensitiveDetector* detector = labels[label].volume->GetSensitiveDetector();
+      if (ours[label] && detector != nullptr) add_detector(differences, *detector);
+    }
+  }
 
   std::string list;
   std::vector<std::string_view> refused;

@@ -4,6 +4,7 @@
 
 #include "tercet/geant4.hpp"
 #include "transport/geant4/import_geometry.hpp"
+#include "transport/geant4/offload/import_fields.hpp"
 #include "transport/tracking/shared_loop.hpp"
 
 namespace tercet::transport {
@@ -23,8 +24,11 @@ class Offload {
   Model model;
   Recording recording;
   Settings cpu_settings;
-  double field_error = 0;          ///< in tesla
-  std::vector<std::string> notes;  ///< for the user
+  double field_error = 0;                    ///< in tesla
+  std::vector<std::string> notes, warnings;  ///< for the user
+
+  /// Throws an InputError if this thread's fields are no longer those that were imported.
+  void check_fields() const;
 
   /// Null without a GPU.
   [[nodiscard]] SharedLoop* gpu_loop() { return loop_ ? &*loop_ : nullptr; }
@@ -35,6 +39,7 @@ class Offload {
   void assign_roles(const std::vector<bool>& ours);
   void start_devices(const Settings& settings);
 
+  std::vector<FieldWitness> witnesses_;
   Settings gpu_settings_;
   std::optional<SharedLoop> loop_;
 };

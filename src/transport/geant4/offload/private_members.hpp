@@ -3,6 +3,7 @@
 #pragma once
 
 #include <G4EventManager.hh>
+#include <G4GammaGeneralProcess.hh>
 #include <G4TrackingManager.hh>
 #include <G4UrbanMscModel.hh>
 #include <G4VEmProcess.hh>
@@ -27,10 +28,20 @@ TERCET_EXPOSE(trajectories, G4EventManager, trajectoryContainer);
 TERCET_EXPOSE(tracked, G4TrackingManager, fpTrack);
 TERCET_EXPOSE(trajectory, G4TrackingManager, fpTrajectory);
 TERCET_EXPOSE(stepped, G4SteppingManager, fTrack);
+TERCET_EXPOSE(stepped_volume, G4SteppingManager, fCurrentVolume);
+TERCET_EXPOSE(step_status, G4SteppingManager, fStepStatus);
+TERCET_EXPOSE(born_at_rest, G4SteppingManager, fN2ndariesAtRestDoIt);
+TERCET_EXPOSE(born_along, G4SteppingManager, fN2ndariesAlongStepDoIt);
+TERCET_EXPOSE(born_at_end, G4SteppingManager, fN2ndariesPostStepDoIt);
+TERCET_EXPOSE(rules_by_particle, G4StackManager, defClassPartDef);
+TERCET_EXPOSE(rules_by_status, G4StackManager, defClassTrackStatus);
+TERCET_EXPOSE(default_class, G4StackManager, fDefaultClassification);
+TERCET_EXPOSE(extra_stacks, G4StackManager, numberOfAdditionalWaitingStacks);
 TERCET_EXPOSE(step_number, G4Track, fCurrentStepNumber);
 TERCET_EXPOSE(first_in_volume, G4Step, fFirstStepInVolume);
 TERCET_EXPOSE(last_in_volume, G4Step, fLastStepInVolume);
 
+TERCET_EXPOSE(muon_pairs, G4GammaGeneralProcess, theConversionMM);
 TERCET_EXPOSE(step_share, G4VEnergyLossProcess, dRoverRange);
 TERCET_EXPOSE(final_range, G4VEnergyLossProcess, finalRange);
 TERCET_EXPOSE(linear_loss_limit, G4VEnergyLossProcess, linLossLimit);

@@ -1,5 +1,6 @@
 #include "transport/geant4/offload/replay.hpp"
 
+#include <G4EmSecondaryParticleType.hh>
 #include <G4Geantino.hh>
 #include <G4VSensitiveDetector.hh>
 #include <algorithm>
@@ -14,6 +15,16 @@ namespace tercet::transport {
 namespace {
 
 thread_local int current_ancestor = 0;
+
+/// By Cause.
+constexpr std::array creator_models{_EM,
+                                    _EM,
+                                    _DeltaElectron,
+                                    _Bremsstrahlung,
+                                    _Annihilation,
+                                    _PhotoElectron,
+                                    _ComptonElectron,
+                                    _PairProduction};
 
 /// Sets that for as long as it lives.
 struct Lineage {
@@ -137,7 +148,7 @@ void Replay::play_shower(G4Track* track, std::span<const Record> records) {
       continue;
     }
     start(*next, birth->place);
-    const Kinematics born(*next);
+    const Kinematics born = birth == records.data() ? Kinematics(*next) : Kinematics(*birth);
     career_.begin(*next);
     // A tracking action can ask for a trajectory whose steps were not kept.
     const bool holds = next->GetTrackStatus() == fAlive && Kinematics(*next) == born &&
@@ -164,16 +175,19 @@ void Replay::play_story(G4Track& track, std::span<const Record> story, const Spe
     }
     prefetch(story_of(record));
     G4Track* secondary = new_track(record, track);
+    secondary->SetWeight(step.GetPostStepPoint()->GetWeight());
     secondary->SetCreatorProcess(parent.process(record.cause));
+    secondary->SetCreatorModelID(creator_models.at(static_cast<std::size_t>(record.cause)));
     secondary->SetTouchableHandle(here_.place.is(record.place)
                                       ? step.GetPreStepPoint()->GetTouchableHandle()
                                       : sites_.at(record.place).touchable);
+    secondary->SetOriginTouchableHandle(secondary->GetTouchableHandle());
     career_.secondaries().push_back(secondary);
     born_.push_back({secondary, &record});
   }
 }
 
-void Replay::move_end(G4Track& track, const Record& record) {
+void Replay::move_end(const Record& record) {
   G4Step& step = career_.step();
   const G4StepPoint& start = *step.GetPreStepPoint();
   G4StepPoint& end = *step.GetPostStepPoint();
@@ -183,7 +197,6 @@ void Replay::move_end(G4Track& track, const Record& record) {
   end.SetKineticEnergy(record.energy);
   end.SetGlobalTime(record.time);
   end.AddLocalTime(elapsed);
-  end.SetWeight(track.GetWeight());
   // FP32 will do, as it did for the times.
   const auto mass = static_cast<float>(end.GetMass());
   const auto energy = static_cast<float>(record.energy) + 1e-18F;
@@ -226,13 +239,16 @@ bool Replay::play_step(G4Track& track, const Record& record) {
   G4Step& step = career_.step();
   G4StepPoint& start = *step.GetPreStepPoint();
   const auto [place, watched, copied] = here_;
-  start.SetWeight(track.GetWeight());
   track.SetTouchableHandle(start.GetTouchableHandle());
-  move_end(track, record);
+  move_end(record);
   // Steps outside the watched volumes may be missing from the story.
   track.AddTrackLength(watched ? record.step.length : record.path - track.GetTrackLength());
   member_of_geant4::step_number(track) = static_cast<int>(record.number);
-  if (!watched) start = *step.GetPostStepPoint();
+  if (!watched && record.cause != Cause::boundary) {
+    start = *step.GetPostStepPoint();
+    track.SetTouchableHandle(start.GetTouchableHandle());
+    if (here_.copied) select(here_.place, *start.GetTouchable());
+  }
 
   const G4TrackStatus status = status_after(record);
   track.SetTrackStatus(status);
@@ -284,7 +300,8 @@ void Replay::queue_secondaries() {
     if (known == born_.end()) return false;
     const Record& birth = *known++->birth;
     if (secondary->GetTrackStatus() != fAlive || Kinematics(*secondary) != Kinematics(birth) ||
-        secondary->GetDefinition() != species(birth.particle).definition) {
+        secondary->GetDefinition() != species(birth.particle).definition ||
+        !career_.is_urgent_by_default(*secondary)) {
       return false;
     }
     secondary->SetTrackID(career_.next_track_id());

@@ -64,7 +64,7 @@ class Replay {
   void start(G4Track& track, const Place& place);
   void play_story(G4Track& track, std::span<const Record> story, const Species& parent);
   bool play_step(G4Track& track, const Record& record);
-  void move_end(G4Track& track, const Record& record);
+  void move_end(const Record& record);
   G4StepStatus enter(const Record& record);
   void interact_with_nucleus(G4Track& track, Particle particle);
   void queue_secondaries();

@@ -5,6 +5,8 @@
 #include <functional>
 #include <optional>
 
+#include "transport/geant4/offload/private_members.hpp"
+
 namespace tercet::transport {
 
 /// Stands between Geant4's stack and the user's stacking action for as long as it lives. A stage
@@ -22,6 +24,7 @@ class Stacking final : public G4UserStackingAction {
 
   /// Asks the user about a replayed secondary. Unless it is urgent, the stack takes it.
   bool is_urgent(G4Track* track) {
+    member_of_geant4::default_class(*stackManager) = fUrgent;
     const G4ClassificationOfNewTrack verdict = users_->ClassifyNewTrack(track);
     if (verdict == fUrgent) return true;
     decided_ = verdict;
@@ -34,19 +37,27 @@ class Stacking final : public G4UserStackingAction {
     return decided_ ? *decided_ : users_->ClassifyNewTrack(track);
   }
 
-  /// The waiting tracks have just been made urgent. They wait again if the flush leaves Geant4 more
+  /// Each waiting stack has just moved up by one. That is undone while the flush leaves Geant4 more
   /// to do in this stage.
   void NewStage() override {
-    stackManager->TransferStackedTracks(fUrgent, fWaiting);
+    const int waiting = 1 + member_of_geant4::extra_stacks(*stackManager);
+    for (int rank = waiting; rank > 0; --rank)
+      stackManager->TransferStackedTracks(stack(rank - 1), stack(rank));
     flush_();
     if (stackManager->GetNUrgentTrack() > 0) return;
-    stackManager->TransferStackedTracks(fWaiting, fUrgent);
+    for (int rank = 1; rank <= waiting; ++rank)
+      stackManager->TransferStackedTracks(stack(rank), stack(rank - 1));
     users_->NewStage();
   }
 
   void PrepareNewEvent() override { users_->PrepareNewEvent(); }
 
  private:
+  static G4ClassificationOfNewTrack stack(int rank) {
+    if (rank < 2) return rank == 0 ? fUrgent : fWaiting;
+    return static_cast<G4ClassificationOfNewTrack>(fWaiting_1 + rank - 2);
+  }
+
   G4UserStackingAction* users_;
   std::function<void()> flush_;
   std::optional<G4ClassificationOfNewTrack> decided_;
