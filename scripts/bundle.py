@@ -27,7 +27,13 @@ DATA_IN_USE = [
     "*EMLOW*/epics2017/rayl",
     "*ENSDFSTATE*",
 ]
-OFFLOAD_DATA = ["*EMLOW*/fluor", "*PARTICLEXS*", "PhotonEvaporation*", "*SAIDDATA*"]
+OFFLOAD_DATA = [
+    "*EMLOW*/auger",
+    "*EMLOW*/fluor",
+    "*PARTICLEXS*",
+    "PhotonEvaporation*",
+    "*SAIDDATA*",
+]
 OFFLOAD_PROGRAMS = ["tercet-calorimeter", "tercet-offload-tests"]
 OFFLOAD_LIBRARY = "lib/libtercet-geant4.so.0"
 

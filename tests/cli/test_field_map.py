@@ -38,12 +38,12 @@ def integrate(field: Callable[..., Any], start: Any, direction: Any, length: flo
 class FieldMaps(TransportTest):
     def test_a_uniform_map_is_a_uniform_field(self) -> None:
         grid = itertools.product(AXIS, repeat=3)
-        file = self.write("map.txt", text_of((*point, 0, 2, 3) for point in grid))
+        file = self.write("map.txt", text_of((*point, 0, -1, 2) for point in grid))
         for device in self.devices():
-            # The field turns the beam until it grazes the water, and much of it comes back out.
-            run = {"device": device, "events": 3000, "position": "-9,0,0"}
+            # The field turns the beam out through the side of the water.
+            run = {"device": device, "events": 30000, "position": "50,-95,0"}
             mapped = self.summary_of(command_line(field_map=file, seed=2, **run))
-            uniform = self.summary_of(command_line(field="0,2,3", **run))
+            uniform = self.summary_of(command_line(field="0,-1,2", **run))
             self.assert_agree(mapped["deposit"], uniform["deposit"])
             none = self.summary_of(command_line(**run))["deposit"]
             self.assertGreater(none["mean"] - mapped["deposit"]["mean"], 20 * none["error"])
