@@ -41,8 +41,20 @@ TERCET_INLINE void sum_deposit(const World& world, const Journal& journal, uint3
   journal.add_to_cell(event, place, time, deposit);
 }
 
-/// Records the steps in a watched volume, those into one, and the last. If the last leaves a volume
-/// that is not watched, it is first recorded in that one.
+/// Records a step's end at `end`, since Geant4's surface scorers need a crossing to be within
+/// 1e-9 mm of the surface. A last step is first recorded in `unseen`, if it has left that place.
+TERCET_INLINE void note_end(const Journal& journal, Track track, Trail& trail, Vec3d end,
+                            const Place& unseen, Entry entry, Cause cause) {
+  track.position = end;
+  if (const Place place = track.place; entry != Entry::step && !unseen.is(place)) {
+    track.place = unseen;
+    journal.note_step(track, trail, Entry::step, Cause::scattering);
+    track.place = place;
+  }
+  journal.note_step(track, trail, entry, cause);
+}
+
+/// Records the steps in a watched volume, those into one, and the last.
 template <Motion Kind, Repertoire R>
 TERCET_INLINE Action traced_step(const World& world, const Journal& journal, Track& track,
                                  Trail& trail) {
@@ -74,17 +86,10 @@ TERCET_INLINE Action traced_step(const World& world, const Journal& journal, Tra
   }
   const bool watched = journal.roles[world.navigator.volume_at(start).label].watched;
   if (entry != Entry::step || role.watched || watched) {
-    // Geant4's surface scorers need a crossing to be within 1e-9 mm of the surface.
-    Track seen = track;
-    seen.position = moved.end;
-    if (entry != Entry::step && !watched && !start.is(track.place)) {
-      seen.place = start;
-      journal.note_step(seen, trail, Entry::step, Cause::scattering);
-      seen.place = track.place;
-    }
     const Cause limit = moved.by_scattering ? Cause::scattering : Cause::ionisation;
     const Cause usual = Kind == Motion::photon || track.on_boundary ? Cause::boundary : limit;
-    journal.note_step(seen, trail, entry, action == Action::nuclear ? Cause::nuclear : usual);
+    note_end(journal, track, trail, moved.end, watched ? track.place : start, entry,
+             action == Action::nuclear ? Cause::nuclear : usual);
   }
   if (at_rest) {
     // As in Geant4, the annihilation is a step of its own.
