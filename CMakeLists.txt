@@ -21,8 +21,10 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
 # The build tree is laid out like a bundle: programs find libraries and data beside themselves.
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
-set(CMAKE_BUILD_RPATH "$ORIGIN/../lib")
+set(CMAKE_INSTALL_RPATH "$ORIGIN/../lib")
 set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)
+# Otherwise CMake pads the search path with empty entries, which stand for the working folder.
+set(CMAKE_BUILD_WITH_INSTALL_RPATH ON)
 
 include(cmake/Cuda.cmake)
 include(cmake/Options.cmake)

@@ -74,6 +74,10 @@ class Results(CommandTest):
         line = ["/bin/sh", "-c", 'exec "$@" 2>/dev/full', "sh", *command_line()]
         self.assertEqual(self.summary_of(line)["events"], 200)
 
+    def test_no_library_is_taken_from_the_working_folder(self):
+        (self.folder / "libstdc++.so.6").write_text("not a library")
+        self.assertEqual(self.summary_of(command_line())["events"], 200)
+
     def test_memory_grows_only_by_the_results_of_each_event(self):
         def peak_bytes(events):
             line = command_line(energy="0.05", particle="gamma", events=events)
