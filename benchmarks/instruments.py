@@ -135,7 +135,8 @@ def time_tuning(runner: Runner, problem: Problem, budget: float) -> None:
     for start in ([], [f"--parameters={problem.poor_start}"]):
         report = runner.tercet("tune", *problem.arguments, f"--budget={budget}", *start)
         print(report, flush=True)
-        values = re.findall(r"^best +\S+ +(\S+)$", report, re.MULTILINE)[0]
+        kept = "default" if "the defaults are kept" in report else "best"
+        values = re.findall(rf"^{kept} +\S+ +(\S+)$", report, re.MULTILINE)[0]
         found.append([f"--parameters={values}"])
     poor = float(re.findall(r"^start +(\S+)", report, re.MULTILINE)[0])
     poor /= float(re.findall(r"^default +(\S+)", report, re.MULTILINE)[0])
