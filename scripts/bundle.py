@@ -28,8 +28,10 @@ DATA_IN_USE = [
     "*ENSDFSTATE*",
 ]
 OFFLOAD_DATA = [
-    "*EMLOW*/auger",
-    "*EMLOW*/fluor",
+    # For the tests that refuse other EM options.
+    *(f"*EMLOW*/{part}" for part in ("auger", "doppler", "fluor", "ion_stopping_data", "msc_GS")),
+    "*EMLOW*/livermore/comp",
+    "*EMLOW*/penelope/pdatconf*",
     "*PARTICLEXS*",
     "PhotonEvaporation*",
     "*SAIDDATA*",
