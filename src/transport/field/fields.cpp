@@ -12,6 +12,8 @@ namespace tercet::transport {
 namespace {
 
 constexpr std::size_t probe_count = 100'000;
+/// FP32 could not place a point within the cells of a longer axis.
+constexpr uint32_t longest_to_double = 1U << 15U;
 
 struct Probe {
   Vec3d position, tesla;
@@ -107,12 +109,11 @@ void compare(SampledField& sampled, const std::vector<Probe>& probes) {
 int roughest_axis(const FieldMap& map, const FieldFunction& field,
                   const std::vector<Probe>& probes) {
   const bool axial = map.kind == GridKind::cylindrical;
-  std::array<double, 3> roughness{};
+  std::array<std::pair<double, double>, 3> ranks{};
   for (int axis = 0; axis < 3; axis += axial ? 2 : 1) {
-    const double spacing = map.extent.size()[axis] / (map.size[axis] - 1);
-    // FP32 could not place a point within the cells of a longer axis.
-    if (map.size[axis] > 1U << 15U) continue;
-    roughness.at(static_cast<std::size_t>(axis)) = 1e-200 * spacing;
+    if (map.size[axis] > longest_to_double) continue;
+    auto& [roughness, spacing] = ranks.at(static_cast<std::size_t>(axis));
+    spacing = map.extent.size()[axis] / (map.size[axis] - 1);
     const Vec3d unit{axis == 0 ? 1. : 0., axis == 1 ? 1. : 0., axis == 2 ? 1. : 0.};
     for (std::size_t i = 0; i < probes.size(); i += 5) {
       Vec3d p = probes[i].position;
@@ -121,10 +122,10 @@ int roughest_axis(const FieldMap& map, const FieldFunction& field,
       const Vec3d low = field(p - past * unit);
       const Vec3d miss =
           low + past / spacing * (field(p + (spacing - past) * unit) - low) - field(p);
-      roughness.at(static_cast<std::size_t>(axis)) += dot(miss, miss);
+      roughness += dot(miss, miss);
     }
   }
-  return static_cast<int>(std::ranges::max_element(roughness) - roughness.begin());
+  return static_cast<int>(std::ranges::max_element(ranks) - ranks.begin());
 }
 
 }  // namespace
@@ -193,7 +194,7 @@ SampledField sample_field(const FieldFunction& field, const Bounds& box,
       const int axis = roughest_axis(map, field, probes);
       uint32_t& points =
           *std::array{&map.size.x, &map.size.y, &map.size.z}.at(static_cast<std::size_t>(axis));
-      if (points > 1U << 15U) break;
+      if (points > longest_to_double) break;
       count = count / points * (2 * points - 1);
       points = 2 * points - 1;
     }
