@@ -30,6 +30,7 @@ include(cmake/Cuda.cmake)
 include(cmake/Options.cmake)
 
 find_package(OpenMP REQUIRED COMPONENTS CXX)
+find_package(MPI REQUIRED COMPONENTS C)
 find_package(fmt REQUIRED)
 find_package(CLI11 REQUIRED)
 find_package(tomlplusplus REQUIRED)

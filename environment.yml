@@ -12,6 +12,7 @@ dependencies:
   - expat
   - zlib
   - freetype
+  - openmpi=4.1
   - hdf5=*=nompi*
   - highfive
   - fftw=*=nompi*

@@ -9,6 +9,8 @@ if(TERCET_HAS_CUDA AND TERCET_CUPTI_DIR)
   target_sources(tercet-tests PRIVATE core/gpu_trace_test.cu)
 endif()
 
+add_subdirectory(ranks)
+
 if(TERCET_TRANSPORT)
   target_sources(
     tercet-tests

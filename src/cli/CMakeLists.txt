@@ -1,5 +1,5 @@
 add_executable(tercet compare.cpp crash_guard.cpp instruments.cpp main.cpp options.cpp tune.cpp)
-target_link_libraries(tercet PRIVATE tercet_core CLI11::CLI11 tomlplusplus::tomlplusplus)
+target_link_libraries(tercet PRIVATE tercet_mpi CLI11::CLI11 tomlplusplus::tomlplusplus)
 target_compile_definitions(
   tercet PRIVATE TERCET_WITH_TRANSPORT=$<BOOL:${TERCET_TRANSPORT}> TERCET_WITH_MD=$<BOOL:${TERCET_MD}>
                  TERCET_WITH_PLASMA=$<BOOL:${TERCET_PLASMA}>)

@@ -6,14 +6,20 @@
 #include <string_view>
 
 #include "cli/exit_status.hpp"
+#include "core/comm/world.hpp"
 #include "core/device/device.hpp"
 #include "core/io/text.hpp"
 
 namespace tercet::cli {
 
 /// One line on standard error. If that cannot be written, the run still goes on.
-inline void tell(std::string_view kind, std::string_view message) {
+inline void say(std::string_view kind, std::string_view message) {
   std::fputs(fmt::format("{}: {}\n", kind, printable(message)).c_str(), stderr);
+}
+
+/// Likewise, but the first rank speaks for all.
+inline void tell(std::string_view kind, std::string_view message) {
+  if (comm::world().first()) say(kind, message);
 }
 
 inline void tell_device(const Device& device) {

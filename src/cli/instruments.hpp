@@ -3,19 +3,24 @@
 #include <memory>
 
 #include "cli/options.hpp"
+#include "core/io/checkpoints.hpp"
 #include "core/trace/session.hpp"
 #include "core/tune/problem.hpp"
 
 namespace tercet::cli {
 
-/// What a run of any engine gets from its options: a trace, a profile and tuned values.
+/// What a run of any engine gets from its options: a trace, a profile, tuned values and
+/// checkpoints.
 class Instruments {
  public:
   /// `options` must outlive this.
   Instruments(const Options& options, const Device& device, std::string_view engine);
 
-  /// The defaults, overlaid by a stored tuning, by --parameters, and last by `given`.
+  /// The defaults, overlaid by the checkpoint's values or else a stored tuning, by --parameters,
+  /// and last by `given`. The checkpoints have to be open first.
   tune::Choice choose(const tune::Problem& problem, const Json& given);
+
+  [[nodiscard]] Checkpoints& checkpoints() { return checkpoints_; }
 
   /// For the summary, while this lives.
   [[nodiscard]] Appendix appendix();
@@ -26,6 +31,7 @@ class Instruments {
   const Options& options_;
   Device device_;
   bool profiles_;
+  Checkpoints checkpoints_;
   std::unique_ptr<trace::Session> session_;
   Json tuning_, profile_;
 };

@@ -6,6 +6,7 @@
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
 #include "cli/tune.hpp"
+#include "core/stop_signals.hpp"
 
 namespace tercet::cli {
 namespace {
@@ -47,17 +48,23 @@ int run(int argc, char** argv) {
 int main(int argc, char** argv) {
   using namespace tercet;
   int status = cli::exit_failed;
+  std::string message;
   try {
-    return cli::run(argc, argv);
+    StopSignals::hold_requests();
+    // The first rank speaks for all. Another may still have to report its own error.
+    if (!comm::world().first() && std::freopen("/dev/null", "w", stdout) == nullptr)
+      throw std::runtime_error("cannot open /dev/null");
+    const int done = cli::run(argc, argv);
+    comm::leave_world();
+    return done;
   } catch (const InputError& error) {
-    cli::tell("error", error.what());
+    message = error.what();
     status = cli::exit_bad_input;
   } catch (const std::bad_alloc&) {
-    cli::tell("error", "out of memory");
+    message = "out of memory";
   } catch (const std::exception& error) {
-    cli::tell("error", error.what());
+    message = error.what();
   }
-  // After an error, Geant4 and HDF5 can hold half-made objects that crash their own clean-up.
-  std::fflush(stdout);
-  std::_Exit(status);
+  // No clean-up: after an error, Geant4 and HDF5 can hold half-made objects that crash their own.
+  comm::fail(status, message, [](const std::string& text) { cli::say("error", text); });
 }

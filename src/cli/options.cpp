@@ -7,6 +7,7 @@
 #include <array>
 #include <ranges>
 
+#include "core/comm/world.hpp"
 #include "core/io/text.hpp"
 #include "core/io/toml.hpp"
 
@@ -24,6 +25,11 @@ constexpr std::array common_specs{
     OptionSpec{"trace-limit", "SIZE", "Where the trace ends (default: 200 MB)"},
     OptionSpec{"no-tuning", "", "Ignore what `tercet tune` has found"},
     OptionSpec{"parameters", "NAME=VALUE,...", "In place of tuned or default values"},
+    OptionSpec{"resume", "", "Continue from the checkpoint among the results"},
+    OptionSpec{"checkpoint-every", "TIME|never", "Of the wall clock (default: 15min)"},
+    OptionSpec{"time-limit", "TIME", "Write a checkpoint and stop before this (default: Slurm's)"},
+    OptionSpec{"no-overlap", "", "Finish each halo exchange before other work, to measure it"},
+    OptionSpec{"self-halo", "", "Have one rank send its halo to itself through MPI, to measure it"},
 };
 
 /// A TOML value as it would be written on the command line.
@@ -112,7 +118,12 @@ Device Options::device() const {
   const int threads =
       get("threads", [](const auto& text) { return parse_count(text, 1, 4096); }, 0);
   const DeviceRequest request = get("device", parse_device, DeviceRequest::automatic);
-  return choose_device(request, threads);
+  Device chosen = choose_device(request, threads, comm::world());
+  chosen.overlap = !flag("no-overlap");
+  chosen.self_halo = flag("self-halo");
+  if (chosen.self_halo && (chosen.ranks.network() == nullptr || !chosen.ranks.alone()))
+    throw InputError("--self-halo needs one rank under a launcher, as with mpirun -n 1");
+  return chosen;
 }
 
 std::filesystem::path Options::output_folder() const {

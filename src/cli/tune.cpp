@@ -40,6 +40,8 @@ Tuner::Tuner(CLI::App& program)
 
 void Tuner::tune(const Options& options, const Device& device, const tune::Problem& problem,
                  const Json& given, const tune::Trial& trial, std::string_view unit) const {
+  if (!device.ranks.alone())
+    throw InputError("tuning is for one rank; give it a problem the size of one rank's share");
   tune::Choice start = problem.usual();
   start.update(asked_values(options, problem, given));
   const tune::Store store(problem, device);

@@ -1,9 +1,13 @@
 add_library(
   tercet_core STATIC
+  comm/group.cpp
+  comm/halo.cpp
   device/bandwidth.cpp
   device/device.cpp
   device/memory.cpp
   device/ranges.cpp
+  io/checkpoint_file.cpp
+  io/checkpoints.cpp
   io/output_folder.cpp
   io/text.cpp
   progress.cpp
@@ -24,10 +28,16 @@ set_target_properties(tercet_core PROPERTIES POSITION_INDEPENDENT_CODE ON)
 target_include_directories(tercet_core PUBLIC ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(tercet_core PUBLIC tercet_options fmt::fmt nlohmann_json::nlohmann_json OpenMP::OpenMP_CXX
                                          ${CMAKE_DL_LIBS})
+target_link_libraries(tercet_core PRIVATE HighFive::HighFive)
+
+# Only programs link this, so that no library of ours brings an MPI into its host.
+add_library(tercet_mpi STATIC comm/launcher.cpp comm/mpi.cpp)
+target_link_libraries(tercet_mpi PUBLIC tercet_core PRIVATE MPI::MPI_C)
+target_compile_definitions(tercet_mpi PRIVATE OMPI_SKIP_MPICXX MPICH_SKIP_MPICXX)
 
 if(TERCET_HAS_CUDA)
   find_package(CUDAToolkit REQUIRED)
-  target_sources(tercet_core PRIVATE device/cuda.cu device/cuda_library.cpp device/gpu_executor.cu)
+  target_sources(tercet_core PRIVATE device/cuda.cu device/cuda_library.cpp device/gpu_courier.cu device/gpu_executor.cu)
   set_source_files_properties(device/cuda_library.cpp
                               PROPERTIES COMPILE_DEFINITIONS TERCET_CUDA_LIBRARY_DIR="${CUDAToolkit_LIBRARY_DIR}")
   find_path(TERCET_NVTX_DIR nvtx3/nvToolsExt.h HINTS ${CUDAToolkit_INCLUDE_DIRS})

@@ -9,8 +9,11 @@
 
 namespace tercet {
 
-ProgressBar::ProgressBar(std::uint64_t total, std::string unit)
-    : total_(total), unit_(std::move(unit)), terminal_(isatty(STDERR_FILENO) != 0) {}
+ProgressBar::ProgressBar(std::uint64_t total, std::string unit, bool shown)
+    : total_(total),
+      unit_(std::move(unit)),
+      shown_(shown),
+      terminal_(shown && isatty(STDERR_FILENO) != 0) {}
 
 void ProgressBar::update(std::uint64_t done) {
   // In a log the lines thin out, so that a week's run leaves about a hundred.
@@ -28,6 +31,7 @@ void ProgressBar::clear() const {
 }
 
 void ProgressBar::draw(std::uint64_t done) {
+  if (!shown_) return;
   constexpr int width = 30;
   drawn_at_ = clock_.seconds();
   const double share = static_cast<double>(done) / static_cast<double>(total_);

@@ -10,7 +10,8 @@ namespace tercet {
 /// A bar on standard error: redrawn in place on a terminal, a line now and then in a log.
 class ProgressBar {
  public:
-  ProgressBar(std::uint64_t total, std::string unit);
+  /// Of several ranks, only one has it `shown`.
+  ProgressBar(std::uint64_t total, std::string unit, bool shown = true);
 
   void update(std::uint64_t done);
   void finish();
@@ -22,7 +23,7 @@ class ProgressBar {
 
   std::uint64_t total_;
   std::string unit_;
-  bool terminal_;
+  bool shown_, terminal_;
   Stopwatch clock_;
   double drawn_at_ = 0;
 };

@@ -7,6 +7,7 @@ namespace tercet {
 namespace {
 
 std::atomic<std::time_t> received_at = 0;
+std::atomic<bool> requested = false;
 
 void ask_for_stop(int number) {
   const std::time_t now = std::time(nullptr);
@@ -35,5 +36,14 @@ StopSignals::~StopSignals() {
 }
 
 bool StopSignals::received() { return received_at != 0; }
+
+void StopSignals::hold_requests() {
+  struct sigaction action{};
+  action.sa_handler = [](int /*number*/) { requested = true; };
+  action.sa_flags = SA_RESTART;
+  sigaction(SIGUSR1, &action, nullptr);
+}
+
+bool StopSignals::take_request() { return requested.exchange(false); }
 
 }  // namespace tercet

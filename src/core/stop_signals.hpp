@@ -15,6 +15,11 @@ class StopSignals {
 
   [[nodiscard]] static bool received();
 
+  /// From now on, SIGUSR1 only asks for a checkpoint.
+  static void hold_requests();
+  /// Whether SIGUSR1 has come since the last call.
+  static bool take_request();
+
  private:
   struct sigaction earlier_interrupt_{}, earlier_terminate_{};
 };

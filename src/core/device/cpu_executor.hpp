@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "core/device/cooperation.hpp"
+#include "core/device/courier.hpp"
 #include "core/device/device.hpp"
 #include "core/device/memory.hpp"
 #include "core/trace/scope.hpp"
@@ -25,6 +26,8 @@ class CpuExecutor {
   [[nodiscard]] static std::unique_ptr<Memory> new_memory() {
     return std::make_unique<HostMemory>();
   }
+  /// For a comm::Halo. The CPU needs none.
+  [[nodiscard]] static std::unique_ptr<Courier> new_courier() { return nullptr; }
 
   /// Every thread calls `share`, which divides a loop with `omp for nowait`, if it is `worth` it.
   template <class Share>

@@ -13,6 +13,7 @@ namespace {
 
 std::atomic<std::size_t> all_allocated = 0;
 std::atomic<std::size_t> peak_allocated = 0;
+std::atomic<int> found_gpu = 0;
 
 /// Has code for the same architectures as every other kernel.
 __global__ void probe() {}
@@ -29,7 +30,7 @@ void check(cudaError_t status, const char* doing) {
                            cudaGetErrorString(status));
 }
 
-std::optional<Gpu> find_gpu(std::string& why_not) {
+std::optional<Gpu> find_gpu(std::string& why_not, int position) {
   int driver = 0;
   if (cudaDriverGetVersion(&driver) != cudaSuccess || driver == 0) {
     why_not = "no NVIDIA driver was found";
@@ -38,13 +39,18 @@ std::optional<Gpu> find_gpu(std::string& why_not) {
   cudaDeviceProp properties{};
   Gpu gpu;
   std::size_t total = 0;
-  cudaError_t status = cudaGetDeviceProperties(&properties, 0);
+  int visible = 0;
+  cudaError_t status = cudaGetDeviceCount(&visible);
+  found_gpu = position % std::max(visible, 1);
+  if (status == cudaSuccess) status = cudaSetDevice(found_gpu);
+  if (status == cudaSuccess) status = cudaGetDeviceProperties(&properties, found_gpu);
   if (status == cudaSuccess) status = cudaMemGetInfo(&gpu.free_bytes, &total);
   if (status != cudaSuccess) {
     why_not = std::string("no usable GPU was found (") + cudaGetErrorString(status) + ")";
     return std::nullopt;
   }
   gpu.name = properties.name;
+  std::ranges::copy(properties.uuid.bytes, gpu.id.begin());
   gpu.multiprocessors = properties.multiProcessorCount;
   cudaFuncAttributes attributes{};
   if (cudaFuncGetAttributes(&attributes, probe) != cudaSuccess) {
@@ -55,7 +61,12 @@ std::optional<Gpu> find_gpu(std::string& why_not) {
   return gpu;
 }
 
+void use_found_gpu() {
+  if (found_gpu != 0) check(cudaSetDevice(found_gpu), "being chosen");
+}
+
 Stream::Stream(bool urgent) {
+  use_found_gpu();
   check(cudaStreamCreateWithPriority(&stream_, cudaStreamNonBlocking, urgent ? -1 : 0),
         "creating a stream");
   check(cudaEventCreateWithFlags(&mark_, cudaEventDisableTiming), "creating an event");

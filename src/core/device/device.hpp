@@ -1,26 +1,39 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <optional>
 #include <string>
 
+#include "core/comm/group.hpp"
+
 namespace tercet {
 
 struct Gpu {
+  using Id = std::array<char, 16>;
+
   std::string name;
   int multiprocessors = 0;
-  std::size_t free_bytes = 0;
+  std::size_t free_bytes = 0;  ///< this rank's share
+  Id id{};
 };
 
-/// The first visible GPU if this build can run on it. If not, `why_not` says why.
-std::optional<Gpu> find_gpu(std::string& why_not);
+/// The visible GPU for the rank at `position` in its node, if this build can run on it. If not,
+/// `why_not` says why. Ranks take the GPUs in turn.
+std::optional<Gpu> find_gpu(std::string& why_not, int position = 0);
+/// Has the calling thread use the GPU that was found. Every Stream does this.
+void use_found_gpu();
 
 /// Where a run takes place.
 struct Device {
   std::optional<Gpu> gpu;
   int threads = 1;         ///< on the CPU
   std::string why_no_gpu;  ///< set when a GPU was looked for and not found
+  comm::Group ranks;       ///< that share the run, each with a device like this
+  bool overlap = true;     ///< whether halos are exchanged behind other work
+  bool self_halo = false;  ///< whether one rank sends its periodic halo to itself, for measurement
+  int neighbours = 1;      ///< ranks in this node, with this one
 
   [[nodiscard]] std::string name() const;
 };
@@ -28,7 +41,8 @@ struct Device {
 enum class DeviceRequest : std::uint8_t { automatic, cpu, gpu };
 
 /// `threads` of zero takes OpenMP's default. Asking for a GPU that is not there is an InputError.
-Device choose_device(DeviceRequest request, int threads = 0);
+/// Every rank calls it. Ranks that may run on the same cores share them out.
+Device choose_device(DeviceRequest request, int threads = 0, const comm::Group& ranks = {});
 
 /// The limit that a container or a batch system has set, or the largest size_t. `root` is the
 /// folder that holds `proc` and `sys`.

@@ -10,6 +10,7 @@
 #include <utility>
 
 #include "core/device/cuda_library.hpp"
+#include "core/device/device.hpp"
 #include "core/device/gpu_activity.hpp"
 #include "core/trace/journal.hpp"
 
@@ -154,6 +155,7 @@ void GpuWatch::record(bool on) {
 }
 
 void GpuWatch::settle() {
+  use_found_gpu();
   cudaDeviceSynchronize();
   TERCET_CUPTI(cuptiActivityFlushAll)(CUPTI_ACTIVITY_FLAG_FLUSH_FORCED);
 }

@@ -4,6 +4,7 @@
 #include <memory>
 
 #include "core/device/cooperation.hpp"
+#include "core/device/courier.hpp"
 #include "core/device/cuda.cuh"
 #include "core/device/device.hpp"
 #include "core/device/warp.cuh"
@@ -103,6 +104,7 @@ class GpuExecutor {
   [[nodiscard]] std::unique_ptr<Memory> new_memory() const {
     return std::make_unique<GpuMemory>(main_.stream);
   }
+  [[nodiscard]] std::unique_ptr<Courier> new_courier() const;
 
   /// For kernels that are not stages: where to launch them now, and the guard to give them.
   [[nodiscard]] cudaStream_t stream() const { return lane_->stream.get(); }

@@ -2,10 +2,12 @@
 
 namespace tercet {
 
-std::optional<Gpu> find_gpu(std::string& why_not) {
+std::optional<Gpu> find_gpu(std::string& why_not, int /*position*/) {
   why_not = "this build has no CUDA";
   return std::nullopt;
 }
+
+void use_found_gpu() {}
 
 std::size_t take_peak_gpu_bytes() { return 0; }
 

@@ -26,6 +26,7 @@ Json json_of(Vec3<T> v) {
 inline Json json_of(const Device& device) {
   Json json{{"kind", device.gpu ? "gpu" : "cpu"}, {"name", device.name()}};
   if (!device.gpu) json["threads"] = device.threads;
+  json["ranks"] = device.ranks.size();
   return json;
 }
 

@@ -45,7 +45,8 @@ Journal& the_journal() {
   return instance;
 }
 
-void append(const char* name, double value, Event::Type type, Kind kind = Kind::host) {
+void append(const char* name, double value, Event::Type type, Kind kind = Kind::host,
+            std::uint64_t since = 0) {
   thread_local const std::shared_ptr<Log> log = [] {
     auto fresh = std::make_shared<Log>();
     fresh->held.thread = gettid();
@@ -54,7 +55,7 @@ void append(const char* name, double value, Event::Type type, Kind kind = Kind::
   }();
   const std::scoped_lock lock(log->mutex);
   log->held.name = thread_name;
-  log->held.events.push_back({now(), name, value, type, kind});
+  log->held.events.push_back({now(), name, value, type, kind, since});
 }
 
 void switch_phase(Phase from, Phase to) {
@@ -126,6 +127,11 @@ void count(const char* name, double value) {
 
 void moved(const char* stage, double bytes) {
   if (journal::recording()) append(stage, bytes, Event::Type::moved);
+}
+
+void exchanged(const char* name, std::uint64_t since, std::uint64_t bytes) {
+  if (journal::recording())
+    append(name, static_cast<double>(bytes), Event::Type::exchanged, Kind::host, since);
 }
 
 void worked(const char* unit, double count) {

@@ -17,13 +17,14 @@ std::uint64_t now();
 const char* lasting(const std::string& name);
 
 struct Event {
-  enum class Type : std::uint8_t { begin, end, count, moved, worked };
+  enum class Type : std::uint8_t { begin, end, count, moved, worked, exchanged };
 
   std::uint64_t time;
   const char* name;
   double value;  ///< for the beginning of a step, its number
   Type type;
   Kind kind;
+  std::uint64_t since = 0;  ///< of an exchange
 };
 
 /// What one thread has done since the last collection, in order.

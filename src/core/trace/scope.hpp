@@ -55,6 +55,8 @@ void name_thread(const char* name);
 void count(const char* name, double value);
 /// A stage has moved so many more bytes, at the least, through the device's memory.
 void moved(const char* stage, double bytes);
+/// Messages of so many bytes were under way from `since`, on the trace's clock, until now.
+void exchanged(const char* name, std::uint64_t since, std::uint64_t bytes);
 /// So many more units of work, such as events, are under way. Runs are compared per unit.
 void worked(const char* unit, double count);
 

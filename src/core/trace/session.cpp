@@ -17,12 +17,48 @@
 
 namespace tercet::trace {
 
+namespace {
+
+/// How far this rank's clock is ahead of the first's, from the quickest of some round trips.
+std::int64_t clock_lead(const comm::Group& ranks) {
+  using Times = std::vector<std::uint64_t>;
+  constexpr int trips = 20;
+  const comm::Group node = ranks.node();
+  const comm::Group speakers = ranks.split(node.first() ? 0 : 1);  // a node has one clock
+  std::int64_t lead = 0;
+  std::uint64_t quickest = UINT64_MAX;
+  for (int trip = 0; node.first() && trip < trips; ++trip) {
+    for (int rank = 1; ranks.first() && rank < speakers.size(); ++rank) {
+      static_cast<void>(speakers.receive<Times>(rank));
+      speakers.send(Times{now()}, rank);
+    }
+    if (ranks.first()) continue;
+    const std::uint64_t sent = now();
+    speakers.send(Times{}, 0);
+    const std::uint64_t theirs = speakers.receive<Times>(0).at(0);
+    if (const std::uint64_t took = now() - sent; took < quickest) {
+      quickest = took;
+      lead = static_cast<std::int64_t>(sent + took / 2 - theirs);
+    }
+  }
+  node.broadcast(lead);
+  return lead;
+}
+
+}  // namespace
+
 struct Session::Parts {
   Parts(const Request& request, const Device& device, Tell tell_user)
-      : tell(std::move(tell_user)), limit(request.limit), on_gpu(device.gpu.has_value()) {
+      : tell(std::move(tell_user)),
+        ranks(device.ranks),
+        limit(request.limit),
+        on_gpu(device.gpu.has_value()),
+        traces(request.file.has_value()) {
     if (request.file) {
-      file.emplace(*request.file);
-      timeline.emplace(request.process_name, request.limit);
+      if (ranks.first()) file.emplace(*request.file);
+      const std::string rank = ranks.alone() ? "" : fmt::format(", rank {}", ranks.rank());
+      timeline.emplace(request.process_name + rank, limit / static_cast<std::size_t>(ranks.size()),
+                       ranks.rank(), clock_lead(ranks));
     }
     if (on_gpu && !request.steps) bursts.emplace();
     if (request.profile) profile.emplace(on_gpu, memory_bandwidth(device));
@@ -63,7 +99,7 @@ struct Session::Parts {
     for (const ThreadEvents& log : logs) timeline->add(log);
     std::ranges::sort(activities, {}, &GpuActivity::start);
     timeline->add(activities);
-    if (to_file) write();
+    if (to_file && file) write(timeline->take());
   }
 
   void pace(std::span<const GpuActivity> activities) {
@@ -85,9 +121,18 @@ struct Session::Parts {
     }
   }
 
-  void write() {
+  /// Other ranks hold their packets until the end, since only the main thread may send.
+  void merge() {
+    if (!ranks.first()) return ranks.send(timeline->take(), 0);
+    for (int rank = 1; rank < ranks.size(); ++rank) {
+      const auto packets = ranks.receive<std::string>(rank);
+      if (timeline) write(packets);
+    }
+  }
+
+  void write(std::string_view packets) {
     try {
-      if (const auto backup = file->append(timeline->take()))
+      if (const auto backup = file->append(packets))
         tell("note", "the earlier trace moved to " + backup->string());
     } catch (const std::runtime_error& error) {
       tell("warning", fmt::format("the trace ends here: {}", error.what()));
@@ -103,8 +148,9 @@ struct Session::Parts {
   }
 
   Tell tell;
+  comm::Group ranks;
   std::size_t limit;
-  bool on_gpu;
+  bool on_gpu, traces;
   bool recorded = false, resting = false, told_bursts = false, told_full = false;
   Stopwatch clock;
   std::optional<Bursts> bursts;
@@ -131,6 +177,10 @@ Session::~Session() {
   journal::close();
   const bool failed = std::uncaught_exceptions() > parts_->exceptions;
   parts_->drain(journal::has_stepped() || !failed);
+  try {
+    if (parts_->traces && !failed) parts_->merge();
+  } catch (const std::runtime_error&) {  // NOLINT(bugprone-empty-catch): the next wait rethrows it
+  }
   if (!parts_->recorded && !failed)
     parts_->tell("warning", "nothing was recorded: the run has no step in --trace-steps");
 }

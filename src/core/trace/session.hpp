@@ -23,7 +23,8 @@ struct Request {
 };
 
 /// While one of these lives, scopes, counters and a GPU's work are recorded. A thread of its own
-/// writes them out ten times a second. There can be one at a time.
+/// writes them out ten times a second. There can be one at a time. With several ranks, each has
+/// one; the others join the first's trace when they end, and a profile is of one rank.
 class Session {
  public:
   /// A trace that cannot be written is an InputError. Later troubles only end it, with a warning.

@@ -13,7 +13,8 @@ namespace tercet::trace {
 /// used, it only ends the slices that are open.
 class Timeline {
  public:
-  Timeline(std::string_view process_name, std::size_t limit);
+  /// The packets of all ranks can go in one file. `lead` is this rank's clock less the first's.
+  Timeline(std::string_view process_name, std::size_t limit, int rank = 0, std::int64_t lead = 0);
 
   void add(const ThreadEvents& log);
   /// In the order of their starts.
@@ -42,12 +43,18 @@ class Timeline {
   void add(Thread& thread, int number, const Event& event);
   perfetto::Track lane_for(const GpuActivity& activity);
 
-  static constexpr perfetto::Track process_track = 1;
-  perfetto::Track last_track_ = process_track;
+  [[nodiscard]] std::uint64_t common(std::uint64_t time) const {
+    return time - static_cast<std::uint64_t>(lead_);
+  }
+  void add_exchange(const Event& event);
+
+  perfetto::Track process_track_, last_track_;
+  std::int64_t lead_;
+  int process_;
   perfetto::Track gpu_track_ = 0;
   std::map<int, Thread> threads_;
   std::map<std::uint32_t, std::vector<Lane>> streams_;
-  std::map<std::string_view, perfetto::Track> memories_;
+  std::map<std::string_view, perfetto::Track> memories_, exchanges_;
 
   std::string packets_;
   std::size_t limit_;

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <limits>
 
-#include "transport/scoring/hdf5_errors.hpp"
+#include "core/io/hdf5_errors.hpp"
 
 namespace tercet::transport {
 namespace {

@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <optional>
 
-#include "transport/scoring/hdf5_errors.hpp"
+#include "core/io/hdf5_errors.hpp"
 #include "transport/scoring/table.hpp"
 
 namespace tercet::transport {

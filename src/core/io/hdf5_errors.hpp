@@ -4,7 +4,7 @@
 #include <highfive/highfive.hpp>
 #include <stdexcept>
 
-namespace tercet::transport {
+namespace tercet {
 
 /// Runs `write`, with the library kept quiet and its failure put in plain words.
 template <class Write>
@@ -19,4 +19,4 @@ void write_hdf5(const std::filesystem::path& file, const Write& write) {
   }
 }
 
-}  // namespace tercet::transport
+}  // namespace tercet
