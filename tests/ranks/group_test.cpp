@@ -70,6 +70,8 @@ TEST(Halo, PassesMessagesOfManyPiecesRoundARing) {
       const std::size_t bytes = std::span(own).size_bytes();
       halo.start({{{up, own.data(), bytes}, {down, own.data(), sizeof(int)}}},
                  {{{down, below.data(), bytes}, {up, &above, sizeof(int)}}});
+      while (round == 1 && !halo.advance()) {
+      }
       halo.finish();
       EXPECT_EQ(below, numbers(down, round));
       EXPECT_EQ(above, 1'000'000 * up + round);

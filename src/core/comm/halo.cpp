@@ -54,13 +54,15 @@ void Halo::start(std::span<const Message> sends, std::span<const Message> receiv
     out_ = cut(sends, room);
     in_ = cut(receives, room);
     fetching_ = sent_ = received_ = 0;
-    // An MPI that reads a GPU knows nothing of its streams, so `finish` posts those messages.
+    posted_ = false;
+    // An MPI that reads a GPU knows nothing of its streams, so `advance` posts those messages.
     if (staged_ || !courier_) post();
   }
   if (!overlap_) finish();
 }
 
 void Halo::post() {
+  posted_ = true;
   for (Piece& piece : in_)
     piece.ticket = ranks_.network()->receive(piece.wire, piece.bytes, piece.peer, 0);
   send_what_is_ready();
@@ -84,16 +86,21 @@ void Halo::deliver_what_has_come() {
   }
 }
 
-void Halo::finish() {
-  if (started_ == 0) return;
-  const trace::Scope scope("finish exchange");
-  if (courier_ && !staged_) {
+bool Halo::advance() {
+  if (started_ == 0) return true;
+  if (!posted_) {
     courier_->await_stages();
     post();
   }
-  while (sent_ < out_.size() || received_ < in_.size()) {
-    send_what_is_ready();
-    deliver_what_has_come();
+  send_what_is_ready();
+  deliver_what_has_come();
+  return sent_ == out_.size() && received_ == in_.size();
+}
+
+void Halo::finish() {
+  if (started_ == 0) return;
+  const trace::Scope scope("finish exchange");
+  while (!advance()) {
   }
   std::size_t bytes = 0;
   for (const Piece& piece : out_) {

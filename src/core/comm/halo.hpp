@@ -29,6 +29,9 @@ class Halo {
   /// Follows the stages given so far. Until `finish`, stages must not change what is sent, nor
   /// touch what is received. Neither call can be part of a `repeat` or a `when`.
   void start(std::span<const Message> sends, std::span<const Message> receives);
+  /// Moves the messages on without waiting for them, for a host that has something else to wait
+  /// for. Returns whether all have been sent off and received.
+  bool advance();
   /// Stages given from now on see what was received. The host waits for the messages.
   void finish();
 
@@ -53,6 +56,7 @@ class Halo {
   Group ranks_;
   std::unique_ptr<Courier> courier_;
   bool overlap_, staged_;
+  bool posted_ = false;
   std::vector<Piece> out_, in_;
   std::size_t fetching_ = 0, sent_ = 0;  ///< pieces of `out_`
   std::size_t received_ = 0;             ///< pieces of `in_`

@@ -33,6 +33,9 @@ class OutputFolder {
   /// Has `publish` move an earlier run's `name` to the backup, even if this run writes none.
   void supersede(const std::string& name) { superseded_.insert(name); }
 
+  /// Has `publish` replace `name` with no backup, since this run continues it.
+  void resume(const std::string& name) { published_.insert(name); }
+
   /// Returns the backup folder, if one was needed. A file published before is only replaced.
   std::optional<std::filesystem::path> publish();
 
