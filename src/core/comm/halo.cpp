@@ -68,14 +68,18 @@ void Halo::post() {
   send_what_is_ready();
 }
 
+// MPI may copy a staged piece as it is sent, so a call sends about one piece's worth. Fetches then
+// stay ahead, and `advance` is short.
 void Halo::send_what_is_ready() {
-  for (; staged_ && fetching_ < std::min(out_.size(), sent_ + window); ++fetching_)
-    courier_->fetch(out_[fetching_].wire, out_[fetching_].data, out_[fetching_].bytes);
-  if (!staged_) fetching_ = out_.size();
-  for (; sent_ < fetching_ && (!staged_ || courier_->fetched(sent_)); ++sent_) {
+  for (std::size_t bytes = 0; sent_ < out_.size() && (!staged_ || bytes < piece_size); ++sent_) {
+    for (; staged_ && fetching_ < std::min(out_.size(), sent_ + window); ++fetching_)
+      courier_->fetch(out_[fetching_].wire, out_[fetching_].data, out_[fetching_].bytes);
+    if (staged_ && !courier_->fetched(sent_)) return;
+    // Until now it was waiting for a GPU's earlier stages, which the trace must not count.
+    if (courier_ && sent_ == 0) started_ = trace::now();
     Piece& piece = out_[sent_];
     piece.ticket = ranks_.network()->send(piece.wire, piece.bytes, piece.peer, 0);
-    if (staged_) deliver_what_has_come();
+    bytes += piece.bytes;
   }
 }
 
