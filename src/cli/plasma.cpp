@@ -18,6 +18,8 @@ using namespace plasma::io;
 
 constexpr std::array specs{
     OptionSpec{"precision", "double|mixed", "Only double is available so far"},
+    OptionSpec{"split", "MU,THETA",
+               "Parts of the grid for the ranks (default: the least work for each)"},
 };
 
 struct Request {
@@ -32,10 +34,19 @@ void require_double(std::string_view precision) {
                                precision == "mixed" ? ": this engine has no mixed mode yet" : ""));
 }
 
+std::optional<plasma::Split> parse_split(std::string_view text) {
+  const auto items = parse_list(text, 2, "MU,THETA");
+  const auto parts = [](std::string_view item) {
+    return static_cast<int>(parse_count(item, 1, 10'000));
+  };
+  return plasma::Split{parts(items[0]), parts(items[1])};
+}
+
 void run_plasma(const Request& request, const Options& options, const Tuner* tuner) {
   if (options.has("precision")) options.get("precision", require_double);
   const plasma::Case given = read_case(request.file, request.settings);
-  Plan plan = plan_of(given, options.device());
+  Plan plan = plan_of(given, options.device(),
+                      options.get("split", parse_split, std::optional<plasma::Split>()));
   for (const std::string& warning : plan.warnings) tell("warning", warning);
   if (request.dry_run) std::fputs(describe(plan).c_str(), stdout);
   std::fflush(stdout);
@@ -48,9 +59,10 @@ void run_plasma(const Request& request, const Options& options, const Tuner* tun
   if (request.dry_run) return;
 
   Instruments instruments(options, plan.device, "plasma");
+  instruments.checkpoints().open(options.output_folder());
   plan.tile = tile_of(instruments.choose(tuning_problem(plan), {}));
   plan.appendix = instruments.appendix();
-  const Outcome outcome = run(plan, options.output_folder(), tell);
+  const Outcome outcome = run(plan, options.output_folder(), tell, &instruments.checkpoints());
   std::fputs(report(plan, outcome).c_str(), stdout);
   instruments.print_profile();
   if (outcome.status != Status::completed) throw std::runtime_error(outcome.message);

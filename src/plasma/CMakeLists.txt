@@ -9,7 +9,10 @@ add_library(
   field/quasineutrality.cpp
   geometry.cpp
   model.cpp
+  peers.cpp
+  saved_state.cpp
   simulation.cpp
+  split.cpp
   state.cpp
   vlasov/perturbation.cpp)
 target_link_libraries(

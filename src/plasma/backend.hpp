@@ -4,15 +4,18 @@
 
 #include "core/device/device.hpp"
 #include "plasma/model.hpp"
+#include "plasma/peers.hpp"
 #include "plasma/state.hpp"
 #include "plasma/tile.hpp"
 
 namespace tercet::plasma {
 
-/// The state of a run on some device, and the lists of stages that change it. Each call leaves the
-/// fields in step with the distribution, and may return before a GPU has done the work.
+/// One rank's share of a run on some device, and the lists of stages that change it. Each call
+/// leaves the fields in step with the distribution, and may return before a GPU has done the work.
 class Backend {
  public:
+  static constexpr uint64_t any_number = INT64_MAX;
+
   Backend() = default;
   Backend(const Backend&) = delete;
   Backend& operator=(const Backend&) = delete;
@@ -21,15 +24,18 @@ class Backend {
   /// Delta f becomes `kept` delta f + `shape` f_M, and the tallies start afresh. `shape` is by
   /// theta, r and alpha, or empty for none.
   virtual void perturb(double kept, const std::vector<double>& shape) = 0;
+  /// Finds the ghosts, the fields and the time step again, after the state has been written to.
+  virtual void refresh() = 0;
   virtual void set_tile(Tile tile) = 0;
-  /// Stops early if the clock records a fault.
-  virtual void advance_to(double time) = 0;
-  /// Fills the state's integrals and spectra.
+  /// Stops early after `most_steps`, or if the clock records a fault.
+  virtual void advance_to(double time, uint64_t most_steps = any_number) = 0;
+  /// Fills the state's spectra, and its integrals with this rank's part.
   virtual void measure() = 0;
   virtual void draw_plane() = 0;
 
   [[nodiscard]] virtual const State& state() const = 0;
   [[nodiscard]] virtual Memory& memory() = 0;
+  [[nodiscard]] virtual const Peers& peers() const = 0;
 
   /// A copy on the host of one of the state's arrays.
   template <class T>

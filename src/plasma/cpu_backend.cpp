@@ -19,18 +19,20 @@ struct Sweep<CpuExecutor> {
   /// Sites are taken across a strip in theta first, so that the five surfaces in use stay in the
   /// cache.
   template <unsigned Stage, class V>
-  static void run(const CpuExecutor& executor, const Tables& tables, const State& state,
-                  Tile tile) {
+  static void run(const CpuExecutor& executor, const Tables& tables, const State& state, Tile tile,
+                  Span planes) {
     const Grid& grid = tables.grid;
+    const int points = planes.count * grid.r.count;
     executor.in_parallel("sweep", true, [&] {
 #pragma omp for schedule(guided) nowait
-      for (int n = 0; n < grid.inner_sites(); ++n) {
-        const int point = n % grid.points();
+      for (int n = 0; n < grid.mu * points; ++n) {
+        const int point = n % points;
         const int first = point / (tile.theta * grid.r.count) * tile.theta;
-        const int width = lesser(tile.theta, grid.theta.count - first);
+        const int width = lesser(tile.theta, planes.count - first);
         const int place = point - first * grid.r.count;
-        march_site<Stage, V>(tables, state,
-                             grid.site(n / grid.points(), first + place % width, place / width));
+        march_site<Stage, V>(
+            tables, state,
+            grid.site(n / points, planes.first + first + place % width, place / width));
       }
     });
   }

@@ -9,6 +9,8 @@
 namespace tercet::plasma {
 namespace {
 
+constexpr const char* remedy = "use fewer points in [grid], or ranks on more devices";
+
 std::string size_text(std::size_t bytes) {
   const double mebibytes = static_cast<double>(bytes) / (1U << 20U);
   return mebibytes < 1024 ? fmt::format("{:.0f} MiB", mebibytes)
@@ -25,36 +27,44 @@ bool can_index(const Grid& grid) {
 
 }  // namespace
 
-Demands demands_of(const Case& given) {
-  const Geometry geometry(given);
+Demands demands_of(const Case& given, Split split) {
+  const Geometry geometry = Geometry(given).part(split.share(given.grid, 0));
   const Grid& grid = geometry.grid;
   const std::size_t tables = Model::bytes(given, geometry);
-  const double crossing = geometry.crossing_time();
-  const Demands demands{size_of(grid.inner_sites(), grid.by_cell(1)),
-                        tables + state_bytes(grid, geometry.angles), tables,
-                        given.time.cfl * crossing, stable_cfl * crossing};
+  const int sent = grid.exchanges ? grid.mu * 2 * ghosts * grid.plane() : 0;
+  const Demands demands{size_of(given.grid.mu, given.grid.theta, grid.r.count, grid.by_cell(1)),
+                        tables + state_bytes(grid, geometry.angles),
+                        tables,
+                        size_of(grid.by_cell(sent), sizeof(double)),
+                        given.time.cfl * geometry.crossing_time,
+                        stable_cfl * geometry.crossing_time};
   if (!can_index(grid)) {
-    throw InputError(fmt::format(
-        "the grid needs {} of memory, and is too large for one process; use fewer points in [grid]",
-        size_text(demands.bytes)));
+    throw InputError(
+        fmt::format("the grid needs {} of memory, and is too large for one process; {}",
+                    size_text(demands.bytes), remedy));
   }
   return demands;
 }
 
+std::size_t host_share_bytes(const Device& device) {
+  return host_memory_bytes() / static_cast<std::size_t>(device.neighbours);
+}
+
 void require_room(const Demands& demands, const Device& device) {
-  const auto require = [](std::size_t needed, std::size_t there, const std::string& where) {
+  const auto require = [&](std::size_t needed, std::size_t there, const std::string& where) {
     if (needed <= there) return;
-    throw InputError(
-        fmt::format("the grid needs {} of memory, but {} {}; use fewer points in [grid]",
-                    size_text(needed), where, size_text(there)));
+    const char* each = device.ranks.alone() ? "" : " for each rank";
+    throw InputError(fmt::format("the grid needs {} of memory{}, but {} {}{}; {}",
+                                 size_text(needed), each, where, size_text(there), each, remedy));
   };
   // Kernels, graphs and the allocator's rounding take some of a GPU's memory too.
   constexpr std::size_t reserve = std::size_t{256} << 20U;
   if (device.gpu) {
     require(demands.bytes + reserve, device.gpu->free_bytes, "the GPU has free only");
   }
-  require(device.gpu ? demands.table_bytes : demands.bytes, host_memory_bytes(),
-          "the host has only");
+  // A GPU's halo passes through the host in both directions, with some room to spare.
+  require(device.gpu ? demands.table_bytes + 3 * demands.halo_bytes : demands.bytes,
+          host_share_bytes(device), "the host has only");
 }
 
 }  // namespace tercet::plasma

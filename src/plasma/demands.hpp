@@ -6,7 +6,7 @@
 #include <numbers>
 
 #include "core/device/device.hpp"
-#include "plasma/case.hpp"
+#include "plasma/split.hpp"
 
 namespace tercet::plasma {
 
@@ -14,9 +14,10 @@ namespace tercet::plasma {
 inline constexpr double stable_cfl = 2 * std::numbers::sqrt2;
 
 struct Demands {
-  std::uint64_t cells = 0;
+  std::uint64_t cells = 0;      ///< of all ranks. The sizes are those of the largest share.
   std::size_t bytes = 0;        ///< on the device
   std::size_t table_bytes = 0;  ///< the part of them that the host keeps too
+  std::size_t halo_bytes = 0;   ///< of the distribution, sent in each stage
   /// In R0/v_ti, before there is any E x B flow: what the CFL number gives, and the longest that
   /// is sure to be stable.
   double time_step = 0, stable_step = 0;
@@ -24,7 +25,10 @@ struct Demands {
 
 /// For a case with q > 0 and a domain between the axis and r = a. Throws InputError if the
 /// geometry or the size is one that cannot be run.
-Demands demands_of(const Case& given);
+Demands demands_of(const Case& given, Split split = {});
+
+/// The host's memory that one rank can count on.
+std::size_t host_share_bytes(const Device& device);
 
 /// Throws InputError, with both sizes, if the case does not fit.
 void require_room(const Demands& demands, const Device& device);

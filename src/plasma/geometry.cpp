@@ -22,6 +22,7 @@ Grid grid_of(const Case& given) {
             Axis::between(-domain.v_max, domain.v_max, given.grid.v),
             static_cast<int>(given.grid.mu)};
   grid.wedge = static_cast<int>(domain.wedge);
+  grid.solved = {0, grid.theta.count};
   const bool linear = given.run == Run::linear;
   grid.first_mode = linear || !given.field.zonal_flows ? 1 : 0;
   // The two-thirds rule: products of the harmonics kept alias only into those that are not.
@@ -119,6 +120,28 @@ int plane_angles(const Geometry& geometry, const Case& given) {
   return 2 * static_cast<int>(clamped(3 * n * q, 64., 1024.)) + 1;
 }
 
+void place_rings(Geometry& geometry) {
+  const Grid& grid = geometry.grid;
+  geometry.ring_elements = 0;
+  for (MuPoint& point : geometry.mus) {
+    point.rings = static_cast<std::ptrdiff_t>(geometry.ring_elements);
+    geometry.ring_elements += size_of(grid.points(), 2 * point.reach + 1, grid.modes);
+  }
+}
+
+double crossing_time_of(const Geometry& geometry) {
+  const Grid& grid = geometry.grid;
+  double fastest = 0;
+  for (int point = 0; point < grid.points(); ++point) {
+    const Node& node = geometry.node(grid.inner_site(point));
+    // The rate is convex in mu.
+    for (const MuPoint& end : {geometry.mus.front(), geometry.mus.back()}) {
+      fastest = greater(fastest, fastest_rate(grid, node, Flow<double>{}, end.mu));
+    }
+  }
+  return 1 / (fastest * geometry.equilibrium.major_radius());
+}
+
 }  // namespace
 
 Geometry::Geometry(const Case& given)
@@ -139,24 +162,24 @@ Geometry::Geometry(const Case& given)
     }
     surfaces.push_back(surface);
   }
-  for (MuPoint& point : mus) {
-    point.reach = ring_reach(grid, widest_ring * sqrt(2 * point.mu));
-    point.rings = static_cast<std::ptrdiff_t>(ring_elements);
-    ring_elements += size_of(grid.points(), 2 * point.reach + 1, grid.modes);
-  }
+  for (MuPoint& point : mus) point.reach = ring_reach(grid, widest_ring * sqrt(2 * point.mu));
+  place_rings(*this);
   angles = plane_angles(*this, given);
+  crossing_time = crossing_time_of(*this);
 }
 
-double Geometry::crossing_time() const {
-  double fastest = 0;
-  for (int point = 0; point < grid.points(); ++point) {
-    // The rate is convex in mu.
-    for (const MuPoint& end : {mus.front(), mus.back()}) {
-      fastest = greater(fastest,
-                        fastest_rate(grid, node(grid.inner_site(point)), Flow<double>{}, end.mu));
-    }
-  }
-  return 1 / (fastest * equilibrium.major_radius());
+Geometry Geometry::part(const Share& share) const {
+  Geometry part = *this;
+  part.grid.theta = grid.theta.part(share.theta);
+  part.grid.mu = share.mu.count;
+  part.grid.solved = share.solved;
+  part.grid.exchanges = share.exchanges;
+  const auto first_node = nodes.begin() + std::ptrdiff_t{share.theta.first} * grid.plane();
+  part.nodes = std::vector(first_node, first_node + part.grid.nodes());
+  part.mus = std::vector(mus.begin() + share.mu.first, mus.begin() + share.mu.end());
+  part.first_mu = share.mu.first;
+  place_rings(part);
+  return part;
 }
 
 }  // namespace tercet::plasma

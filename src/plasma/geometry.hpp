@@ -4,6 +4,7 @@
 
 #include "plasma/case.hpp"
 #include "plasma/equilibrium/equilibrium.hpp"
+#include "plasma/split.hpp"
 #include "plasma/tables.hpp"
 
 namespace tercet::plasma {
@@ -13,15 +14,20 @@ namespace tercet::plasma {
 struct Geometry {
   /// Throws InputError if the Jacobian is not positive everywhere.
   explicit Geometry(const Case& given);
+  /// Of a whole geometry. Surfaces stay whole.
+  [[nodiscard]] Geometry part(const Share& share) const;
 
   Equilibrium equilibrium;
   Grid grid;
   std::vector<Node> nodes;
   std::vector<Surface> surfaces;
   std::vector<MuPoint> mus;
+  int first_mu = 0;  ///< of the whole grid's
   std::size_t ring_elements = 0;
   bool free_inner_wall;
   int angles;  ///< of the poloidal plane
+  /// 1/(the fastest rate on the whole grid) with no potential, in R0/v_ti.
+  double crossing_time;
 
   [[nodiscard]] Metric metric(int j, int i) const {
     return equilibrium.at(grid.r.at(i), grid.theta.at(j));
@@ -33,8 +39,6 @@ struct Geometry {
   [[nodiscard]] double n(int mode) const {
     return static_cast<double>(grid.first_mode + mode) * grid.wedge;
   }
-  /// 1/(the fastest rate) with no potential, in R0/v_ti.
-  [[nodiscard]] double crossing_time() const;
 };
 
 }  // namespace tercet::plasma

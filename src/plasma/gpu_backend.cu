@@ -18,13 +18,14 @@ __device__ void prefetch(const void* address) {
 template <unsigned Stage>
 __global__ __launch_bounds__(max_tile_threads,
                              resident_tiles) void sweep(const __grid_constant__ Tables tables,
-                                                        const __grid_constant__ State state) {
+                                                        const __grid_constant__ State state,
+                                                        Span planes) {
   const Grid& grid = tables.grid;
   const unsigned alpha_tiles = (grid.alpha.count - 1) / blockDim.x + 1;
   const int alpha = blockIdx.x % alpha_tiles * blockDim.x + threadIdx.x;
-  const int j = blockIdx.x / alpha_tiles * blockDim.z + threadIdx.z;
+  const int j = planes.first + blockIdx.x / alpha_tiles * blockDim.z + threadIdx.z;
   const int i = blockIdx.y * blockDim.y + threadIdx.y;
-  if (alpha >= grid.alpha.count || j >= grid.theta.count || i >= grid.r.count) return;
+  if (alpha >= grid.alpha.count || j >= planes.end() || i >= grid.r.count) return;
   const Site site = grid.site(blockIdx.z, j, i);
   for (int k = 4 * threadIdx.x; k < grid.v.count; k += 4 * blockDim.x) {
     prefetch(tables.background + grid.by_v(site.index) + k);
@@ -53,15 +54,15 @@ __global__ __launch_bounds__(max_tile_threads,
 template <>
 struct Sweep<GpuExecutor> {
   template <unsigned Stage, class V>
-  static void run(const GpuExecutor& executor, const Tables& tables, const State& state,
-                  Tile shape) {
+  static void run(const GpuExecutor& executor, const Tables& tables, const State& state, Tile shape,
+                  Span planes) {
     const Grid& grid = tables.grid;
     const dim3 tile(shape.alpha, shape.r, shape.theta);
-    const auto tiles = [](const Axis& axis, unsigned size) { return (axis.count - 1) / size + 1; };
-    const dim3 blocks(tiles(grid.alpha, tile.x) * tiles(grid.theta, tile.z), tiles(grid.r, tile.y),
-                      grid.mu);
+    const auto tiles = [](int count, unsigned size) { return (count - 1) / size + 1; };
+    const dim3 blocks(tiles(grid.alpha.count, tile.x) * tiles(planes.count, tile.z),
+                      tiles(grid.r.count, tile.y), grid.mu);
     const trace::Kernel scope("sweep");
-    sweep<Stage><<<blocks, tile, 0, executor.stream()>>>(tables, state);
+    sweep<Stage><<<blocks, tile, 0, executor.stream()>>>(tables, state, planes);
   }
 };
 

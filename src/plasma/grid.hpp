@@ -58,17 +58,35 @@ struct Five {
   }
 };
 
-/// One of the grid's uniform, cell-centred directions.
+/// The indices from `first` on.
+struct Span {
+  int first = 0, count = 0;
+
+  [[nodiscard]] TERCET_INLINE int end() const { return first + count; }
+};
+
+/// One of the grid's uniform, cell-centred directions, or a rank's part of it. Indices count from
+/// the part's first cell.
 struct Axis {
   int count = 0;
   double low = 0, spacing = 0, inverse_spacing = 0;
+  int first = 0, whole = 0;  ///< where the part starts, and the cells of all parts
 
   static Axis between(double low, double high, uint32_t count) {
-    return {static_cast<int>(count), low, (high - low) / count, count / (high - low)};
+    const int cells = static_cast<int>(count);
+    return {cells, low, (high - low) / count, count / (high - low), 0, cells};
+  }
+  [[nodiscard]] Axis part(Span cells) const {
+    return {cells.count, low, spacing, inverse_spacing, first + cells.first, whole};
   }
 
-  [[nodiscard]] TERCET_INLINE double at(int index) const { return low + (index + 0.5) * spacing; }
+  [[nodiscard]] TERCET_INLINE double at(int index) const {
+    return low + (first + index + 0.5) * spacing;
+  }
   [[nodiscard]] TERCET_INLINE bool holds(int index) const { return index >= 0 && index < count; }
+  [[nodiscard]] TERCET_INLINE bool whole_holds(int index) const {
+    return first + index >= 0 && first + index < whole;
+  }
   [[nodiscard]] TERCET_INLINE int padded() const { return count + 2 * ghosts; }
 };
 
@@ -84,14 +102,16 @@ struct Column : Site {
   int alpha;
 };
 
-/// Arrays are [mu][theta][r][v][alpha], or that with directions left out. Those that are indexed by
-/// node or by site have ghosts in theta and r.
+/// One rank's share of the grid. Arrays are [mu][theta][r][v][alpha], or that with directions left
+/// out. Those that are indexed by node or by site have ghosts in theta and r.
 struct Grid {
   Axis r, theta, alpha, v;
   int mu = 0;
   /// The potential has the harmonics of the wedge from `first_mode` on.
   int first_mode = 0, modes = 0;
   int wedge = 1;
+  Span solved;             ///< the planes whose potential this rank finds
+  bool exchanges = false;  ///< whether the ghosts in theta come through MPI
 
   [[nodiscard]] TERCET_INLINE int points() const { return theta.count * r.count; }
   [[nodiscard]] TERCET_INLINE int nodes() const { return theta.padded() * r.padded(); }
@@ -121,6 +141,15 @@ struct Grid {
   }
   [[nodiscard]] TERCET_INLINE std::ptrdiff_t by_cell(int site) const {
     return by_v(site) * alpha.count;
+  }
+
+  /// Whether the share ends at theta = -pi, and at pi.
+  [[nodiscard]] TERCET_INLINE bool has_seam_below() const { return !theta.whole_holds(-1); }
+  [[nodiscard]] TERCET_INLINE bool has_seam_above() const {
+    return !theta.whole_holds(theta.count);
+  }
+  [[nodiscard]] TERCET_INLINE int seams() const {
+    return (has_seam_below() ? 1 : 0) + (has_seam_above() ? 1 : 0);
   }
 
   /// dr dtheta dalpha, for all the wedges of the torus.

@@ -109,8 +109,9 @@ void tabulate_harmonics(Model& model) {
 
 }  // namespace
 
-Model::Model(const Case& given)
-    : geometry(given),
+Model::Model(const Case& given, Split ranks, int rank)
+    : split(ranks),
+      geometry(Geometry(given).part(split.share(given.grid, rank))),
       shifts(shifts_of(geometry)),
       rings(ring_matrices(geometry)),
       source_rate(given.source_rate / geometry.equilibrium.major_radius()),
@@ -126,14 +127,15 @@ Model::Model(const Case& given)
 std::size_t Model::bytes(const Case& given, const Geometry& geometry) {
   const Grid& grid = geometry.grid;
   const std::size_t by_v = size_of(grid.sites(), grid.v.count);
-  const std::size_t dense = size_of(grid.points(), grid.r.count);
+  const std::size_t dense = size_of(grid.r.count, grid.r.count);
   const std::size_t doubles = by_v * (given.profiles.neoclassical_drive ? 2 : 1) +
                               size_of(grid.sites(), grid.v.padded() + 1) +
                               size_of(4 * grid.r.count + 2 * grid.modes, grid.alpha.count) +
-                              (grid.has_zonal_mode() ? dense : 0);
+                              (grid.has_zonal_mode() ? size_of(grid.theta.count, dense) : 0);
   return size_of(sizeof(Node), grid.nodes()) + size_of(sizeof(Surface), grid.r.count) +
          size_of(sizeof(MuPoint), grid.mu) + sizeof(Background) * by_v + sizeof(double) * doubles +
-         size_of(sizeof(Complex), dense + size_of(grid.r.count), grid.modes) +
+         size_of(sizeof(Complex), size_of(grid.solved.count, dense) + size_of(grid.r.count),
+                 grid.modes) +
          sizeof(BasicComplex<float>) * geometry.ring_elements;
 }
 

@@ -5,14 +5,15 @@
 
 namespace tercet::plasma {
 
-/// The owner of a run's constants. Tables says what each array holds.
+/// The owner of a run's constants, for one rank's share. Tables says what each array holds.
 struct Model {
-  explicit Model(const Case& given);
+  explicit Model(const Case& given, Split ranks = {}, int rank = 0);
 
   /// The size of the arrays that `view` shares.
   static std::size_t bytes(const Case& given, const Geometry& geometry);
   [[nodiscard]] Tables view(Memory& memory) const;
 
+  Split split;
   Geometry geometry;
   std::vector<Background> background;
   std::vector<double> reference, maxwellian, drive, held_drift;

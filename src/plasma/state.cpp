@@ -36,6 +36,10 @@ State allocate_state(Memory& memory, const Grid& grid, int angles) {
   give(state.source, grid.sites(), grid.v.count);
   give(state.source_sums, grid.sites());
   give(state.removed, grid.r.count);
+  const int sent = grid.exchanges ? grid.seams() * grid.mu * ghosts * grid.plane() : 0;
+  give(state.f_outbox, grid.by_cell(sent));
+  give(state.plain_outbox, grid.by_alpha(sent));
+  give(state.stream_outbox, grid.by_alpha(sent));
   give(state.clock);
   give(state.tallies);
 
@@ -43,6 +47,7 @@ State allocate_state(Memory& memory, const Grid& grid, int angles) {
   give(state.surface_integrals, grid.r.count);
   give(state.earlier_potential, grid.points(), grid.modes);
   give(state.mode_sums, grid.r.count, grid.modes);
+  give(state.midplane, grid.r.count, grid.modes);
   give(state.radial_power, grid.r.count / 2 + 1, grid.modes);
   give(state.plane, grid.r.count, angles);
   return state;

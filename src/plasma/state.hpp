@@ -29,6 +29,7 @@ struct Clock {
   double crossing;  ///< 1/(the fastest rate) now
   double step;      ///< the next, in 1/Omega_i
   uint64_t steps, steps_left;
+  uint64_t pause;           ///< the number of steps at which it stops, even short of the target
   uint64_t least_crossing;  ///< the bits of a double, while the cells offer theirs
   uint32_t running;
   uint32_t source_due;
@@ -42,6 +43,11 @@ struct Tallies {
 /// Sums over v of J S and v^2 J S.
 struct SourceSums {
   double density, stream;
+};
+
+/// Over a flux surface: the density that damping takes in unit time, and that of f_M.
+struct Removal {
+  double lost, maxwellian;
 };
 
 /// Velocity integrals of delta f over alpha, and then over a whole flux surface.
@@ -74,15 +80,19 @@ struct State {
 
   double* source;           ///< by site and v
   SourceSums* source_sums;  ///< by site
-  double* removed;          ///< by r: the density that damping takes, over that of f_M
+  Removal* removed;         ///< by r
+
+  /// For the planes that are sent across the seam: of f, and of two of its moments.
+  double *f_outbox, *plain_outbox, *stream_outbox;
 
   Clock* clock;
-  Tallies* tallies;
+  Tallies* tallies;  ///< of this rank's cells
 
   Integrals* site_integrals;
   Integrals* surface_integrals;
   Complex* earlier_potential;
   ModeSums* mode_sums;   ///< by r and mode
+  Complex* midplane;     ///< phi at theta = 0, by r and mode
   double* radial_power;  ///< by k_r and mode
   double* plane;         ///< by r and angle
 };

@@ -70,7 +70,7 @@ struct Tables {
   /// their traffic, and the deposit is still their exact adjoint.
   const BasicComplex<float>* rings;
   bool free_inner_wall;      ///< whether the n = 0 potential has zero slope there, not zero value
-  const Complex* responses;  ///< phi from sigma: by theta, r, r' and mode
+  const Complex* responses;  ///< phi from sigma: by solved plane, r, r' and mode
   const double* zonal_responses;  ///< what the surface average adds: by theta, r' and r
 
   [[nodiscard]] TERCET_INLINE double reference_at(int site, int k) const {

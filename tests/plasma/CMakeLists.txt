@@ -3,4 +3,8 @@ target_include_directories(tercet-plasma-tests PRIVATE ${PROJECT_SOURCE_DIR}/tes
 target_link_libraries(tercet-plasma-tests PRIVATE tercet_plasma GTest::gtest_main)
 gtest_discover_tests(tercet-plasma-tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES PROPERTIES PROCESSORS 2)
 
+target_sources(tercet-rank-tests PRIVATE ranks_test.cpp)
+target_link_libraries(tercet-rank-tests PRIVATE tercet_plasma)
+add_rank_test(plasma "*PlasmaRanks.*" 1 2 3 4 8)
+
 add_subdirectory(io)

@@ -93,19 +93,26 @@ TERCET_INLINE void compare_modes(const Tables& tables, const State& state, uint3
   state.mode_sums[index] = sums;
 }
 
-/// A mode of the potential at any theta from -pi to pi, by a cubic along the field.
+/// What this rank's planes give of a mode at any theta from -pi to pi, by a cubic along the field.
 TERCET_INLINE Complex potential_along_field(const Tables& tables, const State& state, int i,
                                             int mode, double theta) {
   const Grid& grid = tables.grid;
-  const double place = (theta - grid.theta.at(0)) * grid.theta.inverse_spacing;
+  const double place = (theta - grid.theta.at(-grid.theta.first)) * grid.theta.inverse_spacing;
   const int first = static_cast<int>(std::floor(place)) - 1;
   Complex sum{};
   for (int node = 0; node < 4; ++node) {
-    const auto [j, twist] = Unwound(tables, first + node, i, mode);
+    const auto [j, twist] = Unwound(tables, first + node - grid.theta.first, i, mode);
+    if (!grid.theta.holds(j)) continue;
     sum += lagrange_weight(place - first, node, 4) *
            (twist * state.potential[by_mode(grid, j * grid.r.count + i, mode)]);
   }
   return sum;
+}
+
+/// Stage, by r and mode.
+TERCET_INLINE void find_midplane(const Tables& tables, const State& state, uint32_t index) {
+  const auto [i, mode] = ModeIndex(tables.grid, index);
+  state.midplane[index] = potential_along_field(tables, state, i, mode, 0);
 }
 
 /// Stage, by radial harmonic and mode: the power at +k_r and -k_r on the outer midplane.
@@ -116,7 +123,7 @@ TERCET_INLINE void find_radial_power(const Tables& tables, const State& state, u
   Complex forward{};
   Complex backward{};
   for (int i = 0; i < grid.r.count; ++i) {
-    const Complex value = potential_along_field(tables, state, i, mode, 0);
+    const Complex value = state.midplane[by_mode(grid, i, mode)];
     (forward = forward * turn) += value;
     (backward = backward * conjugate(turn)) += value;
   }

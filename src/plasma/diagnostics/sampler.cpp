@@ -1,5 +1,7 @@
 #include "plasma/diagnostics/sampler.hpp"
 
+#include <cstring>
+
 #include "plasma/diagnostics/measure.hpp"
 
 namespace tercet::plasma {
@@ -31,6 +33,34 @@ std::vector<double> slopes_of(const std::vector<double>& values, const Axis& axi
   return slopes;
 }
 
+/// For a type made of doubles.
+template <class T>
+std::vector<T> summed(const comm::Group& ranks, std::vector<T> values) {
+  if (ranks.alone() || values.empty()) return values;
+  std::vector<double> numbers(values.size() * sizeof(T) / sizeof(double));
+  std::memcpy(numbers.data(), values.data(), std::span(values).size_bytes());
+  ranks.reduce(std::span(numbers));
+  std::memcpy(static_cast<void*>(values.data()), numbers.data(), std::span(values).size_bytes());
+  return values;
+}
+
+/// Ranks with the same planes have the same potential, so only the first of them counts it.
+bool counts_potential(const Peers& peers) { return peers.group(Over::mu).first(); }
+
+std::vector<Integrals> whole_integrals(const Peers& peers, std::vector<Integrals> own) {
+  std::vector<double> least;
+  for (Integrals& part : own) {
+    least.push_back(part.least_f);
+    if (!counts_potential(peers)) part.potential = part.field_energy = 0;
+  }
+  peers.group(Over::both).reduce(std::span(least), comm::Reduction::least);
+  std::vector<Integrals> whole = summed(peers.group(Over::both), std::move(own));
+  for (std::size_t i = 0; i < whole.size(); ++i) whole[i].least_f = least[i];
+  return whole;
+}
+
+}  // namespace
+
 Axes axes_of(const Geometry& geometry) {
   const Grid& grid = geometry.grid;
   const Equilibrium& equilibrium = geometry.equilibrium;
@@ -53,14 +83,12 @@ Axes axes_of(const Geometry& geometry) {
   return axes;
 }
 
-}  // namespace
-
 // f_M counts with its exact moments, so that the velocity grid's error stays out of the gradients.
-Sampler::Sampler(const Case& given, const Model& model)
+Sampler::Sampler(const Case& given, const Model& model, const comm::Group& ranks)
     : geometry_(model.geometry), averaged_(given.output.r), axes_(axes_of(geometry_)) {
   const Grid& grid = geometry_.grid;
   for (const Surface& surface : geometry_.surfaces) {
-    const double volume = surface.area * grid.volume() * grid.alpha.count;
+    const double volume = ranks.first() ? surface.area * grid.volume() * grid.alpha.count : 0;
     const double particles = volume * surface.density;
     shells_.push_back({volume, particles, 1.5 * particles * surface.temperature});
   }
@@ -70,7 +98,7 @@ Sampler::Sampler(const Case& given, const Model& model)
     const Node& node = geometry_.node(site);
     const MuPoint& mu = geometry_.mu(site.mu);
     Shell& shell = at(shells_, site.r);
-    if (site.mu == 0) {
+    if (geometry_.first_mu + site.mu == 0) {
       shell.g_rr +=
           geometry_.metric(site.theta, site.r).g_rr * node.root_g / geometry_.surface(site.r).area;
     }
@@ -84,25 +112,29 @@ Sampler::Sampler(const Case& given, const Model& model)
       shell.energy += more * (v * v / 2 + mu.mu * node.field);
     }
   }
+  shells_ = summed(ranks, shells_);
 }
 
 Sample Sampler::sample(Backend& backend) {
   backend.measure();
   const State& state = backend.state();
   const Clock clock = backend.read(state.clock).front();
-  const auto integrals = backend.read(state.surface_integrals, shells_.size());
+  const Peers& peers = backend.peers();
+  const auto integrals =
+      whole_integrals(peers, backend.read(state.surface_integrals, shells_.size()));
   Sample sample{.time = clock.time, .steps = clock.steps, .time_step = clock.allowed};
   add_profiles(integrals, sample);
   add_spectra(backend, sample);
-  sample.budget = budget(integrals, backend.read(state.tallies).front());
-  sample.log_reduction = earlier_log_reduction_ = log_reduction_;
-  earlier_time_ = clock.time;
+  sample.budget =
+      budget(integrals, summed(peers.group(Over::both), backend.read(state.tallies)).front());
+  sample.log_reduction = past_.sampled_log_reduction = past_.log_reduction;
+  past_.time = clock.time;
   return sample;
 }
 
 void Sampler::note_scaling(double factor) {
-  log_reduction_ -= log(factor);
-  invariants_.reset();
+  past_.log_reduction -= log(factor);
+  past_.invariants.reset();
 }
 
 void Sampler::add_profiles(const std::vector<Integrals>& integrals, Sample& sample) const {
@@ -152,10 +184,12 @@ void Sampler::add_profiles(const std::vector<Integrals>& integrals, Sample& samp
 
 void Sampler::add_spectra(Backend& backend, Sample& sample) const {
   const Grid& grid = geometry_.grid;
-  const auto sums = backend.read(backend.state().mode_sums, size_of(grid.r.count, grid.modes));
+  auto sums = backend.read(backend.state().mode_sums, size_of(grid.r.count, grid.modes));
+  if (!counts_potential(backend.peers())) std::ranges::fill(sums, ModeSums{});
+  sums = summed(backend.peers().group(Over::both), sums);
   double area = 0;
   for (const Surface& surface : geometry_.surfaces) area += surface.area;
-  const double interval = sample.time - earlier_time_.value_or(sample.time);
+  const double interval = sample.time - past_.time.value_or(sample.time);
   for (int mode = 0; mode < grid.modes; ++mode) {
     ModeSums all{};
     for (int i = 0; i < grid.r.count; ++i) {
@@ -168,7 +202,7 @@ void Sampler::add_spectra(Backend& backend, Sample& sample) const {
     // The overlap over the earlier norm is exp((gamma - i omega) interval).
     const bool known = interval > 0 && all.earlier_norm > 0;
     const double growth = log(std::hypot(all.overlap.re, all.overlap.im) / all.earlier_norm) +
-                          log_reduction_ - earlier_log_reduction_;
+                          past_.log_reduction - past_.sampled_log_reduction;
     sample.growth_rate.push_back(known ? growth / interval : no_value);
     sample.frequency.push_back(known ? -std::atan2(all.overlap.im, all.overlap.re) / interval
                                      : no_value);
@@ -195,9 +229,9 @@ Budget Sampler::budget(const std::vector<Integrals>& integrals, const Tallies& t
   }
   const double particles = budget.particles - tallies.particles.total();
   const double energy = budget.kinetic_energy + budget.field_energy - tallies.energy.total();
-  if (!invariants_) invariants_ = {particles, energy};
-  budget.particle_error = particles - invariants_->front();
-  budget.energy_error = energy - invariants_->back();
+  if (!past_.invariants) past_.invariants = {particles, energy};
+  budget.particle_error = particles - past_.invariants->front();
+  budget.energy_error = energy - past_.invariants->back();
   return budget;
 }
 

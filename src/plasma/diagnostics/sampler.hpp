@@ -6,15 +6,28 @@
 
 namespace tercet::plasma {
 
-/// Turns what a device has measured into samples, in the units of the output.
+Axes axes_of(const Geometry& geometry);
+
+/// Turns what the devices have measured into samples, in the units of the output. Every rank gets
+/// the same.
 class Sampler {
  public:
-  Sampler(const Case& given, const Model& model);
+  /// What later samples depend on.
+  struct Past {
+    /// Particles and energy, less the gains: set by the first sample, and constant if all is well.
+    std::optional<std::array<double, 2>> invariants;
+    std::optional<double> time;  ///< of the last sample
+    double log_reduction = 0;
+    double sampled_log_reduction = 0;
+  };
+
+  Sampler(const Case& given, const Model& model, const comm::Group& ranks = {});
 
   [[nodiscard]] const Axes& axes() const { return axes_; }
   [[nodiscard]] Sample sample(Backend& backend);
   /// Tells it that delta f has been multiplied by `factor`, and the tallies cleared.
   void note_scaling(double factor);
+  [[nodiscard]] Past& past() { return past_; }
 
  private:
   /// The reference distribution in one radial cell.
@@ -32,12 +45,7 @@ class Sampler {
   Range averaged_;
   Axes axes_;
   std::vector<Shell> shells_;
-
-  /// Particles and energy, less the gains: set by the first sample, and constant if all is well.
-  std::optional<std::array<double, 2>> invariants_;
-  std::optional<double> earlier_time_;
-  double log_reduction_ = 0;
-  double earlier_log_reduction_ = 0;
+  Past past_;
 };
 
 }  // namespace tercet::plasma

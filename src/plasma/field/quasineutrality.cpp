@@ -3,8 +3,11 @@
 #include <Eigen/Dense>
 #include <Eigen/SparseCholesky>
 #include <complex>
+#include <span>
 
 #include "plasma/equilibrium/profiles.hpp"
+#include "plasma/equilibrium/reference.hpp"
+#include "plasma/field/gyroaverage.hpp"
 #include "plasma/field/solve.hpp"
 
 namespace tercet::plasma {
@@ -21,13 +24,35 @@ MatrixXcd inverse_of(const Banded& positive) {
   return factors.solve(MatrixXcd::Identity(positive.rows(), positive.cols()));
 }
 
+/// What the exact polarisation needs, for every mu.
+struct Gyration {
+  std::span<const BasicComplex<float>> rings;
+  std::vector<double> held;  ///< by inner site: the integral over v of J f_M/T
+};
+
+std::vector<double> held_by_sites(const Case& given, const Geometry& geometry) {
+  const Grid& grid = geometry.grid;
+  const Reference reference(given);
+  std::vector<double> held(size_of(grid.inner_sites()));
+#pragma omp parallel for
+  for (int n = 0; n < grid.inner_sites(); ++n) {
+    const Site site = grid.inner_site(n);
+    const Node& node = geometry.node(site);
+    const MuPoint& mu = geometry.mu(site.mu);
+    for (int k = 0; k < grid.v.count; ++k) {
+      at(held, n) += mu.weight * node.jacobian / geometry.surface(site.r).temperature *
+                     reference.local({grid.r.at(site.r), node.field, grid.v.at(k), mu.mu});
+    }
+  }
+  return held;
+}
+
 /// One mode on one plane of theta. Every operator here carries the weight root_g, and is Hermitian.
 class RadialProblem {
  public:
-  RadialProblem(const Case& given, const Model& model, int j, int mode)
+  RadialProblem(const Case& given, const Geometry& geometry, int j, int mode)
       : given_(given),
-        model_(model),
-        geometry_(model.geometry),
+        geometry_(geometry),
         grid_(geometry_.grid),
         j_(j),
         mode_(mode),
@@ -51,14 +76,14 @@ class RadialProblem {
   }
 
   /// The inverse of P + the electrons.
-  [[nodiscard]] MatrixXcd response() const {
+  [[nodiscard]] MatrixXcd response(const Gyration& gyration = {}) const {
     const Polarisation form = given_.field.polarisation;
     if (form == Polarisation::long_wavelength) {
       return inverse_of(stiffness() + diagonal(electrons()));
     }
     // The exact form does not quite annihilate constants, which long zonal waves would feel.
     if (form == Polarisation::exact && n_ != 0) {
-      return inverse_of(exact_polarisation() + diagonal(electrons()));
+      return inverse_of(exact_polarisation(gyration) + diagonal(electrons()));
     }
     // Pade's P = N (K + N)^-1 K is dense, but Woodbury's identity leaves only a band to factorise.
     const VectorXd both = ions() + electrons();
@@ -112,21 +137,18 @@ class RadialProblem {
   }
 
   /// The sum over mu of Y - G^H Y G, where Y is the integral over v of J f_M/T.
-  [[nodiscard]] Banded exact_polarisation() const {
+  [[nodiscard]] Banded exact_polarisation(const Gyration& gyration) const {
     Banded sum(grid_.r.count, grid_.r.count);
     for (int m = 0; m < grid_.mu; ++m) {
       const MuPoint& mu = geometry_.mu(m);
       std::vector<Eigen::Triplet<Number>> terms;
-      VectorXd held = VectorXd::Zero(grid_.r.count);
+      const VectorXd held = by_r([&](const Site& site) {
+        return at(gyration.held, m * grid_.points() + j_ * grid_.r.count + site.r);
+      });
       for (int i = 0; i < grid_.r.count; ++i) {
-        const Site site = grid_.site(m, j_, i);
-        for (int k = 0; k < grid_.v.count; ++k) {
-          held[i] += mu.weight * geometry_.node(site).jacobian / geometry_.surface(i).temperature *
-                     at(model_.maxwellian, grid_.by_v(site.index) + k);
-        }
         const std::ptrdiff_t centre = ring_diagonal(grid_, mu, j_ * grid_.r.count + i, mode_);
         for (int d = -mu.reach; d <= mu.reach; ++d) {
-          const Complex z = widened(at(model_.rings, centre + by_mode(grid_, d, 0)));
+          const Complex z = widened(at(gyration.rings, centre + by_mode(grid_, d, 0)));
           if (grid_.r.holds(i + d)) terms.emplace_back(i, i + d, Number(z.re, z.im));
         }
       }
@@ -137,7 +159,6 @@ class RadialProblem {
   }
 
   const Case& given_;
-  const Model& model_;
   const Geometry& geometry_;
   const Grid& grid_;
   int j_, mode_;
@@ -146,22 +167,42 @@ class RadialProblem {
 
 /// On each plane, phi = u + M^-1 c <phi>, where u = M^-1 sigma and c is the electrons' term. So
 /// <phi> = (1 - the average of M^-1 c)^-1 <u>.
-std::vector<double> zonal_responses(const Case& given, const Model& model) {
-  const Grid& grid = model.geometry.grid;
-  const int count = grid.r.count;
-  std::vector<double> responses(size_of(grid.points(), count));
+std::vector<double> zonal_responses(const Case& given, const Geometry& whole, const Axis& own) {
+  const int count = whole.grid.r.count;
+  std::vector<double> responses(size_of(own.count, count, count));
   const auto plane = [&](int j) {
     return Eigen::Map<MatrixXd>(&responses[size_of(j, count, count)], count, count);
   };
   MatrixXd feedback = MatrixXd::Identity(count, count);
-  for (int j = 0; j < grid.theta.count; ++j) {
-    const RadialProblem problem(given, model, j, 0);
-    plane(j) = problem.response().real() * problem.electrons().asDiagonal();
-    feedback -= problem.shares().asDiagonal() * plane(j);
+  for (int j = 0; j < own.whole; ++j) {
+    const RadialProblem problem(given, whole, j, 0);
+    const MatrixXd answer = problem.response().real() * problem.electrons().asDiagonal();
+    feedback -= problem.shares().asDiagonal() * answer;
+    if (own.holds(j - own.first)) plane(j - own.first) = answer;
   }
   const MatrixXd gain = feedback.inverse();
 #pragma omp parallel for
-  for (int j = 0; j < grid.theta.count; ++j) plane(j) *= gain;
+  for (int j = 0; j < own.count; ++j) plane(j) *= gain;
+  return responses;
+}
+
+std::vector<Complex> responses_on(const Case& given, const Geometry& planes,
+                                  const Gyration& gyration) {
+  const Grid& grid = planes.grid;
+  const int count = grid.r.count;
+  std::vector<Complex> responses(size_of(grid.points(), count, grid.modes));
+#pragma omp parallel for
+  for (int n = 0; n < grid.theta.count * grid.modes; ++n) {
+    const auto [j, mode] = ModeIndex(grid, static_cast<uint32_t>(n));
+    const MatrixXcd response = RadialProblem(given, planes, j, mode).response(gyration);
+    for (int i = 0; i < count; ++i) {
+      const std::ptrdiff_t row = (std::ptrdiff_t{j} * count + i) * count;
+      for (int other = 0; other < count; ++other) {
+        at(responses, by_mode(grid, row + other, mode)) = {response(i, other).real(),
+                                                           response(i, other).imag()};
+      }
+    }
+  }
   return responses;
 }
 
@@ -169,21 +210,19 @@ std::vector<double> zonal_responses(const Case& given, const Model& model) {
 
 void invert_quasineutrality(const Case& given, Model& model) {
   const Grid& grid = model.geometry.grid;
-  const int count = grid.r.count;
-  model.responses.resize(size_of(grid.points(), count, grid.modes));
-#pragma omp parallel for
-  for (int n = 0; n < grid.theta.count * grid.modes; ++n) {
-    const auto [j, mode] = ModeIndex(grid, static_cast<uint32_t>(n));
-    const MatrixXcd response = RadialProblem(given, model, j, mode).response();
-    for (int i = 0; i < count; ++i) {
-      const std::ptrdiff_t row = (std::ptrdiff_t{j} * count + i) * count;
-      for (int other = 0; other < count; ++other) {
-        at(model.responses, by_mode(grid, row + other, mode)) = {response(i, other).real(),
-                                                                 response(i, other).imag()};
-      }
-    }
+  const Geometry whole(given);
+  const Geometry planes =
+      whole.part({.mu = {0, whole.grid.mu},
+                  .theta = {grid.theta.first + grid.solved.first, grid.solved.count}});
+  std::vector<BasicComplex<float>> rings;
+  Gyration gyration;
+  if (given.field.polarisation == Polarisation::exact) {
+    const bool has_every_mu = grid.mu == whole.grid.mu;
+    if (!has_every_mu) rings = ring_matrices(planes);
+    gyration = {has_every_mu ? model.rings : rings, held_by_sites(given, planes)};
   }
-  if (grid.has_zonal_mode()) model.zonal_responses = zonal_responses(given, model);
+  model.responses = responses_on(given, planes, gyration);
+  if (grid.has_zonal_mode()) model.zonal_responses = zonal_responses(given, whole, grid.theta);
 }
 
 }  // namespace tercet::plasma

@@ -70,20 +70,27 @@ TERCET_INLINE void deposit(const Tables& tables, const State& state, uint32_t in
   state.charge[index] = charge;
 }
 
-/// Stage, by point and mode: the potential if the electrons answered all of it.
+/// Stage, by point and mode: readies the planes that other ranks solve, for a sum over ranks.
+TERCET_INLINE void clear_potential(const Tables& /*tables*/, const State& state, uint32_t index) {
+  state.potential[index] = {};
+}
+
+/// Stage, by point of the solved planes and mode: the potential if the electrons answered all of
+/// it.
 TERCET_INLINE void respond(const Tables& tables, const State& state, uint32_t index) {
   const Grid& grid = tables.grid;
-  const auto [point, mode] = ModeIndex(grid, index);
-  const Complex* row = tables.responses + by_mode(grid, std::ptrdiff_t{point} * grid.r.count, mode);
+  const auto [n, mode] = ModeIndex(grid, index);
+  const int point = grid.solved.first * grid.r.count + n;
+  const Complex* row = tables.responses + by_mode(grid, std::ptrdiff_t{n} * grid.r.count, mode);
   const Complex* charge = state.charge + by_mode(grid, point - point % grid.r.count, mode);
   Complex sum{};
   for (int i = 0; i < grid.r.count; ++i) {
     sum += row[by_mode(grid, i, 0)] * charge[by_mode(grid, i, 0)];
   }
-  state.potential[index] = sum;
+  state.potential[by_mode(grid, point, mode)] = sum;
 }
 
-/// The flux-surface average of the potential as it stands.
+/// What this rank's planes give of the flux-surface average of the potential as it stands.
 TERCET_INLINE double surface_potential(const Tables& tables, const State& state, int i) {
   const Grid& grid = tables.grid;
   double sum = 0;
@@ -110,27 +117,32 @@ TERCET_INLINE void add_zonal_response(const Tables& tables, const State& state, 
   state.potential[by_mode(grid, point, 0)].re += sum;
 }
 
-/// A plane of theta within the grid, and the phase that takes a mode from there to plane `j`.
+/// A plane of theta within the whole grid, and the phase that takes a mode from there to plane `j`.
 struct Unwound {
   int theta;
   Complex twist{1, 0};
 
   TERCET_INLINE Unwound(const Tables& tables, int j, int i, int mode) : theta(j) {
     const Grid& grid = tables.grid;
-    if (grid.theta.holds(j)) return;
+    if (grid.theta.whole_holds(j)) return;
     const Complex turn = tables.twists[by_mode(grid, i, mode)];
-    theta += j < 0 ? grid.theta.count : -grid.theta.count;
+    theta += j < 0 ? grid.theta.whole : -grid.theta.whole;
     twist = j < 0 ? conjugate(turn) : turn;
   }
 };
 
-/// Stage, by any site and mode: <phi> = G phi, continued to the ghosts.
+TERCET_INLINE Reflected reflected(const Tables& tables, int i, int mode) {
+  const Grid& grid = tables.grid;
+  return {i, grid.r.count, tables.free_inner_wall && grid.first_mode + mode == 0};
+}
+
+/// Stage, by any site and mode: <phi> = G phi, continued to the ghosts that no exchange brings.
 TERCET_INLINE void average_over_ring(const Tables& tables, const State& state, uint32_t index) {
   const Grid& grid = tables.grid;
   const auto [n, mode] = ModeIndex(grid, index);
   const Site site = grid.any_site(n);
-  const auto [i, sign] =
-      Reflected(site.r, grid.r.count, tables.free_inner_wall && grid.first_mode + mode == 0);
+  if (grid.exchanges && !grid.theta.holds(site.theta)) return;
+  const auto [i, sign] = reflected(tables, site.r, mode);
   const auto [j, twist] = Unwound(tables, site.theta, i, mode);
   const int point = j * grid.r.count + i;
   const MuPoint mu = tables.mus[site.mu];
@@ -141,6 +153,18 @@ TERCET_INLINE void average_over_ring(const Tables& tables, const State& state, u
     sum += widened(ring[by_mode(grid, d, 0)]) * potential[by_mode(grid, d, 0)];
   }
   state.ring_modes[index] = sign * grid.multiplicity(mode) * (twist * sum);
+}
+
+/// Stage, by site of the ghost planes and mode: turns the <phi> that has come across the seam.
+TERCET_INLINE void twist_ring_ghosts(const Tables& tables, const State& state, uint32_t index) {
+  const Grid& grid = tables.grid;
+  const auto [n, mode] = ModeIndex(grid, index);
+  const int plane = n / grid.plane();
+  const int ghost = plane % (2 * ghosts) - ghosts;
+  const Site site = grid.site(plane / (2 * ghosts), ghost < 0 ? ghost : grid.theta.count + ghost,
+                              n % grid.plane() - ghosts);
+  Complex& value = state.ring_modes[by_mode(grid, site.index, mode)];
+  value = Unwound(tables, site.theta, reflected(tables, site.r, mode).r, mode).twist * value;
 }
 
 /// Stage, by any column.

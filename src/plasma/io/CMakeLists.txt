@@ -13,7 +13,9 @@ add_library(
   plan.cpp
   reader.cpp
   report.cpp
+  results_folder.cpp
   run.cpp
+  saved_run.cpp
   scales.cpp
   summary.cpp
   tuning.cpp

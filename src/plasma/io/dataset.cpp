@@ -2,6 +2,9 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <span>
+
 #include "plasma/io/findings.hpp"
 #include "plasma/io/keys.hpp"
 #include "plasma/io/netcdf.hpp"
@@ -31,9 +34,41 @@ Label label_of(const Quantity<Member>& quantity) {
   return {quantity.name, quantity.units, quantity.long_name};
 }
 
-void append(Values& values, double more) { values.push_back(more); }
 void append(Values& values, const Values& more) {
   values.insert(values.end(), more.begin(), more.end());
+}
+
+/// The times of all simulations together. They differ if a resumed run has another timetable.
+class TimeAxis {
+ public:
+  template <class TimesOf>
+  TimeAxis(const Outcome& outcome, TimesOf times_of) {
+    for (const History& history : outcome.histories) append(times_, std::invoke(times_of, history));
+    std::ranges::sort(times_);
+    const auto repeats =
+        std::ranges::unique(times_, [](double a, double b) { return b <= a * (1 + round_off); });
+    times_.erase(repeats.begin(), repeats.end());
+  }
+
+  [[nodiscard]] const Values& times() const { return times_; }
+
+  /// Appends what one simulation has for `time`, after NaN for any moments that it has skipped.
+  void place(Values& values, double time, std::span<const double> more) const {
+    const auto moment = std::ranges::upper_bound(times_, time) - times_.begin() - 1;
+    values.resize(static_cast<std::size_t>(moment) * more.size(), missing);
+    values.insert(values.end(), more.begin(), more.end());
+  }
+  void place(Values& values, double time, double more) const { place(values, time, {&more, 1}); }
+
+ private:
+  static constexpr double round_off = 1e-12;
+  Values times_;
+};
+
+Values sample_times(const History& history) {
+  Values times;
+  for (const Sample& sample : history.samples) times.push_back(sample.time);
+  return times;
 }
 
 struct Writer {
@@ -41,8 +76,9 @@ struct Writer {
   const Plan& plan;
   const Outcome& outcome;
   bool is_linear = plan.given.run == Run::linear;
-  /// Simulations run in turn, so none has got further than the first.
-  const History& first = outcome.histories.front();
+  const History& first = *std::ranges::find_if(
+      outcome.histories, [](const History& one) { return !one.samples.empty(); });
+  TimeAxis sampled{outcome, sample_times}, drawn{outcome, &History::plane_times};
 
   /// `values_of(task, history)` gives one simulation's values. NaN stands for those still to come.
   template <class ValuesOf>
@@ -61,15 +97,14 @@ struct Writer {
   void by_sample(const Label& label, const Names& dimensions, ValueOf value_of) {
     by_simulation(label, dimensions, [&](const Task&, const History& history) {
       Values values;
-      for (const Sample& sample : history.samples) append(values, std::invoke(value_of, sample));
+      for (const Sample& sample : history.samples)
+        sampled.place(values, sample.time, std::invoke(value_of, sample));
       return values;
     });
   }
 
   void axes() {
-    Values times;
-    for (const Sample& sample : first.samples) times.push_back(sample.time);
-    file.dimension({"time", time_units, "time"}, times);
+    file.dimension({"time", time_units, "time"}, sampled.times());
     file.dimension({"r", "a", "minor radius"}, first.axes.r);
     file.dimension({"k_r", "1/rho_i", "radial wavenumber"}, first.axes.k_r);
     const auto& modes = is_linear ? plan.given.domain.modes : first.axes.n;
@@ -101,7 +136,7 @@ struct Writer {
       const std::size_t place = place_of_mode(task.given, history.axes);
       Values values;
       for (const Sample& sample : history.samples)
-        values.push_back((sample.*quantity.member).at(place));
+        sampled.place(values, sample.time, (sample.*quantity.member).at(place));
       return values;
     });
   }
@@ -132,15 +167,20 @@ struct Writer {
   }
 
   void planes() {
-    if (first.plane_times.empty()) return;
-    file.dimension({"plane_time", time_units, "time"}, first.plane_times);
+    if (drawn.times().empty()) return;
+    file.dimension({"plane_time", time_units, "time"}, drawn.times());
     file.dimension({"angle", "rad", "straight-field-line poloidal angle"}, first.axes.angle);
     file.coordinate({"R", "R0", "major radius"}, {"r", "angle"}, first.axes.major_radius);
     file.coordinate({"Z", "R0", "height"}, {"r", "angle"}, first.axes.height);
-    by_simulation(
-        {"potential", "T_ref/e", "electrostatic potential at zeta = 0"},
-        {"plane_time", "r", "angle"},
-        [](const Task&, const History& history) -> const Values& { return history.planes; });
+    by_simulation({"potential", "T_ref/e", "electrostatic potential at zeta = 0"},
+                  {"plane_time", "r", "angle"}, [&](const Task&, const History& history) {
+                    const std::size_t area = first.axes.height.size();
+                    Values values;
+                    for (std::size_t n = 0; n < history.plane_times.size(); ++n)
+                      drawn.place(values, history.plane_times[n],
+                                  std::span(history.planes).subspan(n * area, area));
+                    return values;
+                  });
   }
 };
 

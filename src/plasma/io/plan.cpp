@@ -19,17 +19,31 @@ std::string row(std::string_view label, fmt::format_string<Values...> text, Valu
   return fmt::format("{:14}{}\n", label, fmt::format(text, std::forward<Values>(values)...));
 }
 
+std::string split_row(const Plan& plan, const Demands& demands) {
+  const Split& split = plan.split;
+  const Share most = split.share(plan.given.grid, 0);
+  if (split.ranks() == 1 && !most.exchanges) return "";
+  const std::string halo =
+      fmt::format(" and a halo of {:.3g} MB", static_cast<double>(demands.halo_bytes) / 1e6);
+  return row("ranks", "{} x {} over mu and theta, each with up to {} x {} points{}", split.mu,
+             split.theta, most.mu.count, most.theta.count, most.exchanges ? halo : "");
+}
+
 std::string size_rows(const Plan& plan) {
   const Case::Points& grid = plan.given.grid;
   const Demands& most = std::ranges::max_element(plan.tasks, {}, [](const Task& task) {
                           return task.demands.bytes;
                         })->demands;
   const auto bytes = static_cast<double>(most.bytes);
-  const std::size_t room = plan.device.gpu ? plan.device.gpu->free_bytes : host_memory_bytes();
+  const std::size_t room =
+      plan.device.gpu ? plan.device.gpu->free_bytes : host_share_bytes(plan.device);
+  const char* each = plan.device.ranks.alone() ? "" : " for each rank";
   return row("grid", "{} x {} x {} x {} x {} in r, theta, alpha, v, mu: {} cells", grid.r,
              grid.theta, grid.alpha, grid.v, grid.mu, most.cells) +
-         row("memory", "{:.3g} GB, {:.1f} bytes per cell; the device has {:.3g} GB", bytes / 1e9,
-             bytes / static_cast<double>(most.cells), static_cast<double>(room) / 1e9);
+         split_row(plan, most) +
+         row("memory", "{:.3g} GB{}, {:.1f} bytes per cell; the device has {:.3g} GB{}",
+             bytes / 1e9, each, bytes * plan.split.ranks() / static_cast<double>(most.cells),
+             static_cast<double>(room) / 1e9, each);
 }
 
 /// Each output interval holds a whole number of steps.
@@ -79,15 +93,15 @@ std::string scale_rows(const Case& given) {
 
 }  // namespace
 
-Plan plan_of(const Case& given, const Device& device) {
-  Plan plan{given, device};
+Plan plan_of(const Case& given, const Device& device, std::optional<Split> split) {
+  Plan plan{.given = given, .device = device, .split = choose_split(given.grid, device, split)};
   double stable_step = std::numeric_limits<double>::infinity();
   const Case::Domain& domain = given.domain;
   for (const std::uint32_t wedge :
        given.run == Run::linear ? domain.modes : std::vector{domain.wedge}) {
     Case one = given;
     one.domain.wedge = wedge;
-    plan.tasks.push_back({one, demands_of(one)});
+    plan.tasks.push_back({one, demands_of(one, plan.split)});
     stable_step = std::min(stable_step, plan.tasks.back().demands.stable_step);
   }
   plan.warnings = warnings_about(given, stable_step);

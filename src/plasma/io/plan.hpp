@@ -26,9 +26,10 @@ struct Plan {
   std::vector<std::string> warnings;
   std::optional<Tile> tile;  ///< in place of the usual one
   Appendix appendix;
+  Split split;
 };
 
-Plan plan_of(const Case& given, const Device& device);
+Plan plan_of(const Case& given, const Device& device, std::optional<Split> split = {});
 
 /// The grid, memory, time step and scales, for a terminal.
 std::string describe(const Plan& plan);

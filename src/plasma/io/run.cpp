@@ -3,46 +3,57 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <fstream>
 
-#include "core/io/output_folder.hpp"
 #include "core/progress.hpp"
 #include "core/stop_signals.hpp"
-#include "core/trace/scope.hpp"
-#include "plasma/io/dataset.hpp"
 #include "plasma/io/findings.hpp"
-#include "plasma/io/summary.hpp"
+#include "plasma/io/results_folder.hpp"
+#include "plasma/io/saved_run.hpp"
 #include "plasma/io/timetable.hpp"
 #include "plasma/simulation.hpp"
 
 namespace tercet::plasma::io {
 namespace {
 
-/// While the run goes on, the files are rewritten this seldom, and for this share of the time.
-constexpr double least_seconds_between_saves = 10;
-constexpr double greatest_share_for_saves = 0.02;
+using Due = Checkpoints::Due;
 
+/// Steps are taken in batches of about this length, between looks at signals and the clock.
+constexpr double batch_seconds = 0.2;
+
+/// Every rank takes the same turns. Only the first has a folder, and keeps the histories.
 class Runner {
  public:
-  Runner(const Plan& plan, const std::filesystem::path& folder, const Tell& tell)
+  Runner(const Plan& plan, const std::filesystem::path& folder, const Tell& tell,
+         Checkpoints* checkpoints)
       : plan_(plan),
-        tell_(tell),
+        ranks_(plan.device.ranks),
+        tell_([this, &tell](std::string_view kind, std::string_view message) {
+          bar_.clear();
+          tell(kind, message);
+        }),
+        checkpoints_(checkpoints),
         path_(folder),
-        folder_(folder),
         timetable_(plan.given),
-        bar_(plan.tasks.size() * timetable_.intervals(), "intervals"),
-        outcome_{.histories = std::vector<History>(plan.tasks.size()), .warnings = plan.warnings} {}
+        bar_(plan.tasks.size() * timetable_.intervals(), "intervals", ranks_.first()),
+        place_{.sampled = std::vector<double>(plan.tasks.size(), -1)},
+        outcome_{.histories = std::vector<History>(plan.tasks.size()), .warnings = plan.warnings} {
+    if (checkpoints != nullptr) checkpoints->identify(physics_of(plan.given));
+    if (earlier() != nullptr) take_up(*earlier());
+    if (ranks_.first()) folder_.emplace(plan, folder, checkpoints, tell_);
+  }
 
   Outcome run() && {
     try {
-      for (std::size_t task = 0; task < plan_.tasks.size() && outcome_.status == Status::running;
-           ++task) {
-        simulate(task);
+      simulate(earlier());
+      while (outcome_.status == Status::running && finished() < plan_.tasks.size()) {
+        place_.task = static_cast<std::size_t>(std::ranges::min_element(place_.sampled) -
+                                               place_.sampled.begin());
+        simulate(nullptr);
       }
     } catch (const std::exception& error) {
-      if (outcome_.histories.front().samples.empty()) throw;
-      outcome_.status =
-          dynamic_cast<const BlowUp*>(&error) != nullptr ? Status::blow_up : Status::failed;
+      const bool blown_up = dynamic_cast<const BlowUp*>(&error) != nullptr;
+      if (!has_begun_ || (!blown_up && !ranks_.first())) throw;
+      outcome_.status = blown_up ? Status::blow_up : Status::failed;
       outcome_.message = error.what();
     }
     if (outcome_.status == Status::running) {
@@ -50,122 +61,171 @@ class Runner {
       bar_.finish();
     }
     bar_.clear();
-    if (const auto failure = try_to_save()) {
-      outcome_.status = Status::failed;
-      outcome_.message += (outcome_.message.empty() ? "" : "; ") + *failure;
-    } else if (outcome_.status != Status::completed) {
-      say("note", "the output so far is in " + path_.string());
-    }
+    // Others may have an error to report, and would end the first while it writes.
+    const bool all_are_here = outcome_.status != Status::failed;
+    if (folder_) save_at_end();
+    if (all_are_here) ranks_.wait_for_all();
     return std::move(outcome_);
   }
 
  private:
-  void simulate(std::size_t index) {
-    const Task& task = plan_.tasks[index];
-    History& history = outcome_.histories[index];
+  [[nodiscard]] const CheckpointReader* earlier() const {
+    return checkpoints_ != nullptr ? checkpoints_->earlier() : nullptr;
+  }
+
+  [[nodiscard]] std::size_t finished() const {
+    return static_cast<std::size_t>(std::ranges::count_if(
+        place_.sampled, [&](double sampled) { return !timetable_.goes_past(sampled); }));
+  }
+
+  void take_up(const CheckpointReader& reader) {
+    place_ = restore_place(plan_, reader, tell_);
+    if (!ranks_.first()) return;
+    restore_outcome(plan_, place_, reader, outcome_);
+    for (std::size_t task = 0; task < plan_.tasks.size(); ++task) conclude_if_due(task);
+  }
+
+  void simulate(const CheckpointReader* from) {
     const Stopwatch setup;
-    Simulation simulation(task.given, plan_.device);
+    Simulation simulation(plan_.tasks[place_.task].given, plan_.device, plan_.split);
     if (plan_.tile) simulation.set_tile(*plan_.tile);
-    history.axes = simulation.axes();
-    history.samples.push_back(simulation.sample());
+    if (from != nullptr) {
+      simulation.restore(*from);
+      tell_("note", fmt::format("resuming at {}", moment(simulation)));
+    } else {
+      if (folder_) outcome_.histories[place_.task].axes = simulation.axes();
+      take_sample(simulation, 0);
+    }
+    has_begun_ = true;
     outcome_.device_bytes = std::max(outcome_.device_bytes, simulation.device_bytes());
     outcome_.setup_seconds += setup.seconds();
 
-    for (std::size_t sample = 1; sample <= timetable_.intervals(); ++sample) {
-      if (StopSignals::received()) {
-        outcome_.status = Status::interrupted;
-        outcome_.message =
-            fmt::format("stopped by a signal at t = {:g}", history.samples.back().time);
-        return;
-      }
-      advance(simulation, task, sample, history);
-      if (!history.findings && timetable_.time(sample) >= task.given.time.window.high) {
-        conclude(task.given, history);
-      }
-      bar_.update(index * timetable_.intervals() + sample);
-      save_if_due();
+    const std::size_t earlier_intervals = finished() * timetable_.intervals();
+    for (std::size_t sample = timetable_.next(place_.sampled[place_.task], simulation.time());
+         sample <= timetable_.intervals(); ++sample) {
+      if (!advance(simulation, timetable_.time(sample))) return;
+      const Stopwatch sampling;
+      take_sample(simulation, sample);
+      outcome_.step_seconds += sampling.seconds();
+      conclude_if_due(place_.task);
+      bar_.update(earlier_intervals + sample);
     }
+    if (checkpoints_ != nullptr && checkpoints_->wanted_at_end() &&
+        finished() == plan_.tasks.size())
+      write_checkpoint(simulation);
   }
 
-  void advance(Simulation& simulation, const Task& task, std::size_t sample, History& history) {
-    const Stopwatch stepping;
-    const std::uint64_t earlier_steps = history.samples.back().steps;
-    simulation.advance_to(timetable_.time(sample));
-    history.samples.push_back(simulation.sample());
-    if (timetable_.has_plane(sample)) {
-      const std::vector<double> plane = simulation.poloidal_plane();
-      history.planes.insert(history.planes.end(), plane.begin(), plane.end());
-      history.plane_times.push_back(timetable_.time(sample));
+  /// False if the run has to stop short of `time`.
+  bool advance(Simulation& simulation, double time) {
+    while (simulation.time() < time) {
+      if (!attend(simulation)) return false;
+      const Stopwatch stepping;
+      const std::uint64_t before = simulation.steps();
+      simulation.advance_towards(time, batch_);
+      const std::uint64_t steps = simulation.steps() - before;
+      const double seconds = ranks_.reduced(stepping.seconds(), comm::Reduction::most);
+      outcome_.cell_steps +=
+          static_cast<double>(steps) * static_cast<double>(plan_.tasks[place_.task].demands.cells);
+      outcome_.step_seconds += seconds;
+      if (steps == batch_ && seconds < batch_seconds / 2) batch_ *= 2;
+      if (batch_ > 1 && seconds > 2 * batch_seconds) batch_ /= 2;
     }
-    const std::uint64_t steps = history.samples.back().steps - earlier_steps;
-    outcome_.steps += steps;
-    outcome_.cell_steps += static_cast<double>(steps) * static_cast<double>(task.demands.cells);
-    outcome_.step_seconds += stepping.seconds();
+    return true;
   }
 
-  void conclude(const Case& given, History& history) {
+  /// Writes what is due. False if the run has to stop.
+  bool attend(Simulation& simulation) {
+    if (folder_) folder_->save_if_due(outcome_);
+    Due due = Due::nothing;
+    if (checkpoints_ != nullptr) {
+      due = checkpoints_->due();
+      if (due != Due::nothing) write_checkpoint(simulation);
+    } else if (ranks_.any(StopSignals::received())) {
+      due = Due::signal;
+    }
+    if (due != Due::signal && due != Due::timeout) return true;
+    outcome_.status = Status::interrupted;
+    outcome_.message = fmt::format(
+        "stopped {} at {}{}", due == Due::signal ? "by a signal" : "before the time limit",
+        moment(simulation), checkpoints_ != nullptr ? "; add --resume to continue" : "");
+    return false;
+  }
+
+  [[nodiscard]] std::string moment(const Simulation& simulation) const {
+    const std::string time = fmt::format("t = {:g}", simulation.time());
+    if (plan_.tasks.size() == 1) return time;
+    return fmt::format("{} of n = {}", time, plan_.tasks[place_.task].given.domain.wedge);
+  }
+
+  void take_sample(Simulation& simulation, std::size_t number) {
+    Sample sample = simulation.sample();
+    const bool has_plane = timetable_.has_plane(number);
+    const std::vector<double> plane =
+        has_plane ? simulation.poloidal_plane() : std::vector<double>{};
+    place_.sampled[place_.task] = sample.time;
+    if (!folder_) return;
+    History& history = outcome_.histories[place_.task];
+    if (number > 0) outcome_.steps += sample.steps - history.samples.back().steps;
+    history.planes.insert(history.planes.end(), plane.begin(), plane.end());
+    if (has_plane) history.plane_times.push_back(sample.time);
+    history.samples.push_back(std::move(sample));
+  }
+
+  void conclude_if_due(std::size_t task) {
+    const Case& given = plan_.tasks[task].given;
+    History& history = outcome_.histories[task];
+    if (history.findings || history.samples.empty()) return;
+    const double sampled = place_.sampled[task];
+    if (sampled < given.time.window.high && timetable_.goes_past(sampled)) return;
     history.findings = findings_of(given, history);
     for (const std::string& doubt : doubts_about(given, *history.findings)) {
       outcome_.warnings.push_back(doubt);
-      say("warning", doubt);
+      tell_("warning", doubt);
     }
   }
 
-  /// A disk that is full now may have room by the end, so the run goes on.
-  void save_if_due() {
-    const double start = clock_.seconds();
-    if (start < next_save_) return;
-    if (const auto failure = try_to_save()) say("warning", *failure);
-    const double end = clock_.seconds();
-    next_save_ =
-        end + std::max(least_seconds_between_saves, (end - start) / greatest_share_for_saves);
-  }
-
-  /// Returns what went wrong, if anything did.
-  std::optional<std::string> try_to_save() {
-    try {
-      save();
-      return std::nullopt;
-    } catch (const std::exception& error) {
-      return fmt::format("cannot write the results in {}: {}", path_.string(), error.what());
+  void write_checkpoint(Simulation& simulation) {
+    if (folder_) {
+      folder_->take_over(outcome_);
+      folder_->count_time(outcome_);
     }
-  }
-
-  void save() {
-    const trace::Scope scope("write files");
     const Stopwatch writing;
-    write_dataset(folder_.draft("plasma.nc"), plan_, outcome_);
+    checkpoints_->write([&](CheckpointWriter& writer) {
+      simulation.save(writer);
+      save_run(place_, outcome_, writer);
+    });
     outcome_.write_seconds += writing.seconds();
-    outcome_.total_seconds = clock_.seconds();
-    std::ofstream summary(folder_.draft("summary.json"));
-    summary << summary_text(plan_, outcome_);
-    summary.close();
-    if (!summary) throw std::runtime_error("summary.json is incomplete");
-    if (const auto backup = folder_.publish())
-      say("note", "earlier results moved to " + backup->string());
   }
 
-  void say(std::string_view kind, std::string_view message) {
-    bar_.clear();
-    tell_(kind, message);
+  void save_at_end() {
+    if (const auto failure = folder_->try_to_save(outcome_)) {
+      outcome_.status = Status::failed;
+      outcome_.message += (outcome_.message.empty() ? "" : "; ") + *failure;
+    } else if (outcome_.status != Status::completed) {
+      tell_("note", "the output so far is in " + path_.string());
+    }
   }
 
   const Plan& plan_;
-  const Tell& tell_;
-  Stopwatch clock_;
+  const comm::Group& ranks_;
+  Tell tell_;
+  Checkpoints* checkpoints_;
   std::filesystem::path path_;
-  OutputFolder folder_;
+  std::optional<ResultsFolder> folder_;
   StopSignals signals_;
   Timetable timetable_;
   ProgressBar bar_;
+  Place place_;
   Outcome outcome_;
-  double next_save_ = least_seconds_between_saves;
+  bool has_begun_ = false;
+  std::uint64_t batch_ = 1;  ///< in steps
 };
 
 }  // namespace
 
-Outcome run(const Plan& plan, const std::filesystem::path& folder, const Tell& tell) {
-  return Runner(plan, folder, tell).run();
+Outcome run(const Plan& plan, const std::filesystem::path& folder, const Tell& tell,
+            Checkpoints* checkpoints) {
+  return Runner(plan, folder, tell, checkpoints).run();
 }
 
 }  // namespace tercet::plasma::io

@@ -2,6 +2,7 @@
 
 #include <filesystem>
 
+#include "core/io/checkpoints.hpp"
 #include "core/tell.hpp"
 #include "plasma/io/outcome.hpp"
 #include "plasma/io/plan.hpp"
@@ -10,7 +11,9 @@ namespace tercet::plasma::io {
 
 /// Runs the plan's simulations in turn, and keeps summary.json and plasma.nc in `folder` up to
 /// date. What fails before the first sample throws, and leaves earlier results in place. After it,
-/// the outcome says how the run ended.
-Outcome run(const Plan& plan, const std::filesystem::path& folder, const Tell& tell);
+/// the outcome says how the run ended. Only the first rank's has the results, and an error that is
+/// another rank's alone is thrown there. `checkpoints` have to be open.
+Outcome run(const Plan& plan, const std::filesystem::path& folder, const Tell& tell,
+            Checkpoints* checkpoints = nullptr);
 
 }  // namespace tercet::plasma::io

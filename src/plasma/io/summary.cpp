@@ -87,6 +87,7 @@ std::string summary_text(const Plan& plan, const Outcome& outcome) {
               {"energy", energy_units}}},
             {"inputs", echo_of(given)},
             {"device", json_of(plan.device)},
+            {"split", {{"mu", plan.split.mu}, {"theta", plan.split.theta}}},
             {"precision", "double"},
             {"timings",
              {{"setup", outcome.setup_seconds},

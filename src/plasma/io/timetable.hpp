@@ -25,6 +25,19 @@ class Timetable {
     return sample == intervals_ ? end_ : static_cast<double>(sample) * interval_;
   }
 
+  /// Whether a run whose last sample was at `sampled` has more to take.
+  [[nodiscard]] bool goes_past(double sampled) const { return end_ - sampled > 1e-12 * end_; }
+
+  /// The next for a run that stands at `now`, whatever its timetable was. Past the last if none.
+  [[nodiscard]] std::size_t next(double sampled, double now) const {
+    if (!goes_past(sampled)) return intervals_ + 1;
+    std::size_t sample = std::min(intervals_, static_cast<std::size_t>(now / interval_));
+    while (sample < intervals_ &&
+           (time(sample) < now || time(sample) <= sampled + 1e-6 * interval_))
+      ++sample;
+    return sample;
+  }
+
   /// Whether the sample is the first at or after one of the evenly spaced planes.
   [[nodiscard]] bool has_plane(std::size_t sample) const {
     return sample > 0 && sample * planes_ / intervals_ > (sample - 1) * planes_ / intervals_;

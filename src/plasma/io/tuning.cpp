@@ -45,11 +45,12 @@ class Trials {
 }  // namespace
 
 tune::Problem tuning_problem(const Plan& plan) {
-  const Case& given = plan.tasks.front().given;
-  const auto& [r, theta, alpha, v, mu] = given.grid;
+  const Case::Points& grid = plan.given.grid;
+  const Share share = plan.split.share(grid, 0);
   const Tile usual =
-      Tile::usual(plan.device.gpu.has_value(), static_cast<int>(alpha), static_cast<int>(theta));
-  tune::Problem problem{"plasma", {{"grid", {r, theta, alpha, v, mu}}}};
+      Tile::usual(plan.device.gpu.has_value(), static_cast<int>(grid.alpha), share.theta.count);
+  tune::Problem problem{
+      "plasma", {{"grid", {grid.r, share.theta.count, grid.alpha, grid.v, share.mu.count}}}};
   if (plan.device.gpu) {
     problem.parameters = {tune::numbers("tile_alpha", {1, 4, 8, 16, 32, 64}, usual.alpha),
                           tune::numbers("tile_threads", {8, 32, 64, max_tile_threads},

@@ -62,11 +62,11 @@ TERCET_INLINE void limit_step(const State& state) {
   }
 }
 
-/// Stage: divides the time left into equal steps.
-TERCET_INLINE void aim_at(const State& state, const double& target) {
-  Clock& clock = *state.clock;
-  clock.target = target;
-  clock.running = clock.fault == Fault::none && clock.time < target ? 1 : 0;
+/// Divides the time left into equal steps. It does so afresh for each, so a pause changes nothing.
+TERCET_INLINE void plan_steps(Clock& clock) {
+  const double target = clock.target;
+  clock.running =
+      clock.fault == Fault::none && clock.time < target && clock.steps < clock.pause ? 1 : 0;
   if (clock.running == 0) return;
   const double steps = greater(std::ceil((target - clock.time) / clock.allowed - 1e-9), 1.);
   clock.steps_left = static_cast<uint64_t>(steps);
@@ -75,12 +75,20 @@ TERCET_INLINE void aim_at(const State& state, const double& target) {
 }
 
 /// Stage
+TERCET_INLINE void aim_at(const State& state, const double& target, const uint64_t& most_steps) {
+  Clock& clock = *state.clock;
+  clock.target = target;
+  clock.pause = clock.steps + most_steps;
+  plan_steps(clock);
+}
+
+/// Stage
 TERCET_INLINE void end_step(const State& state) {
   Clock& clock = *state.clock;
   clock.time = clock.steps_left == 1 ? clock.target : clock.time + clock.step / clock.unit;
   ++clock.steps;
   limit_step(state);
-  aim_at(state, clock.target);
+  plan_steps(clock);
 }
 
 }  // namespace tercet::plasma

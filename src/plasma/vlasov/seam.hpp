@@ -9,6 +9,8 @@ namespace tercet::plasma {
 struct Rows {
   double* values;
   int rows;
+  /// If the ghosts are exchanged, the shifted planes wait here: by end, mu, plane and padded r.
+  double* outbox = nullptr;
 };
 
 /// A ghost site's rows, and those at the other end of theta that they continue.
@@ -18,21 +20,31 @@ struct GhostRows {
   double* to;
 };
 
-TERCET_INLINE int ghost_sites(const Grid& grid) { return grid.mu * 2 * ghosts * grid.r.count; }
+/// Those beyond the seam that continue this rank's planes.
+TERCET_INLINE int ghost_sites(const Grid& grid) {
+  return grid.mu * grid.seams() * ghosts * grid.r.count;
+}
 
-/// `n` counts the sites beyond either end of theta, with r the fastest.
+/// Where an outbox has the planes that go below theta = -pi for `side` 0, or above pi for 1.
+TERCET_INLINE int outbox_site(const Grid& grid, int side, int m) {
+  return ((grid.seams() == 2 ? side : 0) * grid.mu + m) * ghosts * grid.plane();
+}
+
+/// `n` counts the ghost sites, with r the fastest.
 TERCET_INLINE GhostRows ghost_rows(const Tables& tables, const Rows& array, int n) {
   const Grid& grid = tables.grid;
   const int i = n % grid.r.count;
   const int plane = n / grid.r.count;
-  const int ghost = plane % (2 * ghosts);
+  const int m = plane / (grid.seams() * ghosts);
+  const int ghost = plane % (grid.seams() * ghosts) + (grid.has_seam_above() ? 0 : ghosts);
   const int side = ghost / ghosts;
   const auto rows = [&](int turns) {
-    const Site site = grid.site(plane / (2 * ghosts), ghost - ghosts + turns * grid.theta.count, i);
+    const Site site = grid.site(m, ghost - ghosts + turns * grid.theta.count, i);
     return array.values + grid.by_alpha(site.index) * array.rows;
   };
+  const int waiting = outbox_site(grid, side, m) + ghost % ghosts * grid.plane() + i + ghosts;
   return {tables.shifts + grid.by_alpha(2 * (side * grid.r.count + i) + 1), rows(1 - side),
-          rows(side)};
+          grid.exchanges ? array.outbox + grid.by_alpha(waiting) * array.rows : rows(side)};
 }
 
 /// One thread shifts a block of rows by packs, so that each number it loads serves several sums.
@@ -110,7 +122,7 @@ TERCET_INLINE void across_seam(const Grid& grid, const State& state, const Colum
                                Visit visit) {
   const Near<V> flow(grid, state.flow.theta, column);
   for (const int offset : {-2, -1, 1, 2}) {
-    if (grid.theta.holds(column.theta + offset)) continue;
+    if (grid.theta.whole_holds(column.theta + offset)) continue;
     const int away = offset * grid.plane();
     visit(V(pair_weight(grid.theta, offset)) * (flow.at() + flow.at(away)), away);
   }

@@ -57,7 +57,7 @@ TERCET_INLINE void damp_average(const Tables& tables, const State& state, uint32
   state.source_sums[site.index] = {lost, maxwellian};
 }
 
-/// Stage, by r.
+/// Stage, by r: this rank's part.
 TERCET_INLINE void find_removed_density(const Tables& tables, const State& state, uint32_t index) {
   const Grid& grid = tables.grid;
   double lost = 0;
@@ -70,7 +70,7 @@ TERCET_INLINE void find_removed_density(const Tables& tables, const State& state
       maxwellian += tables.mus[m].weight * own_maxwellian;
     }
   }
-  state.removed[index] = lost / maxwellian;
+  state.removed[index] = {lost, maxwellian};
 }
 
 /// Stage, by inner site.
@@ -78,10 +78,11 @@ TERCET_INLINE void restore_density(const Tables& tables, const State& state, uin
   const Grid& grid = tables.grid;
   const Site site = grid.inner_site(static_cast<int>(index));
   const Node& node = tables.nodes[site.node];
+  const double removed = state.removed[site.r].lost / state.removed[site.r].maxwellian;
   SourceSums sums{};
   for (int k = 0; k < grid.v.count; ++k) {
     const std::ptrdiff_t at = grid.by_v(site.index) + k;
-    const double source = state.source[at] + state.removed[site.r] * tables.maxwellian[at];
+    const double source = state.source[at] + removed * tables.maxwellian[at];
     const double speed = grid.v.at(k);
     const double gain = (node.jacobian + speed * node.jacobian_by_v) * source;
     sums = {sums.density + gain, sums.stream + speed * speed * gain};

@@ -22,7 +22,7 @@ class Endings(PlasmaTest):
         mixed = self.line(LINEAR, options=["--precision=mixed"])
         self.assertIn("no mixed mode", self.refusal(mixed).stderr)
         self.refusal(self.line(TURBULENCE, *HUGE))
-        self.assertEqual(self.outputs(), ["plasma.nc", "summary.json"])
+        self.assertEqual(self.outputs(), ["checkpoint.h5", "plasma.nc", "summary.json"])
         self.assertEqual(self.summary(), earlier)
 
     def test_dry_run_gives_its_figures_before_refusing_a_grid(self):
@@ -70,7 +70,7 @@ class Endings(PlasmaTest):
         self.assertEqual((midway["status"], summary["status"]), ("running", "interrupted"))
         self.assertIsNone(summary["mode"])
         self.assertEqual([mode["growth_rate"] for mode in summary["modes"]], [None, None])
-        self.assertEqual(self.outputs(), ["backup-1", "plasma.nc", "summary.json"])
+        self.assertEqual(self.outputs(), ["backup-1", "checkpoint.h5", "plasma.nc", "summary.json"])
         self.assertEqual((self.folder / "tercet-out/backup-1/plasma.nc").read_bytes(), earlier)
 
     def test_full_disk_is_a_failure_that_leaves_no_part_of_a_file(self):
