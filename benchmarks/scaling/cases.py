@@ -38,4 +38,5 @@ OVERLAP = {
 # For eight cores.
 RANKS = {
     "plasma": plasma("128 16 64 40 8", steps=16),
+    "plasma-both": plasma("96 16 64 38 12", steps=16),  # eight ranks split theta as well as mu
 }

@@ -70,9 +70,9 @@ def measure_overlap(options: argparse.Namespace, name: str, case: Case) -> None:
     results = medians(options, case, [(1, [device, *flags]) for flags in EXCHANGES.values()])
     bare, exposed, overlapped = (result.seconds for result in results)
     for label, result in zip(EXCHANGES, results):
-        print(f"{name:10} {label:12} {1e3 * result.seconds:10.3f} ms")
+        print(f"{name:12} {label:12} {1e3 * result.seconds:10.3f} ms")
     print(
-        f"{name:10} the exchange is {1 - bare / exposed:.1%} of a step without overlap; overlap "
+        f"{name:12} the exchange is {1 - bare / exposed:.1%} of a step without overlap; overlap "
         f"hides {(exposed - overlapped) / (exposed - bare):.1%} of it, "
         f"for a gain of {exposed / overlapped - 1:.1%}"
     )
@@ -88,10 +88,10 @@ def measure_ranks(options: argparse.Namespace, name: str, case: Case) -> None:
     counts = [count for count in range(1, options.cores + 1) if options.cores % count == 0]
     runs = [(n, ["--device=cpu", f"--threads={options.cores // n}"]) for n in counts]
     results = medians(options, case, runs)
-    print(f"{'':10} ranks threads         ms   speed  peak MB a rank")
+    print(f"{'':12} ranks threads         ms   speed  peak MB a rank")
     for count, result in zip(counts, results):
         print(
-            f"{name:10} {count:5} {options.cores // count:7} {1e3 * result.seconds:10.4g} "
+            f"{name:12} {count:5} {options.cores // count:7} {1e3 * result.seconds:10.4g} "
             f"{results[0].seconds / result.seconds:7.1%} {result.peak_bytes / 1e6:15.0f}"
         )
 

@@ -106,8 +106,10 @@ class Engine final : public Backend {
 
   void draw_plane() override {
     const trace::Stage stage("diagnostics");
-    each<plasma::draw_plane>(grid_.r.count * angles_, angles_);
-    peers_.sum(Over::theta, state_.plane, grid_.r.count * angles_);
+    const comm::Group& alike = peers_.group(Over::mu);
+    const Span radii = part_of(static_cast<uint32_t>(grid_.r.count), alike.size(), alike.rank());
+    each<plasma::draw_plane>(grid_.r.count * angles_, angles_, radii);
+    peers_.sum(Over::both, state_.plane, grid_.r.count * angles_);
   }
 
   [[nodiscard]] const State& state() const override { return state_; }

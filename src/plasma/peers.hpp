@@ -39,7 +39,7 @@ class Peers {
   /// In place, for a type made of doubles. Every rank gets the same bits.
   template <class T>
   void sum(Over over, T* values, int count) {
-    reduce(over, values, size_of(count, sizeof(T) / sizeof(double)), comm::Number::real,
+    reduce(over, values, size_of(count, sizeof(T)) / sizeof(double), comm::Number::real,
            comm::Reduction::sum);
   }
   void take_least(uint64_t* value) {

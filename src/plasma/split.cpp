@@ -11,11 +11,6 @@
 namespace tercet::plasma {
 namespace {
 
-Span part_of(uint32_t total, int parts, int part) {
-  const comm::Share share = comm::share_of(total, parts, part);
-  return {static_cast<int>(share.first), static_cast<int>(share.count)};
-}
-
 /// Ghosts come from the nearest neighbour alone, so each part has as many planes.
 Split finest_split(const Case::Points& grid) {
   return {static_cast<int>(grid.mu), static_cast<int>(grid.theta) / ghosts};
@@ -64,7 +59,10 @@ Split find_asked(const std::vector<Split>& splits, Split asked) {
 
 }  // namespace
 
-Share Share::whole(const Case::Points& grid) { return Split{}.share(grid, 0); }
+Span part_of(uint32_t total, int parts, int part) {
+  const comm::Share share = comm::share_of(total, parts, part);
+  return {static_cast<int>(share.first), static_cast<int>(share.count)};
+}
 
 Share Split::share(const Case::Points& grid, int rank) const {
   const Span planes = part_of(grid.theta, theta, theta_part(rank));

@@ -9,6 +9,9 @@
 
 namespace tercet::plasma {
 
+/// One of `parts` runs that cover `total` cells, the longer ones first.
+Span part_of(uint32_t total, int parts, int part);
+
 /// One rank's block.
 struct Share {
   Span mu, theta;
@@ -16,8 +19,6 @@ struct Share {
   /// some each.
   Span solved;
   bool exchanges = false;  ///< whether its ghosts in theta come through MPI
-
-  static Share whole(const Case::Points& grid);
 };
 
 /// Neighbours in theta have the most to tell each other, so they are neighbouring ranks.

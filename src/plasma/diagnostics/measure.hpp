@@ -138,14 +138,16 @@ TERCET_INLINE double plane_angle(int index, int angles) {
   return pi * (2. * index / (angles - 1) - 1);
 }
 
-/// Stage, by r and angle: the potential at zeta = 0, where alpha = -q theta.
+/// Stage, by r and angle: the potential at zeta = 0, where alpha = -q theta. It is zero outside the
+/// `radii` that this rank draws.
 TERCET_INLINE void draw_plane(const Tables& tables, const State& state, const int& angles,
-                              uint32_t index) {
+                              const Span& radii, uint32_t index) {
   const Grid& grid = tables.grid;
   const int i = static_cast<int>(index) / angles;
   const double theta = plane_angle(static_cast<int>(index) % angles, angles);
+  const int modes = i >= radii.first && i < radii.end() ? grid.modes : 0;
   double sum = 0;
-  for (int mode = 0; mode < grid.modes; ++mode) {
+  for (int mode = 0; mode < modes; ++mode) {
     const double n = static_cast<double>(grid.first_mode + mode) * grid.wedge;
     sum += grid.multiplicity(mode) * (potential_along_field(tables, state, i, mode, theta) *
                                       phase(-n * tables.surfaces[i].q * theta))

@@ -13,10 +13,6 @@
 namespace tercet::plasma::io {
 namespace {
 
-/// While the run goes on, the files are rewritten this seldom, and for this share of the time.
-constexpr double least_seconds_between_saves = 10;
-constexpr double greatest_share_for_saves = 0.02;
-
 constexpr const char* dataset_name = "plasma.nc";
 constexpr const char* summary_name = "summary.json";
 
@@ -29,8 +25,7 @@ ResultsFolder::ResultsFolder(const Plan& plan, const std::filesystem::path& fold
       tell_(std::move(tell)),
       path_(folder),
       folder_(folder),
-      is_ours_(checkpoints != nullptr && checkpoints->earlier() != nullptr),
-      next_save_(least_seconds_between_saves) {
+      is_ours_(checkpoints != nullptr && checkpoints->earlier() != nullptr) {
   if (!is_ours_) return;
   for (const char* name : {dataset_name, summary_name}) folder_.resume(name);
 }

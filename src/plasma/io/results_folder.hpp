@@ -25,6 +25,10 @@ class ResultsFolder {
   void count_time(Outcome& outcome);
 
  private:
+  /// While the run goes on, the files are rewritten this seldom, and for this share of the time.
+  static constexpr double least_seconds_between_saves = 10;
+  static constexpr double greatest_share_for_saves = 0.02;
+
   void save(Outcome& outcome);
   void save_or_warn(Outcome& outcome);
 
@@ -35,7 +39,7 @@ class ResultsFolder {
   std::filesystem::path path_;
   OutputFolder folder_;
   bool is_ours_;
-  double next_save_, counted_ = 0;
+  double next_save_ = least_seconds_between_saves, counted_ = 0;
 };
 
 }  // namespace tercet::plasma::io

@@ -152,7 +152,7 @@ class Runner {
   }
 
   [[nodiscard]] std::string moment(const Simulation& simulation) const {
-    const std::string time = fmt::format("t = {:g}", simulation.time());
+    std::string time = fmt::format("t = {:g}", simulation.time());
     if (plan_.tasks.size() == 1) return time;
     return fmt::format("{} of n = {}", time, plan_.tasks[place_.task].given.domain.wedge);
   }

@@ -52,7 +52,7 @@ void each_column(Visit visit) {
 }
 
 template <class NumbersOf>
-using NumberOf = typename std::invoke_result_t<NumbersOf, Sample&>::value_type;
+using NumberOf = std::invoke_result_t<NumbersOf, Sample&>::value_type;
 
 /// One after another.
 void save_planes(const Outcome& outcome, const char* name, Numbers History::* member,

@@ -53,6 +53,11 @@ class ComparingTest(PlasmaTest):
         """To 1e-11 of each array's scale."""
         expected, found = arrays_in(self.folder / reference), arrays_in(self.folder / out)
         self.assertEqual(found.keys(), expected.keys())
+        if len(expected["n"]) > 1 and expected["n"][0] == 0:
+            # In turbulence, n = 0 grows out of rounding errors in the first interval.
+            for arrays in (expected, found):
+                for rate in ("growth_rate", "frequency"):
+                    arrays[rate][0] = arrays[f"interval_{rate}"][1, 0] = 0
         largest = {n: np.abs(np.nan_to_num(values)).max() for n, values in expected.items()}
         # A budget's terms add up a delta f of either sign, which is of this size.
         size = np.sqrt(largest["square_norm"] * largest["total_particles"])
