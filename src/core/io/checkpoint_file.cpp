@@ -48,6 +48,8 @@ HighFive::FileAccessProps access() {
   HighFive::FileAccessProps properties;
   properties.add(HighFive::FileVersionBounds(H5F_LIBVER_V110, H5F_LIBVER_V110));
   H5Pset_file_locking(properties.getId(), false, true);
+  // Buffered writes would fail only as their array closes, which leaves HDF5 ready to crash.
+  H5Pset_sieve_buf_size(properties.getId(), 0);
   return properties;
 }
 

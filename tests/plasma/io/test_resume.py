@@ -53,10 +53,12 @@ class Stops(ComparingTest):
     def test_full_disk_leaves_the_last_checkpoint_whole(self):
         self.ends(0, self.line_to("out", TURBULENCE, *until(1)))
         before = (self.folder / "out/checkpoint.h5").read_bytes()
-        limited = ["/bin/sh", "-c", 'trap "" XFSZ; ulimit -f 100; exec "$@"', "sh"]
         longer = self.line_to("out", TURBULENCE, *until(2), options=RESUME)
-        self.assertIn("previous checkpoint is whole", self.ends(1, [*limited, *longer]).stderr)
-        self.assertEqual((self.folder / "out/checkpoint.h5").read_bytes(), before)
+        # Large and small arrays take different paths through HDF5.
+        for blocks in range(20, len(before) // 512, 40):
+            limited = ["/bin/sh", "-c", f'trap "" XFSZ; ulimit -f {blocks}; exec "$@"', "sh"]
+            self.assertIn("previous checkpoint is whole", self.ends(1, [*limited, *longer]).stderr)
+            self.assertEqual((self.folder / "out/checkpoint.h5").read_bytes(), before)
         self.ends(0, longer)
 
     def test_new_run_backs_up_the_checkpoint_with_its_results(self):
