@@ -37,6 +37,18 @@ TEST(OutputFolder, AFailedRunChangesNothing) {
   EXPECT_EQ(std::distance(std::filesystem::directory_iterator(scratch.path()), {}), 1);
 }
 
+TEST(OutputFolder, RemovesOnlyTheDraftsOfProcessesThatAreGone) {
+  const Scratch scratch;
+  // Linux gives no process a number over 2^22.
+  const auto abandoned = scratch.write(".result.99999999.draft", "text");
+  const auto kept = {scratch.write(draft_of("result"), "text"),
+                     scratch.write("result.99999999.draft", "text"),
+                     scratch.write(".result.draft", "text")};
+  const OutputFolder folder(scratch.path());
+  EXPECT_FALSE(exists(abandoned));
+  for (const auto& file : kept) EXPECT_TRUE(exists(file)) << file;
+}
+
 TEST(OutputFolder, RefusesAFile) {
   const Scratch scratch;
   EXPECT_THROW(OutputFolder{scratch.write("file", "text")}, InputError);

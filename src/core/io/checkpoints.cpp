@@ -89,7 +89,7 @@ bool Checkpoints::near_limit() const {
   return clock_.seconds() + 1.5 * longest_gap_ + 2 * longest_write_ + spare >= *request_.time_limit;
 }
 
-Checkpoints::Due Checkpoints::due() {
+Checkpoints::Due Checkpoints::due_here() {
   const double now = clock_.seconds();
   longest_gap_ = std::max(longest_gap_, now - asked_at_.value_or(now));
   asked_at_ = now;
@@ -98,8 +98,12 @@ Checkpoints::Due Checkpoints::due() {
     own = Due::write;
   if (near_limit()) own = Due::timeout;
   if (StopSignals::received()) own = Due::signal;
+  return own;
+}
+
+Checkpoints::Due Checkpoints::due() {
   return static_cast<Due>(
-      device_.ranks.reduced(static_cast<std::uint64_t>(own), comm::Reduction::most));
+      device_.ranks.reduced(static_cast<std::uint64_t>(due_here()), comm::Reduction::most));
 }
 
 void Checkpoints::write(const std::function<void(CheckpointWriter&)>& save) {

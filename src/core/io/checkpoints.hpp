@@ -19,7 +19,7 @@ struct CheckpointRequest {
   std::optional<double> time_limit;
 };
 
-/// Every rank makes one, and makes every call that is not const.
+/// Every rank makes one, and makes every call that is not const, but for `due_here`.
 class Checkpoints {
  public:
   static constexpr const char* file_name = "checkpoint.h5";
@@ -48,6 +48,8 @@ class Checkpoints {
 
   /// The same on every rank. Signals count while a StopSignals lives. Ask every second or so.
   Due due();
+  /// This rank's own answer, for ranks that do not move in step. They act on the greatest.
+  Due due_here();
   /// Whether a run that reaches its end writes one, from which it can be made longer.
   [[nodiscard]] bool wanted_at_end() const { return request_.interval.has_value(); }
   /// Whether the folder's checkpoint is this run's. Another's belongs in the backup with its

@@ -4,6 +4,8 @@
 #include <unistd.h>
 
 #include <cerrno>
+#include <charconv>
+#include <csignal>
 #include <fstream>
 #include <utility>
 
@@ -12,6 +14,21 @@
 namespace tercet {
 
 namespace fs = std::filesystem;
+
+namespace {
+
+/// Whether it is the `draft_of` a process that is gone.
+bool is_abandoned(const fs::path& file) {
+  const std::string tag = file.stem().extension().string();
+  if (!file.filename().string().starts_with('.') || file.extension() != ".draft" || tag.empty())
+    return false;
+  pid_t writer = 0;
+  const char* end = tag.data() + tag.size();
+  if (std::from_chars(tag.data() + 1, end, writer).ptr != end || writer <= 0) return false;
+  return kill(writer, 0) != 0 && errno == ESRCH;
+}
+
+}  // namespace
 
 std::error_code prepare_folder(const fs::path& folder) {
   std::error_code error;
@@ -38,6 +55,10 @@ OutputFolder::OutputFolder(fs::path folder) : folder_(std::move(folder)) {
   if (const std::error_code error = prepare_folder(folder_)) {
     throw InputError(fmt::format("--out: cannot write to the folder '{}': {}", folder_.string(),
                                  error.message()));
+  }
+  std::error_code ignored;
+  for (const auto& entry : fs::directory_iterator(folder_, ignored)) {
+    if (is_abandoned(entry.path())) fs::remove(entry.path(), ignored);
   }
 }
 

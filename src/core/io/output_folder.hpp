@@ -22,6 +22,7 @@ std::filesystem::path draft_of(const std::filesystem::path& file);
 class OutputFolder {
  public:
   /// Creates the folder. One that cannot be written is an InputError, before any work is done.
+  /// Drafts that a killed run has left there are removed.
   explicit OutputFolder(std::filesystem::path folder);
   OutputFolder(const OutputFolder&) = delete;
   OutputFolder& operator=(const OutputFolder&) = delete;
