@@ -25,6 +25,7 @@ if(TERCET_TRANSPORT)
             transport/navigator_test.cpp
             transport/rare_solids_test.cpp
             transport/schedule_test.cpp
+            transport/sharing_test.cpp
             transport/shower_test.cpp
             transport/support.cpp
             transport/tables_test.cpp
@@ -54,6 +55,9 @@ if(TERCET_TRANSPORT)
     foreach(name primaries root_hits)
       add_test(NAME Command.${name} COMMAND ${TERCET_READERS_PYTHON} -B ${CMAKE_CURRENT_SOURCE_DIR}/cli/test_${name}.py)
       set_tests_properties(Command.${name} PROPERTIES ENVIRONMENT TERCET=$<TARGET_FILE:tercet>)
+    endforeach()
+    foreach(name transport_ranks transport_resume)
+      add_launcher_test(${name} ${CMAKE_CURRENT_SOURCE_DIR}/cli/test_${name}.py)
     endforeach()
   endif()
 endif()

@@ -5,7 +5,7 @@ target_compile_definitions(
                  TERCET_WITH_PLASMA=$<BOOL:${TERCET_PLASMA}>)
 
 if(TERCET_TRANSPORT)
-  target_sources(tercet PRIVATE transport.cpp transport_options.cpp)
+  target_sources(tercet PRIVATE transport.cpp transport_files.cpp transport_options.cpp)
   target_link_libraries(tercet PRIVATE tercet_geant4)
 endif()
 

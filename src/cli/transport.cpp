@@ -5,17 +5,14 @@
 #include "cli/console.hpp"
 #include "cli/crash_guard.hpp"
 #include "cli/instruments.hpp"
+#include "cli/transport_files.hpp"
 #include "cli/transport_options.hpp"
 #include "cli/tune.hpp"
-#include "core/io/output_folder.hpp"
 #include "core/progress.hpp"
 #include "core/stop_signals.hpp"
 #include "transport/geant4/load.hpp"
-#include "transport/geant4/root_tables.hpp"
 #include "transport/input/field_table.hpp"
 #include "transport/listed_run.hpp"
-#include "transport/scoring/arrays.hpp"
-#include "transport/scoring/hit_writer.hpp"
 #include "transport/scoring/report.hpp"
 #include "transport/tuning.hpp"
 
@@ -43,63 +40,58 @@ void tune_transport(const Options& options, const Tuner& tuner) {
              tuning_trial(model, settings, record.device), "events/s");
 }
 
-/// A run's inputs, read and checked.
-struct Job {
-  Model model;
-  Settings settings;
-  std::optional<PrimaryCensus> primaries;
-  Recording recording;
-};
-
-Job prepare(const Options& options, Settings settings, const RunRecord& record) {
-  MarkedModel marked = load(record);
-  Job job{std::move(marked.model), std::move(settings)};
-  if (record.hits) {
-    job.recording = recording_for(record.hits->settings, job.model, marked.sensitive);
-    wall_off(job.recording, job.model);
-  }
-  if (options.has("primaries")) {
+/// The first rank reads the file for all.
+void take_primaries(const Options& options, const comm::Group& ranks, TransportJob& job) {
+  if (ranks.first()) {
     const auto events = options.has("events") ? std::optional(job.settings.events) : std::nullopt;
     job.primaries = survey_primaries(options.path("primaries"), job.model, events);
     job.settings.gun = stand_in_gun(*job.primaries, job.model);
     job.settings.events = static_cast<uint32_t>(job.primaries->events.size());
     for (const auto& warning : job.primaries->warnings()) job.model.warnings.push_back(warning);
   }
+  ranks.broadcast(job.settings.gun);
+  ranks.broadcast(job.settings.events);
+}
+
+TransportJob prepare(const Options& options, Settings settings, RunRecord& record) {
+  MarkedModel marked = load(record);
+  record.geometry_digest = marked.digest;
+  TransportJob job{std::move(marked.model), std::move(settings)};
+  if (record.hits) {
+    job.recording = recording_for(record.hits->settings, job.model, marked.sensitive);
+    wall_off(job.recording, job.model);
+    for (std::size_t i = 0; i < job.model.labels.size(); ++i) {
+      if (job.recording.roles[i].watched) record.hits->volumes.push_back(job.model.labels[i].name);
+    }
+  }
+  if (options.has("primaries")) take_primaries(options, record.device.ranks, job);
   return job;
 }
 
-Results run_with_hits(const Job& job, const Feed& feed, RunRecord& record, OutputFolder& folder,
-                      const Progress& progress) {
-  HitRecord& hits = *record.hits;
-  const auto open = hits.format == "root" ? root_tables : hdf5_tables;
-  // A run that is stopped has to remove its draft, which may be large.
-  const StopSignals signals;
-  HitWriter writer(job.model, job.recording, job.settings.events, open(folder.draft(hits.file())));
-  const auto write = [&](std::span<const Primary> primaries, const Harvest& harvest) {
-    if (StopSignals::received())
-      throw std::runtime_error("stopped by a signal; nothing is written");
-    writer.add(primaries, harvest);
-  };
-  Results results =
-      run_listed(job.model, job.settings, record.device, feed, job.recording, write, progress);
-  hits.count = writer.close();
-  for (std::size_t i = 0; i < job.model.labels.size(); ++i) {
-    if (job.recording.roles[i].watched) hits.volumes.push_back(job.model.labels[i].name);
-  }
-  return results;
+/// The gun's energy sets the scale of the tallies, which has to hold the largest event.
+void hold_largest_event(TransportJob& job, const comm::Group& ranks) {
+  double& energy = job.settings.gun.energy;
+  if (job.primaries) energy = std::max(energy, job.primaries->most_energy);
+  ranks.broadcast(energy);
 }
 
-Results run_job(Job& job, RunRecord& record, OutputFolder& folder, const Progress& progress) {
-  if (!job.primaries && !record.hits) return run(job.model, job.settings, record.device, progress);
-  // The gun's energy sets the scale of the tallies, which has to hold the largest event.
-  if (job.primaries)
-    job.settings.gun.energy = std::max(job.settings.gun.energy, job.primaries->most_energy);
-  const Feed feed = job.primaries ? file_feed(job.primaries->file, job.model, job.settings.seed)
-                                  : gun_feed(job.model, job.settings);
-  Results results =
-      record.hits ? run_with_hits(job, feed, record, folder, progress)
-                  : run_listed(job.model, job.settings, record.device, feed, {}, {}, progress);
-  results.primaries = std::move(job.primaries);
+Results run_job(const TransportJob& job, const RunRecord& record, TransportFiles& files) {
+  const Device& device = record.device;
+  Keeping& keeping = files.keeping();
+  const Ledger& ledger = keeping.ledger;
+  const uint64_t events = job.settings.events - ledger.events.size() + ledger.events_left();
+  ProgressBar bar(events, "events", device.ranks.first() && events > 0);
+  const Progress progress = [&](uint64_t done) { bar.update(done); };
+  const auto from_list = [&] {
+    const Feed feed = job.primaries ? file_feed(job.primaries->file, job.model, job.settings.seed)
+                                    : gun_feed(job.model, job.settings);
+    return run_listed(job.model, job.settings, device, feed, job.recording,
+                      std::bind_front(&TransportFiles::add_hits, &files), progress, &keeping);
+  };
+  Results results = record.primaries.empty() && !record.hits
+                        ? run(job.model, job.settings, device, progress, &keeping)
+                        : from_list();
+  bar.finish();
   return results;
 }
 
@@ -108,30 +100,29 @@ void run_transport(const Options& options) {
   const Settings asked = settings_from(options);
   const Json given = given_values(options);
   RunRecord record = record_from(options);
+  const comm::Group& ranks = record.device.ranks;
   Instruments instruments(options, record.device, "transport");
   record.appendix = instruments.appendix();
-  Job job = prepare(options, asked, record);
+  instruments.checkpoints().open(options.output_folder());
+  TransportJob job = prepare(options, asked, record);
   const tune::Choice choice =
       instruments.choose(tuning_problem(job.model, job.settings, record.device), given);
   job.settings = complete(with_choice(job.settings, choice), job.model, record.device);
-  OutputFolder folder(options.output_folder());
+  hold_largest_event(job, ranks);
+  TransportFiles files(job, record, options.output_folder(), instruments.checkpoints());
   record.setup_seconds = clock.seconds();
 
+  const StopSignals signals;
   for (const auto& warning : job.model.warnings) tell("warning", warning);
   if (asked.maps) tell("field map", describe(asked.maps->maps.front()));
   tell_device(record.device);
-  ProgressBar bar(job.settings.events, "events");
-  const Results results = run_job(job, record, folder, [&](uint64_t done) { bar.update(done); });
-  bar.finish();
-  for (const auto& warning : kill_warnings(results)) tell("warning", warning);
-  std::fputs(report(results).c_str(), stdout);
-
-  write_arrays(folder.draft("transport.h5"), results);
-  record.total_seconds = clock.seconds();
-  write_summary(folder.draft("summary.json"), job.model, record, results);
-  for (const char* name : {"hits.h5", "hits.root"}) folder.supersede(name);
-  if (const auto backup = folder.publish())
-    tell("note", "earlier results moved to " + backup->string());
+  Results results = run_job(job, record, files);
+  results.primaries = std::move(job.primaries);
+  if (ranks.first()) {
+    for (const auto& warning : kill_warnings(results)) tell("warning", warning);
+    std::fputs(report(results).c_str(), stdout);
+  }
+  files.finish(std::move(results), clock);
   instruments.print_profile();
   const auto& hits = record.hits;
   fmt::print(

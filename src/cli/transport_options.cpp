@@ -186,6 +186,7 @@ RunRecord record_from(const Options& options) {
   RunRecord record{options.path("geometry"),
                    options.get("cut", quantity(length_units), default_cut), options.device()};
   if (options.has("field-map")) record.field_map = options.path("field-map");
+  if (options.has("primaries")) record.primaries = options.path("primaries");
   record.hits = hits_from(options);
   return record;
 }

@@ -22,6 +22,9 @@ add_library(
   input/primaries.cpp
   listed_run.cpp
   physics/physics.cpp
+  resume/hit_parts.cpp
+  resume/ledger.cpp
+  resume/ledger_file.cpp
   run.cpp
   scoring/arrays.cpp
   scoring/hdf5_tables.cpp
@@ -32,6 +35,10 @@ add_library(
   scoring/summary.cpp
   scoring/tallies.cpp
   settings.cpp
+  sharing/balance.cpp
+  sharing/crew.cpp
+  sharing/letter.cpp
+  sharing/share.cpp
   tracking/cpu_backend.cpp
   tracking/cpu_plain_round.cpp
   tracking/cpu_traced_round.cpp
@@ -69,6 +76,7 @@ add_library(
   geant4/import_primitives.cpp
   geant4/import_solids.cpp
   geant4/load.cpp
+  geant4/root_source.cpp
   geant4/root_tables.cpp
   geant4/session.cpp)
 target_link_libraries(tercet_geant4 PUBLIC tercet_transport Geant4::G4gdml Geant4::G4physicslists

@@ -3,214 +3,215 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <condition_variable>
-#include <exception>
-#include <mutex>
+#include <map>
 #include <utility>
 
 #include "core/errors.hpp"
-#include "core/stopwatch.hpp"
-#include "core/trace/scope.hpp"
+#include "transport/sharing/share.hpp"
 
 namespace tercet::transport {
 namespace {
 
-/// Consecutive primaries, and what came of them. Their results do not depend on how they are split.
-struct Block {
-  struct Part {
-    std::span<const Primary> primaries;
-    std::vector<EventTally> events;
-    Harvest harvest;
+/// In a batch, and likewise its events.
+uint32_t most_primaries(const Device& device) { return device.gpu ? 1U << 20U : 1U << 14U; }
+
+/// About 50 ms of a thread's work, or enough to keep a GPU busy.
+BatchLimits limits_for(const Device& device) {
+  if (device.gpu) return {.least = 2e8, .most = 1e9, .untimed = 1e9, .depth = 2};
+  return {.least = 1e3, .most = 1e5, .untimed = 1e5, .depth = 2};
+}
+
+/// The records or cells of a batch. The first rank may have to hold two batches for every hand.
+double most_entries(const Device& device, bool stories, int hands) {
+  if (!device.gpu) return std::min(0x1p17, 0x1p24 / hands);
+  return (stories ? 0x1p25 : 0x1p22) / (hands * std::min(hands, 4));
+}
+
+void add_events(std::span<const EventTally> more, std::span<EventTally> sums) {
+  for (std::size_t i = 0; i < more.size(); ++i) {
+    sums[i].deposit += more[i].deposit;
+    sums[i].escaped += more[i].escaped;
+    sums[i].killed += more[i].killed;
+    sums[i].positrons_lost += more[i].positrons_lost;
+  }
+}
+
+/// Cuts a feed into batches, and passes their hits on in order. No more than two for each hand are
+/// away or waiting for their turn, which bounds the memory.
+class ListDeck final : public Deck {
+ public:
+  struct Rules {
+    uint32_t most_primaries;
+    double most_entries;
+    uint64_t hands;
+    bool splits_events;  ///< between batches
   };
 
-  uint64_t number = 0;
-  std::vector<Primary> primaries;
-  double visits = 0;
-  std::vector<Part> parts;
-};
+  /// Without a `sink` there are no hits.
+  ListDeck(Ledger& ledger, const Feed& feed, const HarvestSink* sink, const Rules& rules)
+      : ledger_(&ledger),
+        feed_(&feed),
+        sink_(sink),
+        rules_(rules),
+        events_(static_cast<uint32_t>(ledger.events.size())),
+        most_visits_(sink != nullptr ? rules.most_entries / 4 : infinity),
+        first_event_(events_ - static_cast<uint32_t>(ledger.events_left())) {
+    for (; next_event_ < first_event_; event_.clear()) feed(next_event_++, event_);
+    refill();
+  }
 
-/// The size of a block: about 50 ms of a thread's work, or enough to keep a GPU busy.
-struct BlockLimits {
-  uint32_t primaries;  ///< and events
-  double visits;
-  double entries;  ///< records or cells
-};
+  /// The events that are still unread are taken to be like those so far.
+  [[nodiscard]] double visits_left() const override {
+    const double each = visits_read_ / std::max(1U, next_event_ - first_event_);
+    return visits_read_ - visits_dealt_ + each * (events_ - next_event_);
+  }
 
-BlockLimits limits_for(const Settings& settings, const Device& device, bool stories) {
-  if (device.gpu) return {1U << 20U, 1e9, stories ? 0x1p25 : 0x1p22};
-  const double all = settings.events * visits_per_event(settings.gun.energy);
-  return {1U << 14U, std::min(1e5, all / (8.0 * device.threads)), 0x1p17};
-}
+  std::optional<Batch> deal(double visits, bool halting) override {
+    const auto has_more = [&] { return !event_.empty() && !(halting && dealt_ == 0); };
+    // The first batches are small, since only they can tell how many hits to expect.
+    const uint64_t lead = passed_on_ > 0 ? 2 * rules_.hands : rules_.hands;
+    if (!has_more() || (sink_ != nullptr && batches_ >= passed_on_ + lead)) return std::nullopt;
+    const uint32_t first = current_event();
+    Batch batch{.number = batches_++};
+    const auto is_full = [&] {
+      return batch.visits >= std::min(visits, most_visits_) ||
+             batch.primaries.size() >= rules_.most_primaries ||
+             current_event() - first >= rules_.most_primaries;
+    };
+    do {
+      batch.primaries.push_back(event_[dealt_++]);
+      batch.visits += visits_per_event(batch.primaries.back().energy);
+      if (dealt_ == event_.size()) refill();
+    } while (has_more() && !(is_full() && (rules_.splits_events || dealt_ == 0)));
+    batch.events = {first, batch.primaries.back().event - first + 1};
+    batch.ended = current_event() - first;
+    visits_dealt_ += batch.visits;
+    return batch;
+  }
 
-/// Cuts a feed into blocks, for any thread.
-class Dealer {
- public:
-  Dealer(const Feed& feed, uint32_t events, uint32_t most_primaries, bool splits_events)
-      : feed_(&feed), events_(events), most_(most_primaries), splits_events_(splits_events) {}
+  void take_back(Batch batch) override {
+    add_events(batch.tallies, std::span(ledger_->events).subspan(batch.events.first));
+    if (sink_ == nullptr) return;
+    double entries = 1;
+    for (const Batch::Part& part : batch.parts)
+      entries += static_cast<double>(part.harvest.starts.back() + part.harvest.cells.size());
+    most_visits_ = batch.visits * rules_.most_entries / entries;
+    const uint64_t number = batch.number;
+    waiting_.emplace(number, std::move(batch));
+  }
 
-  /// It has no primaries once the feed has none.
-  Block deal(double visits) {
-    const std::scoped_lock lock(mutex_);
-    Block block;
-    while (has_more()) {
-      const Primary& next = event_[dealt_];
-      if (!block.primaries.empty() && (splits_events_ || dealt_ == 0) &&
-          (block.visits >= visits || block.primaries.size() >= most_ ||
-           next.event - block.primaries.front().event >= most_)) {
-        break;
-      }
-      block.primaries.push_back(next);
-      block.visits += visits_per_event(next.energy);
-      ++dealt_;
+  bool catch_up() override {
+    const auto ready = waiting_.extract(passed_on_);
+    if (!ready) return false;
+    std::span<const Primary> rest = ready.mapped().primaries;
+    for (const Batch::Part& part : ready.mapped().parts) {
+      (*sink_)(rest.first(part.primaries), part.harvest);
+      rest = rest.subspan(part.primaries);
     }
-    block.number = blocks_++;
-    return block;
+    ++passed_on_;
+    return true;
   }
 
  private:
-  bool has_more() {
-    while (dealt_ == event_.size() && next_event_ < events_) {
-      event_.clear();
-      dealt_ = 0;
-      (*feed_)(next_event_++, event_);
-    }
-    return dealt_ < event_.size();
+  /// The first that is not wholly dealt.
+  [[nodiscard]] uint32_t current_event() const {
+    return event_.empty() ? events_ : next_event_ - 1;
   }
 
-  std::mutex mutex_;
+  /// Reads on to the next event that has primaries.
+  void refill() {
+    event_.clear();
+    dealt_ = 0;
+    while (event_.empty() && next_event_ < events_) (*feed_)(next_event_++, event_);
+    for (const Primary& primary : event_) visits_read_ += visits_per_event(primary.energy);
+    ledger_->left.clear();
+    ledger_->put_back({current_event(), events_ - current_event()});
+  }
+
+  Ledger* ledger_;
   const Feed* feed_;
-  uint32_t events_, most_;
-  bool splits_events_;
-  uint32_t next_event_ = 0;
-  uint64_t blocks_ = 0;
+  const HarvestSink* sink_;
+  Rules rules_;
+  uint32_t events_;
+  double most_visits_;  ///< whose hits are expected to fit
+  uint32_t first_event_, next_event_ = 0;
   std::vector<Primary> event_;
-  std::size_t dealt_ = 0;
+  std::size_t dealt_ = 0;  ///< of that event's primaries
+  double visits_read_ = 0, visits_dealt_ = 0;
+  uint64_t batches_ = 0, passed_on_ = 0;
+  std::map<uint64_t, Batch> waiting_;
 };
 
-/// Takes blocks from any thread, and passes them on in their order, one at a time.
-class Collector {
+class ListHand final : public Hand {
  public:
-  /// A thread waits if it is `lead` blocks ahead, which bounds the memory.
-  Collector(uint64_t lead, std::function<void(const Block&)> take)
-      : lead_(lead), take_(std::move(take)) {}
+  ListHand(const Model& model, const Settings& settings, const Device& device,
+           const Recording& recording)
+      : traced_(!recording.roles.empty()),
+        tracer_(model, settings, device, recording,
+                std::min(settings.events, most_primaries(device))),
+        tallies_(tracer_.follow({}).tallies) {}
 
-  /// Returns whether the run goes on.
-  bool deliver(Block block) {
-    std::unique_lock lock(mutex_);
-    const uint64_t number = block.number;
-    waiting_.emplace(number, std::move(block));
-    // While one thread takes a block, the others find none under that number.
-    while (const auto ready = waiting_.extract(next_)) {
-      lock.unlock();
-      take_(ready.mapped());
-      lock.lock();
-      ++next_;
-      moved_.notify_all();
-    }
-    moved_.wait(lock, [&] { return failure_ || number < next_ + lead_; });
-    return !failure_;
+  /// A batch is never cut short, since hits are written in the order of their events.
+  void follow(Batch& batch, const GoOn& go_on) override {
+    batch.tallies.resize(batch.events.count);
+    follow_part(batch.primaries, batch);
+    if (!traced_) batch.primaries = {};
+    go_on(batch.ended);
   }
 
-  void fail(const std::exception_ptr& failure) {
-    const std::scoped_lock lock(mutex_);
-    if (!failure_) failure_ = failure;
-    moved_.notify_all();
-  }
-
-  void rethrow() const {
-    if (failure_) std::rethrow_exception(failure_);
-  }
+  Tallies take_tallies() override { return std::exchange(tallies_, tracer_.follow({}).tallies); }
 
  private:
-  uint64_t lead_;
-  std::function<void(const Block&)> take_;
-  std::mutex mutex_;
-  std::condition_variable moved_;
-  std::map<uint64_t, Block> waiting_;
-  uint64_t next_ = 0;
-  std::exception_ptr failure_;
+  /// Halves a list until its records fit.
+  void follow_part(std::span<const Primary> primaries, Batch& batch) {
+    const Primary& first = primaries.front();
+    std::vector<EventTally> events(primaries.back().event - first.event + 1);
+    Harvest harvest = tracer_.follow(primaries, first.event, events);
+    if (harvest.fits) {
+      tallies_.add(std::exchange(harvest.tallies, {}));
+      add_events(events, std::span(batch.tallies).subspan(first.event - batch.events.first));
+      if (traced_)
+        batch.parts.push_back({static_cast<uint32_t>(primaries.size()), std::move(harvest)});
+      return;
+    }
+    if (primaries.size() == 1) {
+      throw InputError(fmt::format(
+          "the steps of a {:g} MeV {} in event {} do not fit in memory; use --hits cells, a longer "
+          "--cut, or on the CPU fewer --threads",
+          first.energy, name_of(first.particle), first.event));
+    }
+    const std::size_t half = primaries.size() / 2;
+    follow_part(primaries.first(half), batch);
+    follow_part(primaries.subspan(half), batch);
+  }
+
+  bool traced_;
+  Tracer tracer_;
+  Tallies tallies_;
 };
-
-/// Halves a list until its records fit. Returns how many records and cells it gave.
-std::size_t follow(Tracer& tracer, std::span<const Primary> primaries,
-                   std::vector<Block::Part>& parts, Tallies& tallies) {
-  const Primary& first = primaries.front();
-  std::vector<EventTally> events(primaries.back().event - first.event + 1);
-  Harvest harvest = tracer.follow(primaries, first.event, events);
-  if (harvest.fits) {
-    tallies.add(std::exchange(harvest.tallies, {}));
-    const std::size_t entries = harvest.starts.back() + harvest.cells.size();
-    parts.push_back({primaries, std::move(events), std::move(harvest)});
-    return entries;
-  }
-  if (primaries.size() == 1) {
-    throw InputError(fmt::format(
-        "the steps of a {:g} MeV {} in event {} do not fit in memory; use --hits cells, a longer "
-        "--cut, or on the CPU fewer --threads",
-        first.energy, name_of(first.particle), first.event));
-  }
-  const std::size_t half = primaries.size() / 2;
-  const std::size_t entries = follow(tracer, primaries.first(half), parts, tallies);
-  return entries + follow(tracer, primaries.subspan(half), parts, tallies);
-}
-
-void add_events(const Block::Part& part, std::span<EventTally> all) {
-  for (std::size_t i = 0; i < part.events.size(); ++i) {
-    const EventTally& more = part.events[i];
-    EventTally& sum = all[part.primaries.front().event + i];
-    sum.deposit += more.deposit;
-    sum.escaped += more.escaped;
-    sum.killed += more.killed;
-    sum.positrons_lost += more.positrons_lost;
-  }
-}
 
 }  // namespace
 
 Results run_listed(const Model& model, const Settings& settings, const Device& device,
                    const Feed& feed, Recording recording, const HarvestSink& sink,
-                   const Progress& progress) {
-  const trace::Scope scope("transport");
-  const Stopwatch clock;
+                   const Progress& progress, Keeping* keeping) {
   const bool traced = !recording.roles.empty();
-  const auto threads = static_cast<unsigned>(device.gpu ? 1 : device.threads);
-  // A thread holds its journal, and up to two blocks that wait for their turn.
-  if (!device.gpu && recording.most_records == 0)
-    recording.most_records = host_memory_bytes() / 4 / threads / sizeof(Record);
-  const BlockLimits limits = limits_for(settings, device, recording.stories);
-  Dealer dealer(feed, settings.events, limits.primaries, !traced || recording.stories);
-  std::vector<EventTally> events(settings.events);
-  Collector collector(threads, [&](const Block& block) {
-    for (const Block::Part& part : block.parts) {
-      add_events(part, events);
-      if (traced) sink(part.primaries, part.harvest);
-    }
-    progress(block.primaries.back().event);
-  });
-
-  std::mutex mutex;
-  Tallies tallies;
-#pragma omp parallel num_threads(threads)
-  try {
-    Tracer tracer(model, settings, device, recording, std::min(settings.events, limits.primaries));
-    Tallies own = tracer.follow({}).tallies;
-    double visits = traced ? std::min(limits.visits, limits.entries / 4) : limits.visits;
-    for (bool goes_on = true; goes_on;) {
-      Block block = dealer.deal(visits);
-      if (block.primaries.empty()) break;
-      const auto entries = static_cast<double>(follow(tracer, block.primaries, block.parts, own));
-      visits = std::min(limits.visits, block.visits * limits.entries / (entries + 1));
-      goes_on = collector.deliver(std::move(block));
-    }
-    const std::scoped_lock lock(mutex);
-    tallies.add(own);
-  } catch (...) {
-    collector.fail(std::current_exception());
+  // A thread holds its journal, and up to two batches that wait for their turn.
+  if (!device.gpu && recording.most_records == 0) {
+    const auto in_node = static_cast<unsigned>(device.threads * device.neighbours);
+    recording.most_records = host_memory_bytes() / 4 / in_node / sizeof(Record);
   }
-  collector.rethrow();
-  const double seconds = clock.seconds();
-  Results results = summarise(model, settings, std::move(events), tallies);
-  results.seconds = seconds;
+  const auto deck = [&](Ledger& ledger, int hands) {
+    const ListDeck::Rules rules{most_primaries(device),
+                                most_entries(device, recording.stories, hands),
+                                static_cast<uint64_t>(hands), !traced || recording.stories};
+    return std::make_unique<ListDeck>(ledger, feed, traced ? &sink : nullptr, rules);
+  };
+  const auto hand = [&](Ledger& /*ledger*/) {
+    return std::make_unique<ListHand>(model, settings, device, recording);
+  };
+  Results results =
+      share_out(model, settings, device, {limits_for(device), deck, hand}, progress, keeping);
   results.has_exit_angles = false;
   return results;
 }

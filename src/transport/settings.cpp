@@ -54,7 +54,8 @@ uint32_t default_queue_size(const Settings& settings, const Device& device) {
 }
 
 void check_memory(const Settings& settings, const Device& device) {
-  const std::size_t copies = device.gpu ? 1 : static_cast<std::size_t>(device.threads);
+  const std::size_t copies =
+      device.gpu ? 1 : static_cast<std::size_t>(device.threads * device.neighbours);
   const std::size_t needed = copies * settings.queue_size * Pipeline::bytes_per_slot;
   const std::size_t available = device.gpu ? device.gpu->free_bytes : host_memory_bytes();
   if (needed <= available) return;

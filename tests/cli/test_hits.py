@@ -1,8 +1,6 @@
 import collections
 import os
-import signal
 import subprocess
-import time
 import unittest
 from typing import Any
 
@@ -198,17 +196,10 @@ class Hits(TransportTest):
         growth = -peak_bytes(500) + peak_bytes(2000)
         self.assertLess(growth, (self.folder / "tercet-out/hits.h5").stat().st_size / 10)
 
-    def test_a_run_that_stops_leaves_the_earlier_results(self) -> None:
+    def test_a_run_that_fails_leaves_the_earlier_results(self) -> None:
         self.summary_of(shower(hits="cells"))
         out = self.folder / "tercet-out"
         before = {file.name: file.read_bytes() for file in out.iterdir()}
-        with subprocess.Popen(
-            shower(hits="cells", events=10**6), cwd=self.folder, stderr=subprocess.DEVNULL
-        ) as process:
-            while process.poll() is None and not list(out.glob(".hits*")):
-                time.sleep(0.05)
-            process.send_signal(signal.SIGTERM)
-        self.assertEqual(process.returncode, 1)
         for form in ("hdf5", "root"):
             limited = ["/bin/sh", "-c", 'trap "" XFSZ; ulimit -f 200; exec "$@"', "sh"]
             done = self.run_line([*limited, *shower(hits="steps", hits_format=form)])

@@ -11,7 +11,7 @@ TRACE = "--trace=run.pftrace"
 # For each engine: the scopes around a stage, the stage, its main kernel, and some counters.
 EXPECTED = {
     "transport": (
-        ("transport", "round"),
+        ("round",),
         "step charged",
         "step_charged",
         ["live electrons", "live positrons", "live photons", "queue fill, %"],
@@ -41,7 +41,8 @@ class Traces(EngineTest):
             with self.subTest(engine):
                 trace, _ = self.traced(engine)
                 stages = [one for one in trace.named(stage) if one.category == "stage"]
-                self.assertIn(around, [one.parents for one in stages if one.track == "main"])
+                thread = "worker" if engine == "transport" else "main"
+                self.assertIn(around, [one.parents for one in stages if one.track == thread])
                 self.assertLessEqual({"main", "worker"}, {one.track for one in trace.slices})
                 for name in counters:
                     self.assertGreater(max(trace.counters[name]), 0, name)

@@ -6,6 +6,10 @@ set(data GEANT4_DATA_DIR=${TERCET_GEANT4_DATA})
 gtest_discover_tests(tercet-offload-tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES
                      PROPERTIES ENVIRONMENT ${data})
 
+# An application may have an MPI of its own, or run where none can start.
+add_test(NAME Offload.links_no_mpi COMMAND ldd $<TARGET_FILE:tercet_offload>)
+set_tests_properties(Offload.links_no_mpi PROPERTIES PASS_REGULAR_EXPRESSION libG4run FAIL_REGULAR_EXPRESSION libmpi)
+
 if(Python3_FOUND)
   add_test(NAME Offload.example COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/test_example.py)
   set_tests_properties(Offload.example PROPERTIES ENVIRONMENT "${data};CALORIMETER=$<TARGET_FILE:tercet-calorimeter>")

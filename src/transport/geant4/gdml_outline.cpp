@@ -11,6 +11,8 @@
 #include <optional>
 #include <ranges>
 #include <set>
+#include <span>
+#include <utility>
 #include <vector>
 #include <xercesc/framework/LocalFileInputSource.hpp>
 #include <xercesc/sax/Locator.hpp>
@@ -22,6 +24,7 @@
 #include <xercesc/util/TransService.hpp>
 
 #include "core/errors.hpp"
+#include "core/io/text.hpp"
 
 namespace tercet::transport {
 namespace {
@@ -84,6 +87,9 @@ class Outliner final : public xercesc::DefaultHandler {
       if (key == "aunit") check_unit(key, value, "Angle", "deg or rad");
       if (element.tag != "gdml") remember(key, value);
     }
+    undigested_ += '<' + element.tag;
+    for (const auto& [key, value] : values)
+      undigested_.append(1, ' ').append(key).append(1, '=') += value;
     element.name = values["name"];
     if (element.tag == "loop") check_loop(values);
     if (element.tag == "D") check_density(values["value"]);
@@ -110,6 +116,13 @@ class Outliner final : public xercesc::DefaultHandler {
       throw InputError(fmt::format("{}: {} has no {}", where, subject, need.what));
     }
     open_.pop_back();
+    findings_->digest = digest(findings_->digest + std::exchange(undigested_, {}));
+  }
+
+  void characters(const XMLCh* const text, const XMLSize_t length) override {
+    for (const XMLCh letter : std::span(text, length)) {
+      if (letter > u' ') undigested_ += static_cast<char>(letter);
+    }
   }
 
   void fatalError(const xercesc::SAXParseException& error) override {
@@ -184,6 +197,7 @@ class Outliner final : public xercesc::DefaultHandler {
   GdmlOutline::Findings* findings_;
   const xercesc::Locator* locator_ = nullptr;
   std::vector<Element> open_;
+  std::string undigested_;
 };
 
 void check_readable(const std::filesystem::path& file) {

@@ -19,11 +19,14 @@ class GdmlOutline {
   [[nodiscard]] std::string locate(const std::string& message) const;
 
   [[nodiscard]] const std::vector<std::string>& warnings() const { return findings_.warnings; }
+  /// Of the elements in the file and all that it includes. Comments and layout do not count.
+  [[nodiscard]] const std::string& digest() const { return findings_.digest; }
 
   struct Findings {
     /// "file:line" of where each name is first defined or used, and each expression is written.
     std::map<std::string, std::string, std::less<>> places;
     std::vector<std::string> warnings;
+    std::string digest;
     std::vector<std::filesystem::path> being_read;  ///< the file, and the modules inside it
   };
 

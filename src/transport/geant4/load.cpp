@@ -39,7 +39,7 @@ MarkedModel load_marked_gdml(const std::filesystem::path& file, double cut) {
   const GdmlOutline outline(file);
   const Hush hush;
   Session& session = Session::instance();
-  MarkedModel marked;
+  MarkedModel marked{.digest = outline.digest()};
   Model& model = marked.model;
   try {
     ImportedGeometry imported = import_geometry(session.read(file));

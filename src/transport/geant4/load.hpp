@@ -17,6 +17,7 @@ Model load_gdml(const std::filesystem::path& file, double cut = default_cut);
 struct MarkedModel {
   Model model;
   std::vector<bool> sensitive;  ///< by label: whether the file gives it the auxiliary SensDet
+  std::string digest;           ///< of the file's contents
 };
 
 /// The same, for a run with hits.

@@ -71,9 +71,7 @@ class RootTables final : public TableFile {
       }
       tree->set_basket_size(basket_bytes);
     }
-    if (tree->entries() + table.rows() > most_rows)
-      throw InputError(
-          "a ROOT file holds 2^31 - 1 hits at most; use --hits-format hdf5, or fewer events");
+    check_root_rows(tree->entries() + table.rows());
     for (std::size_t row = 0; row < table.rows(); ++row) {
       for (std::size_t i = 0; i < columns.size(); ++i) setters[i](columns[i], row);
       check(tree->add_row());
@@ -109,6 +107,12 @@ class RootTables final : public TableFile {
 };
 
 }  // namespace
+
+void check_root_rows(uint64_t rows) {
+  if (rows <= most_rows) return;
+  throw InputError(
+      "a ROOT file holds 2^31 - 1 hits at most; use --hits-format hdf5, or fewer events");
+}
 
 std::unique_ptr<TableFile> root_tables(const std::filesystem::path& file) {
   return std::make_unique<RootTables>(file);

@@ -4,6 +4,7 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <bit>
 #include <memory>
 
 #include "core/trace/scope.hpp"
@@ -55,6 +56,20 @@ class Sieve {
   Navigator navigator_;
 };
 
+void add_to_digest(const GeneratedEvent& event, uint64_t& digest) {
+  const auto add = [&](double value) {
+    digest = (std::rotl(digest, 29) ^ std::bit_cast<uint64_t>(value)) * 0x9e3779b97f4a7c15U + 1;
+  };
+  add(static_cast<double>(event.number));
+  for (const FinalParticle& particle : event.particles) {
+    for (const Vec3d v : {particle.momentum, particle.position}) {
+      for (const double value : {v.x, v.y, v.z}) add(value);
+    }
+    add(particle.pdg);
+    add(particle.time);
+  }
+}
+
 std::string left_out(const Count& count, std::string_view what) {
   return fmt::format("left out {} particle{} with {:.6g} MeV {}", count.particles,
                      count.particles == 1 ? "" : "s", count.energy, what);
@@ -102,6 +117,7 @@ PrimaryCensus survey_primaries(const std::filesystem::path& file, const Model& m
   while (census.events.size() < events.value_or(max_events)) {
     const std::optional<GeneratedEvent> event = reader.next();
     if (!event) break;
+    add_to_digest(*event, census.digest);
     double energy = 0;
     double annihilation = 0;
     for (const FinalParticle& particle : event->particles) {

@@ -34,6 +34,7 @@ struct PrimaryCensus {
   double mean_energy = 0;  ///< of the events
   double most_energy = 0;  ///< that one event can leave, with its positrons' annihilation
   std::optional<Primary> first;
+  uint64_t digest = 0;  ///< of the events' numbers and final particles
 
   [[nodiscard]] std::vector<std::string> warnings() const;
 };

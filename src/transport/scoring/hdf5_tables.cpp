@@ -12,7 +12,7 @@ void append_column(HighFive::Group& group, const Column& column, const std::vect
   if (!group.exist(column.name)) {
     // The first rows tell a small table from one that will go on.
     HighFive::DataSetCreateProps layout;
-    layout.add(HighFive::Chunking(std::clamp<hsize_t>(values.size(), 1, 1U << 16U)));
+    layout.add(HighFive::Chunking(std::clamp<hsize_t>(values.size(), 1, rows_at_once)));
     const HighFive::DataSpace space({0}, {HighFive::DataSpace::UNLIMITED});
     group.createDataSet<T>(column.name, space, layout).createAttribute("units", column.units);
   }
@@ -58,7 +58,36 @@ class Hdf5Tables final : public TableFile {
   std::optional<HighFive::File> file_;
 };
 
+class Hdf5Source final : public TableSource {
+ public:
+  explicit Hdf5Source(HighFive::Group group) : group_(std::move(group)) {}
+
+  bool read(uint64_t first, std::size_t count, Table& table) override {
+    const HighFive::SilenceHDF5 errors_are_thrown;
+    try {
+      return table.add_rows(count, [&](const std::string& name, auto values) {
+        group_.getDataSet(name).select({first}, {count}).read_raw(values.data());
+        return true;
+      });
+    } catch (const HighFive::Exception&) {
+      return false;
+    }
+  }
+
+ private:
+  HighFive::Group group_;
+};
+
 }  // namespace
+
+std::unique_ptr<TableSource> hdf5_source(const std::filesystem::path& file, const Table& like) {
+  const HighFive::SilenceHDF5 errors_are_thrown;
+  try {
+    return std::make_unique<Hdf5Source>(HighFive::File(file.string()).getGroup(like.name()));
+  } catch (const HighFive::Exception&) {
+    return nullptr;
+  }
+}
 
 std::unique_ptr<TableFile> hdf5_tables(const std::filesystem::path& file) {
   return std::make_unique<Hdf5Tables>(file);

@@ -12,7 +12,6 @@ namespace tercet::transport {
 namespace {
 
 constexpr int32_t schema = 1;
-constexpr std::size_t rows_at_once = 1U << 16U;
 constexpr uint32_t records_at_once = 1U << 18U;
 constexpr int32_t no_copy = -1;
 

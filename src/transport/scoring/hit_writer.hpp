@@ -15,7 +15,11 @@ class HitWriter {
   /// As a HarvestSink.
   void add(std::span<const Primary> primaries, const Harvest& harvest);
 
-  /// Returns the number of hits.
+  /// Hands the file the rows that are waiting.
+  void flush();
+  [[nodiscard]] const Table& columns() const { return hits_; }
+
+  /// Returns the number of hits that it has written.
   uint64_t close();
 
  private:
@@ -43,7 +47,6 @@ class HitWriter {
   void add_cell(const CellDeposit& cell);
   void add_shower(uint32_t event, std::span<const Record> records);
   void add_step(const Lineage& track, const Record& start, const Record& end);
-  void flush();
 
   const Model* model_;
   const Recording* recording_;
@@ -54,7 +57,7 @@ class HitWriter {
   PlaceNumbers numbers_;
   Address address_;  ///< of the last hit
   Numbering numbering_;
-  Table hits_{"hits"};
+  Table hits_{hits_table};
   uint64_t written_ = 0;
 };
 

@@ -4,6 +4,7 @@
 #include <stdexcept>
 
 #include "core/io/summary.hpp"
+#include "core/io/text.hpp"
 
 namespace tercet::transport {
 namespace {
@@ -81,8 +82,7 @@ Json hit_inputs(const HitRecord& hits) {
           {"birks", birks}};
 }
 
-Json inputs(const RunRecord& record, const Results& results) {
-  const Settings& settings = results.settings;
+Json inputs(const RunRecord& record, const Settings& settings) {
   const Gun& gun = settings.gun;
   const DepthAxis depth = settings.depth.value_or(DepthAxis{});
   Json all{{"geometry", std::filesystem::absolute(record.geometry).string()},
@@ -100,8 +100,8 @@ Json inputs(const RunRecord& record, const Results& results) {
            {"woodcock", settings.woodcock ? "auto" : "off"},
            {"track_order", name_of(settings.track_order)},
            {"queue_size", settings.queue_size}};
-  if (results.primaries) {
-    all["primaries"] = std::filesystem::absolute(results.primaries->file).string();
+  if (!record.primaries.empty()) {
+    all["primaries"] = std::filesystem::absolute(record.primaries).string();
     all["depth_from"] = {{"position", all["position"]}, {"direction", all["direction"]}};
     for (const char* key : {"particle", "energy", "position", "direction"}) all[key] = nullptr;
   }
@@ -116,7 +116,31 @@ Json woodcock_volumes(const Model& model, const Settings& settings) {
   return names;
 }
 
+std::string digest_of(const FieldMap& map) {
+  constexpr std::size_t piece = 1U << 16U;
+  std::string text;
+  for (const FieldPoint& point : map.points) {
+    text.append(reinterpret_cast<const char*>(&point.tesla), sizeof point.tesla);
+    if (text.size() > piece) text = digest(text);
+  }
+  return digest(text);
+}
+
 }  // namespace
+
+Json physics_of(const Model& model, const RunRecord& record, const Settings& settings) {
+  Json physics = inputs(record, settings);
+  for (const char* key : {"events", "track_order", "queue_size"}) physics.erase(key);
+  physics["geometry"] = {{"contents", record.geometry_digest}};
+  if (!record.field_map.empty()) {
+    physics["field_map"].erase("file");
+    physics["field_map"]["contents"] = digest_of(settings.maps->maps.front());
+  }
+  if (!record.primaries.empty()) physics["primaries"] = "a file";
+  if (record.hits) physics["sensitive"] = record.hits->volumes;
+  physics["geant4_version"] = model.geant4_version;
+  return physics;
+}
 
 void write_summary(const std::filesystem::path& file, const Model& model, const RunRecord& record,
                    const Results& results) {
@@ -127,7 +151,7 @@ void write_summary(const std::filesystem::path& file, const Model& model, const 
   Json summary{
       {"geant4_version", model.geant4_version},
       {"units", {{"energy", "MeV"}, {"length", "mm"}, {"field", "T"}, {"time", "s"}}},
-      {"inputs", inputs(record, results)},
+      {"inputs", inputs(record, results.settings)},
       {"device", json_of(record.device)},
       {"timings",
        {{"setup", record.setup_seconds},

@@ -28,7 +28,12 @@ struct RunRecord {
   Appendix appendix;
   std::filesystem::path field_map;  ///< empty if there is none
   std::optional<HitRecord> hits;
+  std::filesystem::path primaries;  ///< empty for the gun
+  std::string geometry_digest;
 };
+
+/// What a resumed run must have in common with the earlier one, but for its primaries' contents.
+Json physics_of(const Model& model, const RunRecord& record, const Settings& settings);
 
 void write_summary(const std::filesystem::path& file, const Model& model, const RunRecord& record,
                    const Results& results);

@@ -4,11 +4,16 @@
 #include <cstdint>
 #include <filesystem>
 #include <memory>
+#include <span>
 #include <string>
 #include <variant>
 #include <vector>
 
 namespace tercet::transport {
+
+/// How many are gathered before they are written.
+inline constexpr std::size_t rows_at_once = 1U << 16U;
+inline constexpr const char* hits_table = "hits";
 
 struct Column {
   std::string name, units;
@@ -30,6 +35,24 @@ class Table {
   template <class... T>
   void put(const T&... values) {
     (std::get<std::vector<T>>(columns_[cells_++ % columns_.size()].values).push_back(values), ...);
+  }
+
+  /// Has `fill(name, span)` give so many more values to each column of numbers, while it succeeds.
+  template <class Fill>
+  bool add_rows(std::size_t count, const Fill& fill) {
+    cells_ += count * columns_.size();
+    for (Column& column : columns_) {
+      const auto extend = [&]<class T>(std::vector<T>& values) {
+        values.resize(values.size() + count);
+        if constexpr (std::is_arithmetic_v<T>) {
+          return fill(column.name, std::span(values).last(count));
+        } else {
+          return true;
+        }
+      };
+      if (!std::visit(extend, column.values)) return false;
+    }
+    return true;
   }
 
   /// Keeps the columns.
@@ -59,7 +82,27 @@ class TableFile {
   virtual void close(const Table& about) = 0;
 };
 
+/// One table of a closed TableFile.
+class TableSource {
+ public:
+  virtual ~TableSource() = default;
+
+  /// Adds rows to `table`, which names the columns. Returns false if the file lacks some.
+  virtual bool read(uint64_t first, std::size_t count, Table& table) = 0;
+};
+
+struct TableFormat {
+  std::unique_ptr<TableFile> (*create)(const std::filesystem::path& file);
+  /// Null if the file cannot be read, or has no table of that name.
+  std::unique_ptr<TableSource> (*open)(const std::filesystem::path& file, const Table& like);
+  /// Throws an InputError if a table cannot have so many.
+  void (*check_rows)(uint64_t rows);
+};
+
 /// A table is a group with a data set for each column, and `about` is the root's attributes.
 std::unique_ptr<TableFile> hdf5_tables(const std::filesystem::path& file);
+std::unique_ptr<TableSource> hdf5_source(const std::filesystem::path& file, const Table& like);
+
+inline constexpr TableFormat hdf5_format{hdf5_tables, hdf5_source, [](uint64_t) {}};
 
 }  // namespace tercet::transport

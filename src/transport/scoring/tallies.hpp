@@ -24,4 +24,16 @@ struct Tallies {
   void add(const Tallies& other);
 };
 
+/// The same as plain numbers, for other ranks and for checkpoints. All merge by their sum, but for
+/// the examples, which keep the greatest.
+struct TallyWords {
+  std::vector<int64_t> by_label, by_depth;
+  std::vector<int64_t> kills;  ///< each one's count and energy
+  std::vector<int64_t> effort;
+  std::vector<uint64_t> examples;
+};
+
+TallyWords words_of(const Tallies& tallies);
+Tallies tallies_of(TallyWords words);
+
 }  // namespace tercet::transport

@@ -109,6 +109,12 @@ void Pipeline::run(uint32_t first, uint32_t count, const std::function<void(uint
   schedule_.feed_rate /= 2;
 }
 
+void Pipeline::launch_no_more() {
+  if (schedule_.end_event == schedule_.next_event) return;
+  schedule_.end_event = schedule_.next_event;
+  memory_->copy(work_.schedule, &schedule_, 1);
+}
+
 void Pipeline::read_events(uint32_t first, std::span<EventTally> events) {
   const Scorer& scorer = work_.world.scorer;
   const std::size_t start = first & scorer.event_mask;

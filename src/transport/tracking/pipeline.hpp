@@ -33,6 +33,8 @@ class Pipeline {
   /// Follows `count` primaries from `first` to their end. `launched` hears how many more have
   /// started.
   void run(uint32_t first, uint32_t count, const std::function<void(uint32_t)>& launched);
+  /// For `launched` to call: the run ends with the primaries that have started.
+  void launch_no_more();
 
   /// The tallies of the last run's events, from `first` on.
   void read_events(uint32_t first, std::span<EventTally> events);
