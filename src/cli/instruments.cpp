@@ -105,6 +105,17 @@ Appendix Instruments::appendix() {
   };
 }
 
+Appendix Instruments::marked_appendix() {
+  return [this](Json& summary) {
+    checkpoints_.mark(summary);
+    appendix()(summary);
+  };
+}
+
+void Instruments::finish() {
+  if (session_) session_->finish();
+}
+
 void Instruments::print_profile() const {
   if (!profile_.is_null()) std::fputs(trace::report(profile_).c_str(), stdout);
 }

@@ -24,8 +24,12 @@ class Instruments {
 
   /// For the summary, while this lives.
   [[nodiscard]] Appendix appendix();
+  /// The same, with the mark by which a resumed run knows its own results.
+  [[nodiscard]] Appendix marked_appendix();
   /// Prints the profile that the summary got, if there is one.
   void print_profile() const;
+  /// Merges the ranks' traces. Every rank calls it before it throws for a stop that all share.
+  void finish();
 
  private:
   const Options& options_;

@@ -61,10 +61,12 @@ void run_plasma(const Request& request, const Options& options, const Tuner* tun
   Instruments instruments(options, plan.device, "plasma");
   instruments.checkpoints().open(options.output_folder());
   plan.tile = tile_of(instruments.choose(tuning_problem(plan), {}));
-  plan.appendix = instruments.appendix();
+  plan.appendix = instruments.marked_appendix();
   const Outcome outcome = run(plan, options.output_folder(), tell, &instruments.checkpoints());
   std::fputs(report(plan, outcome).c_str(), stdout);
   instruments.print_profile();
+  if (outcome.status == Status::interrupted || outcome.status == Status::blow_up)
+    instruments.finish();
   if (outcome.status != Status::completed) throw std::runtime_error(outcome.message);
   fmt::print("\nWrote summary.json and plasma.nc in {}\n",
              printable(options.output_folder().string()));

@@ -14,6 +14,7 @@
 #include "transport/input/field_table.hpp"
 #include "transport/listed_run.hpp"
 #include "transport/scoring/report.hpp"
+#include "transport/sharing/stopped.hpp"
 #include "transport/tuning.hpp"
 
 namespace tercet::cli {
@@ -102,7 +103,7 @@ void run_transport(const Options& options) {
   RunRecord record = record_from(options);
   const comm::Group& ranks = record.device.ranks;
   Instruments instruments(options, record.device, "transport");
-  record.appendix = instruments.appendix();
+  record.appendix = instruments.marked_appendix();
   instruments.checkpoints().open(options.output_folder());
   TransportJob job = prepare(options, asked, record);
   const tune::Choice choice =
@@ -116,7 +117,14 @@ void run_transport(const Options& options) {
   for (const auto& warning : job.model.warnings) tell("warning", warning);
   if (asked.maps) tell("field map", describe(asked.maps->maps.front()));
   tell_device(record.device);
-  Results results = run_job(job, record, files);
+  Results results = [&] {
+    try {
+      return run_job(job, record, files);
+    } catch (const Stopped&) {
+      instruments.finish();
+      throw;
+    }
+  }();
   results.primaries = std::move(job.primaries);
   if (ranks.first()) {
     for (const auto& warning : kill_warnings(results)) tell("warning", warning);

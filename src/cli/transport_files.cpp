@@ -3,7 +3,6 @@
 #include "cli/console.hpp"
 #include "cli/crash_guard.hpp"
 #include "core/errors.hpp"
-#include "core/io/summary.hpp"
 #include "transport/geant4/root_tables.hpp"
 #include "transport/resume/ledger_file.hpp"
 #include "transport/scoring/arrays.hpp"
@@ -14,19 +13,7 @@ using namespace transport;
 
 namespace {
 
-/// Each rank reads the inputs for itself, and a node may have its own copy of a file.
-void check_agreement(const Json& physics, const comm::Group& ranks) {
-  const std::string own = json_text(physics);
-  std::string first = own;
-  ranks.broadcast(first);
-  if (first != own) {
-    const Json patch = Json::diff(Json::parse(first), Json::parse(own));
-    throw InputError(fmt::format("{}: rank {} has read other input than rank 0",
-                                 patch.at(0).at("path").get<std::string>().substr(1),
-                                 ranks.rank()));
-  }
-  ranks.wait_for_all();
-}
+constexpr std::array result_names{"summary.json", "transport.h5", "hits.h5", "hits.root"};
 
 }  // namespace
 
@@ -37,9 +24,7 @@ TransportFiles::TransportFiles(const TransportJob& job, RunRecord& record,
       path_(folder),
       checkpoints_(checkpoints),
       keeping_{&checkpoints, [this] { save(); }} {
-  const Json physics = physics_of(job.model, record, job.settings);
-  check_agreement(physics, record.device.ranks);
-  checkpoints.identify(physics);
+  checkpoints.identify(physics_of(job.model, record, job.settings));
   if (!record.device.ranks.first()) return;
   if (job.primaries) primaries_ = {job.primaries->events.size(), job.primaries->digest};
   if (record.hits) {
@@ -50,6 +35,11 @@ TransportFiles::TransportFiles(const TransportJob& job, RunRecord& record,
   }
   if (checkpoints.earlier() != nullptr) restore(*checkpoints.earlier());
   folder_.emplace(folder);
+  if (checkpoints.continues_results()) {
+    for (const char* name : result_names) folder_->resume(name);
+  } else if (writer_ && parts_->extends_file()) {
+    folder_->resume(record.hits->file());
+  }
 }
 
 /// The events that the earlier run was given have to be the same. More may follow them.
@@ -87,14 +77,10 @@ void TransportFiles::restore(const CheckpointReader& earlier) {
 
 /// An earlier run's files go to the backup together. Those that this run continues are replaced.
 void TransportFiles::publish() {
-  const auto files = {"summary.json", "transport.h5", "hits.h5", "hits.root"};
-  if (checkpoints_.owns_file()) {
-    for (const char* name : files) folder_->resume(name);
-  } else {
-    for (const char* name : files) folder_->supersede(name);
-    folder_->supersede(Checkpoints::file_name);
-    if (exists(path_ / Checkpoints::file_name)) folder_->supersede(HitParts::folder_name);
-  }
+  for (const char* name : result_names) folder_->supersede(name);
+  if (!checkpoints_.holds_file()) folder_->supersede(Checkpoints::file_name);
+  if (!checkpoints_.owns_file() && exists(path_ / Checkpoints::file_name))
+    folder_->supersede(HitParts::folder_name);
   if (const auto backup = folder_->publish())
     tell("note", "earlier results moved to " + backup->string());
 }
@@ -107,13 +93,23 @@ void TransportFiles::write_checkpoint() {
   });
 }
 
-void TransportFiles::save() {
+void TransportFiles::seal() {
   if (folder_) publish();
   if (writer_) {
     writer_->flush();
     parts_->seal();
   }
+}
+
+void TransportFiles::save() {
+  seal();
   write_checkpoint();
+}
+
+void TransportFiles::fail_after_results(const std::exception& error) const {
+  throw std::runtime_error(
+      fmt::format("the results in {} are complete, but their checkpoint is not: {}", path_.string(),
+                  error.what()));
 }
 
 void TransportFiles::write_results(const Results& results, const Stopwatch& clock) {
@@ -131,18 +127,31 @@ void TransportFiles::write_results(const Results& results, const Stopwatch& cloc
 
 void TransportFiles::finish(Results results, const Stopwatch& clock) {
   const auto lend_events = [&] { std::swap(keeping_.ledger.events, results.events); };
-  const bool has_checkpoint = checkpoints_.owns_file();
   // Joining the hits may take long, and a kill meanwhile should lose no event.
-  if (record_.hits && has_checkpoint) {
+  if (record_.hits && checkpoints_.owns_file()) {
+    seal();
     lend_events();
-    save();
+    try {
+      write_checkpoint();
+    } catch (const std::runtime_error& error) {
+      if (!folder_) throw;
+      // The other ranks are left waiting in that checkpoint, so there can be no other.
+      lend_events();
+      write_results(results, clock);
+      fail_after_results(error);
+    }
     lend_events();
   }
   if (folder_) write_results(results, clock);
-  if (has_checkpoint || checkpoints_.wanted_at_end()) {
+  if (checkpoints_.wanted_at_end()) {
     lend_events();
     if (writer_) parts_->settle();
-    write_checkpoint();
+    try {
+      write_checkpoint();
+    } catch (const std::runtime_error& error) {
+      if (!folder_) throw;
+      fail_after_results(error);
+    }
   }
   if (writer_) parts_->remove_spare_parts();
 }

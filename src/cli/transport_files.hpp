@@ -42,7 +42,9 @@ class TransportFiles {
  private:
   void restore(const CheckpointReader& earlier);
   void check_primaries(const CheckpointReader& earlier) const;
+  void seal();
   void save();
+  [[noreturn]] void fail_after_results(const std::exception& error) const;
   void write_checkpoint();
   void write_results(const transport::Results& results, const Stopwatch& clock);
   void publish();

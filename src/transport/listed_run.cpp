@@ -17,8 +17,8 @@ uint32_t most_primaries(const Device& device) { return device.gpu ? 1U << 20U : 
 
 /// About 50 ms of a thread's work, or enough to keep a GPU busy.
 BatchLimits limits_for(const Device& device) {
-  if (device.gpu) return {.least = 2e8, .most = 1e9, .untimed = 1e9, .depth = 2};
-  return {.least = 1e3, .most = 1e5, .untimed = 1e5, .depth = 2};
+  if (device.gpu) return {.least = 2e8, .most = 1e9, .untimed = 1e9, .depth = 2, .awaited = 2};
+  return {.least = 1e3, .most = 1e5, .untimed = 1e5, .depth = 2, .awaited = 2};
 }
 
 /// The records or cells of a batch. The first rank may have to hold two batches for every hand.

@@ -17,7 +17,7 @@ uint32_t most_events(const Settings& settings, const Device& device) {
 BatchLimits limits_for(const Settings& settings, const Device& device) {
   const double most = most_events(settings, device) * visits_per_event(settings.gun.energy);
   if (device.gpu) return {.least = 5e8, .most = most, .untimed = 4e9, .depth = 1};
-  return {.least = 1e3, .most = most, .untimed = most, .depth = 2};
+  return {.least = 1e3, .most = most, .untimed = most, .depth = 2, .awaited = 1};
 }
 
 class GunDeck final : public Deck {

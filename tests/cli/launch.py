@@ -6,8 +6,6 @@ import signal
 import subprocess
 import time
 
-DRAFT = ".checkpoint.h5.draft"
-
 
 def mpirun(ranks):
     """What goes before the program. It needs no ssh, and no more cores than there are."""
@@ -42,11 +40,14 @@ def stamp_of(file):
         return None
 
 
+def draft_of(process, out):
+    return out / f".checkpoint.h5.{process.pid}.draft"
+
+
 def kill_while_writing(process, out):
     """Freezes the process to see whether the draft is still there, so the kill cannot be late."""
-    draft = out / DRAFT
-    stale = stamp_of(draft)
-    while wait_until(lambda: stamp_of(draft) not in (None, stale), process):
+    draft = draft_of(process, out)
+    while wait_until(draft.exists, process):
         process.send_signal(signal.SIGSTOP)
         os.waitid(os.P_PID, process.pid, os.WSTOPPED | os.WEXITED | os.WNOWAIT)
         process.send_signal(signal.SIGKILL if draft.exists() else signal.SIGCONT)
@@ -74,10 +75,11 @@ def killed_runs(test, line_for, folder, seconds, seed):
                 break
             delay *= 0.7  # the machine is quicker than it was
         test.assertEqual(process.returncode, -signal.SIGKILL)
-        test.assertTrue(number % 4 != 0 or (out / DRAFT).exists())
+        test.assertTrue(number % 4 != 0 or draft_of(process, out).exists())
         resumed += (out / "checkpoint.h5").exists()
         with started([*line_for(out), "--resume"], folder) as process:
             stderr = process.communicate()[1]
         test.assertEqual(process.returncode, 0, stderr)
+        test.assertEqual(list(out.glob(".checkpoint*")), [])
         yield out
     test.assertGreaterEqual(resumed, 5, "too few kills came after a checkpoint")

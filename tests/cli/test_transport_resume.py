@@ -194,6 +194,47 @@ class Resume(RunsTest):
         self.assertEqual(files_in(self.folder / "out/backup-1"), stopped)
         self.assertEqual(json.loads(files_in(self.folder / "out")["summary.json"])["events"], 5)
 
+    def test_results_of_a_run_that_finished_meanwhile_are_backed_up(self) -> None:
+        out = self.folder / "out"
+        with started(shower("out", events=10**6, **OFTEN), self.folder) as process:
+            self.addCleanup(process.kill)
+            self.assertTrue(wait_until((out / "checkpoint.h5").exists, process))
+            process.send_signal(signal.SIGSTOP)
+            self.succeed(shower("out", events=5, seed=2))
+            other = {name: (out / name).read_bytes() for name in ("summary.json", "checkpoint.h5")}
+            process.send_signal(signal.SIGCONT)
+            process.terminate()
+            process.communicate(timeout=60)
+        for name, contents in other.items():
+            self.assertIn(contents, [file.read_bytes() for file in out.glob(f"backup-*/{name}")])
+
+    def test_results_of_other_physics_are_backed_up_on_resuming(self) -> None:
+        out = self.folder / "out"
+        for seed in (1, 2):
+            self.succeed(shower("out", events=5, seed=seed))
+        other = (out / "summary.json").read_bytes()
+        shutil.copy(out / "backup-1/checkpoint.h5", out)
+        self.succeed(resumed("out", events=6, seed=1))
+        self.assertEqual((out / "backup-2/summary.json").read_bytes(), other)
+
+    def test_results_outlast_a_last_checkpoint_that_does_not_fit(self) -> None:
+        run = {"depth": "1000,0,400", **CELLS}  # the bins make the checkpoint the largest file
+        self.succeed(shower("whole", events=5, **run))
+        sizes = {name: len(data) for name, data in files_in(self.folder / "whole").items()}
+        blocks = (sizes["checkpoint.h5"] - 1) // 512
+        limited = ["/bin/sh", "-c", f'trap "" XFSZ; ulimit -f {blocks}; exec "$@"', "sh"]
+        self.assert_fails([*limited, *shower("out", events=5, **run)], 1, "are complete")
+        self.assertEqual(outputs(self.folder / "out"), outputs(self.folder / "whole"))
+
+        self.succeed(shower("longer", events=3, **run))
+        self.assert_fails([*limited, *resumed("longer", events=5, **run)], 1, "are complete")
+        self.assertEqual(outputs(self.folder / "longer"), outputs(self.folder / "whole"))
+
+    def test_a_stopped_run_has_the_trace_of_every_rank(self) -> None:
+        line = shower("out", 2, events=10**6, time_limit="1ms", trace="run.pftrace")
+        self.assert_fails(line, 1, "time limit")
+        self.assertIn(b"transport, rank 1", (self.folder / "run.pftrace").read_bytes())
+
 
 if __name__ == "__main__":
     unittest.main()

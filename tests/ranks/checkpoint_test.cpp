@@ -96,6 +96,53 @@ TEST_F(Checkpoint, OfAnotherRunMovesToABackup) {
   EXPECT_FALSE(fs::exists(folder / "backup-2"));
 }
 
+TEST_F(Checkpoint, ThatAnotherRunHasPutInItsPlaceMovesToABackup) {
+  Checkpoints one = opened({});
+  Checkpoints other = opened({});
+  save(one, 2);
+  save(other, 3);
+  save(one, 4);
+  EXPECT_EQ(CheckpointReader(folder / "backup-2/checkpoint.h5", ranks).size("squares"), 3U);
+}
+
+TEST_F(Checkpoint, IsWantedAtTheEndOfARunThatHasOne) {
+  Checkpoints run = opened({.interval = std::nullopt});
+  EXPECT_FALSE(run.wanted_at_end());
+  save(run, 2);
+  EXPECT_TRUE(run.wanted_at_end());
+  EXPECT_TRUE(opened({.resume = true, .interval = std::nullopt}).wanted_at_end());
+}
+
+TEST_F(Checkpoint, ClearsOnlyTheDraftsOfProcessesThatAreGone) {
+  const fs::path gone = folder / ".checkpoint.h5.99999999.draft";
+  const fs::path live = folder / (".checkpoint.h5." + std::to_string(getppid()) + ".draft");
+  if (ranks.first()) {
+    for (const fs::path& draft : {gone, live}) std::ofstream(draft) << "half";
+  }
+  Checkpoints run = opened({});
+  save(run, 2);
+  EXPECT_FALSE(fs::exists(gone));
+  EXPECT_TRUE(!ranks.first() || fs::exists(live));
+}
+
+TEST_F(Checkpoint, RanksThatDisagreeAreRefused) {
+  if (ranks.alone()) GTEST_SKIP();
+  const bool odd = ranks.rank() == 1;
+  const std::string physics = refusal(odd ? 0.2 : 0.1);
+  EXPECT_NE(physics.find("gas.density is 0.1 on rank 0 and 0.2 on rank 1"), std::string::npos);
+  if (odd) folder /= "other";
+  const std::string place = refusal();
+  EXPECT_NE(place.find("the output folder is"), std::string::npos) << place;
+  EXPECT_NE(place.find("TERCET_INDEPENDENT=1"), std::string::npos) << place;
+}
+
+TEST_F(Checkpoint, IsDueEarlierByTheWaitBeforeIt) {
+  Checkpoints run = opened({.time_limit = 1000});
+  EXPECT_EQ(run.due(), Due::nothing);
+  run.allow_for(950);
+  EXPECT_EQ(run.due(), Due::timeout);
+}
+
 TEST_F(Checkpoint, WithAnyByteChangedIsRefusedOrUnharmed) {
   if (!ranks.alone()) GTEST_SKIP();
   Checkpoints first = opened({});

@@ -7,9 +7,11 @@
 #include <cerrno>
 #include <cstring>
 #include <optional>
+#include <utility>
 
 #include "core/errors.hpp"
 #include "core/io/hdf5_errors.hpp"
+#include "core/io/output_folder.hpp"
 #include "core/io/summary.hpp"
 
 namespace tercet {
@@ -76,10 +78,7 @@ void sync_to_disk(const fs::path& path) {
 }
 
 struct CheckpointWriter::Draft {
-  /// The name is always the same, so that killed runs do not leave one draft each.
-  explicit Draft(const fs::path& final_name)
-      : name(final_name),
-        path(name.parent_path() / fmt::format(".{}.draft", name.filename().string())) {}
+  explicit Draft(fs::path final_name) : name(std::move(final_name)), path(draft_of(name)) {}
   Draft(const Draft&) = delete;
   Draft& operator=(const Draft&) = delete;
   ~Draft() {

@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <utility>
 
-#include "core/io/output_folder.hpp"
-#include "core/io/summary.hpp"
+#include "core/io/json_file.hpp"
+#include "core/io/text.hpp"
 #include "core/stop_signals.hpp"
 #include "core/trace/scope.hpp"
 
@@ -16,6 +16,7 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr const char* header_name = "run";
+constexpr const char* mark_key = "physics_digest";
 
 std::string brief(const Json& value) {
   constexpr std::size_t longest = 60;
@@ -24,22 +25,47 @@ std::string brief(const Json& value) {
   return text.size() > longest ? text.substr(0, longest) + "..." : text;
 }
 
+struct Difference {
+  std::string path, one, other;
+};
+
 /// A key that one side lacks counts as null, so a later version can add keys that are null unless
-/// used. Returns an empty text if there is no difference.
-std::string difference(const std::string& path, const Json& then, const Json& now) {
-  if (!then.is_object() || !now.is_object()) {
-    if (then == now) return {};
-    return fmt::format("{} was {} and is now {}", path, brief(then), brief(now));
+/// used.
+std::optional<Difference> difference(const std::string& path, const Json& one, const Json& other) {
+  if (!one.is_object() || !other.is_object()) {
+    if (one == other) return std::nullopt;
+    return Difference{path, brief(one), brief(other)};
   }
-  for (const Json* side : {&now, &then}) {
+  for (const Json* side : {&other, &one}) {
     for (const auto& item : side->items()) {
       const std::string& key = item.key();
-      std::string found = difference(path.empty() ? key : fmt::format("{}.{}", path, key),
-                                     then.value(key, Json()), now.value(key, Json()));
-      if (!found.empty()) return found;
+      auto found = difference(path.empty() ? key : fmt::format("{}.{}", path, key),
+                              one.value(key, Json()), other.value(key, Json()));
+      if (found) return found;
     }
   }
-  return {};
+  return std::nullopt;
+}
+
+template <class T>
+T of_first(T own, const comm::Group& ranks) {
+  ranks.broadcast(own);
+  return own;
+}
+
+/// Throws on every rank if any has `found` that it differs from the first.
+void require_agreement(const std::optional<Difference>& found, const comm::Group& ranks) {
+  const std::vector<int> differs = ranks.gather_everywhere(found ? 1 : 0);
+  const auto rank = static_cast<int>(std::ranges::find(differs, 1) - differs.begin());
+  if (rank == ranks.size()) return;
+  std::string text;
+  if (found) {
+    text = fmt::format("{} is {} on rank 0 and {} on rank {}", found->path, found->one,
+                       found->other, rank);
+  }
+  ranks.broadcast(text, rank);
+  throw InputError(fmt::format(
+      "the ranks share one run, but {}; TERCET_INDEPENDENT=1 runs the copies separately", text));
 }
 
 }  // namespace
@@ -53,9 +79,14 @@ Checkpoints::Checkpoints(std::string engine, const CheckpointRequest& request, D
 
 void Checkpoints::open(const fs::path& folder) {
   file_ = folder / file_name;
+  const std::string own = fs::absolute(file_).lexically_normal().parent_path().string();
+  const std::string first = of_first(own, device_.ranks);
+  require_agreement(
+      own == first ? std::nullopt : std::optional(Difference{"the output folder", first, own}),
+      device_.ranks);
   if (!request_.resume) return;
-  std::error_code ignored;
-  owns_file_ = device_.ranks.any(fs::exists(fs::symlink_status(file_, ignored)));
+  stamp_ = stamp_of(file_);
+  owns_file_ = device_.ranks.any(stamp_.has_value());
   if (!owns_file_) {
     tell_("note",
           fmt::format("there is no {}, so the run starts from the beginning", file_.string()));
@@ -68,11 +99,28 @@ void Checkpoints::open(const fs::path& folder) {
 }
 
 void Checkpoints::identify(const Json& physics) {
-  physics_ = Json::parse(json_text(physics));  // as it will be read back
+  const std::string text = json_text(physics);
+  physics_ = Json::parse(text);  // as it will be read back
+  require_agreement(difference("", Json::parse(of_first(text, device_.ranks)), physics_),
+                    device_.ranks);
   if (!earlier_) return;
-  const std::string found =
-      difference("", earlier_->note(header_name).value("physics", Json()), physics_);
-  if (!found.empty()) earlier_->refuse("it is of different physics: " + found);
+  if (const auto found =
+          difference("", earlier_->note(header_name).value("physics", Json()), physics_)) {
+    earlier_->refuse(fmt::format("it is of different physics: {} was {} and is now {}", found->path,
+                                 found->one, found->other));
+  }
+}
+
+void Checkpoints::mark(Json& summary) const { summary[mark_key] = digest(json_text(physics_)); }
+
+bool Checkpoints::continues_results() const {
+  if (!earlier_) return false;
+  try {
+    const Json summary = read_json(file_.parent_path() / "summary.json");
+    return summary.contains(mark_key) && summary[mark_key] == digest(json_text(physics_));
+  } catch (const InputError&) {
+    return false;
+  }
 }
 
 Json Checkpoints::earlier_tuning() const {
@@ -86,7 +134,8 @@ bool Checkpoints::near_limit() const {
   if (!request_.time_limit) return false;
   // Until one has been written, nothing says how long that takes.
   const double spare = std::min(0.05 * *request_.time_limit, 300.0);
-  return clock_.seconds() + 1.5 * longest_gap_ + 2 * longest_write_ + spare >= *request_.time_limit;
+  const double needed = 1.5 * longest_gap_ + 1.2 * longest_wait_ + 2 * longest_write_;
+  return clock_.seconds() + needed + spare >= *request_.time_limit;
 }
 
 Checkpoints::Due Checkpoints::due_here() {
@@ -110,6 +159,7 @@ void Checkpoints::write(const std::function<void(CheckpointWriter&)>& save) {
   const trace::Scope scope("write checkpoint");
   const double began = clock_.seconds();
   earlier_.reset();
+  if (device_.ranks.first()) remove_abandoned_drafts(fs::absolute(file_).parent_path());
   CheckpointWriter writer(file_, device_.ranks);
   writer.note(header_name, {{"engine", engine_},
                             {"version", TERCET_VERSION},
@@ -118,13 +168,14 @@ void Checkpoints::write(const std::function<void(CheckpointWriter&)>& save) {
                             {"tuning", tuning_},
                             {"physics", physics_}});
   save(writer);
-  const bool anothers = !std::exchange(owns_file_, true) && fs::exists(fs::symlink_status(file_));
-  if (anothers && device_.ranks.first()) {
+  if (device_.ranks.first() && stamp_of(file_) && !holds_file()) {
     const fs::path backup = create_backup_folder(file_.parent_path());
     fs::rename(file_, backup / file_name);
     tell_("note", "an earlier run's checkpoint moved to " + backup.string());
   }
   writer.commit();
+  owns_file_ = true;
+  stamp_ = stamp_of(file_);
   written_at_ = clock_.seconds();
   asked_at_ = written_at_;
   longest_write_ = std::max(longest_write_, written_at_ - began);

@@ -1,6 +1,7 @@
 #include "core/io/output_folder.hpp"
 
 #include <fmt/format.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <cerrno>
@@ -51,15 +52,26 @@ fs::path draft_of(const fs::path& file) {
   return file.parent_path() / fmt::format(".{}.{}.draft", file.filename().string(), getpid());
 }
 
+void remove_abandoned_drafts(const fs::path& folder) {
+  std::error_code ignored;
+  for (const auto& entry : fs::directory_iterator(folder, ignored)) {
+    if (is_abandoned(entry.path())) fs::remove(entry.path(), ignored);
+  }
+}
+
+std::optional<FileStamp> stamp_of(const fs::path& file) {
+  struct stat status{};
+  if (lstat(file.c_str(), &status) != 0) return std::nullopt;
+  return FileStamp{static_cast<std::int64_t>(status.st_ino), status.st_mtim.tv_sec,
+                   status.st_mtim.tv_nsec};
+}
+
 OutputFolder::OutputFolder(fs::path folder) : folder_(std::move(folder)) {
   if (const std::error_code error = prepare_folder(folder_)) {
     throw InputError(fmt::format("--out: cannot write to the folder '{}': {}", folder_.string(),
                                  error.message()));
   }
-  std::error_code ignored;
-  for (const auto& entry : fs::directory_iterator(folder_, ignored)) {
-    if (is_abandoned(entry.path())) fs::remove(entry.path(), ignored);
-  }
+  remove_abandoned_drafts(folder_);
 }
 
 OutputFolder::~OutputFolder() {
@@ -80,12 +92,14 @@ std::optional<fs::path> OutputFolder::publish() {
   std::optional<fs::path> backup;
   superseded_.insert(names_.begin(), names_.end());
   for (const auto& name : std::exchange(superseded_, {})) {
-    if (published_.contains(name) || !fs::exists(fs::symlink_status(folder_ / name))) continue;
+    if (const auto stamp = stamp_of(folder_ / name); !stamp || stamp == own_[name]) continue;
     if (!backup) backup = create_backup_folder(folder_);
     fs::rename(folder_ / name, *backup / name);
   }
-  for (const auto& name : names_) fs::rename(draft_path(name), folder_ / name);
-  published_.merge(names_);
+  for (const auto& name : names_) {
+    fs::rename(draft_path(name), folder_ / name);
+    resume(name);
+  }
   names_.clear();
   return backup;
 }

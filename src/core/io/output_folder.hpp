@@ -1,6 +1,9 @@
 #pragma once
 
+#include <array>
+#include <cstdint>
 #include <filesystem>
+#include <map>
 #include <optional>
 #include <set>
 #include <string>
@@ -16,6 +19,14 @@ std::filesystem::path create_backup_folder(const std::filesystem::path& folder);
 
 /// A hidden name beside `file`, for writing it whole before it takes its own.
 std::filesystem::path draft_of(const std::filesystem::path& file);
+
+/// Removes the drafts of processes that are gone.
+void remove_abandoned_drafts(const std::filesystem::path& folder);
+
+/// Tells a file from another that has taken its name: its inode, and when it was last written.
+using FileStamp = std::array<std::int64_t, 3>;
+/// Nothing if there is no such file.
+std::optional<FileStamp> stamp_of(const std::filesystem::path& file);
 
 /// The folder for a run's results. New files appear together, once all are whole, and those of an
 /// earlier run then move to `backup-N/`. A run that fails leaves the earlier results in place.
@@ -34,17 +45,19 @@ class OutputFolder {
   /// Has `publish` move an earlier run's `name` to the backup, even if this run writes none.
   void supersede(const std::string& name) { superseded_.insert(name); }
 
-  /// Has `publish` replace `name` with no backup, since this run continues it.
-  void resume(const std::string& name) { published_.insert(name); }
+  /// Has `publish` replace the file that is now `name` with no backup, since this run continues it.
+  void resume(const std::string& name) { own_[name] = stamp_of(folder_ / name); }
 
-  /// Returns the backup folder, if one was needed. A file published before is only replaced.
+  /// Returns the backup folder, if one was needed. A file published before is only replaced, unless
+  /// another run has replaced it since.
   std::optional<std::filesystem::path> publish();
 
  private:
   [[nodiscard]] std::filesystem::path draft_path(const std::string& name) const;
 
   std::filesystem::path folder_;
-  std::set<std::string> names_, superseded_, published_;
+  std::set<std::string> names_, superseded_;
+  std::map<std::string, std::optional<FileStamp>> own_;
 };
 
 }  // namespace tercet

@@ -123,7 +123,10 @@ struct Session::Parts {
 
   /// Other ranks hold their packets until the end, since only the main thread may send.
   void merge() {
-    if (!ranks.first()) return ranks.send(timeline->take(), 0);
+    if (!ranks.first()) {
+      ranks.send(timeline->take(), 0);
+      return;
+    }
     for (int rank = 1; rank < ranks.size(); ++rank) {
       const auto packets = ranks.receive<std::string>(rank);
       if (timeline) write(packets);
@@ -172,10 +175,17 @@ Session::Session(const Request& request, const Device& device, Tell tell)
   parts_->collector = std::jthread(std::bind_front(&Parts::collect, parts_.get()));
 }
 
-Session::~Session() {
+Session::~Session() { close(std::uncaught_exceptions() > parts_->exceptions); }
+
+void Session::finish() {
+  close(false);
+  parts_->ranks.wait_for_all();
+}
+
+void Session::close(bool failed) {
+  if (!parts_->collector.joinable()) return;
   parts_->collector = {};
   journal::close();
-  const bool failed = std::uncaught_exceptions() > parts_->exceptions;
   parts_->drain(journal::has_stepped() || !failed);
   try {
     if (parts_->traces && !failed) parts_->merge();

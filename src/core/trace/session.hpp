@@ -34,10 +34,16 @@ class Session {
   /// An exception before the first step leaves no trace, and an earlier one in its place.
   ~Session();
 
+  /// Ends the recording and merges the trace, which an exception would leave with the first rank's
+  /// part alone. Every rank calls it, and it returns once the file is whole.
+  void finish();
+
   /// Of all work so far; it waits for a GPU. Needs `request.profile`.
   [[nodiscard]] Json profile();
 
  private:
+  void close(bool failed);
+
   struct Parts;
   std::unique_ptr<Parts> parts_;
 };

@@ -25,7 +25,8 @@ ResultsFolder::ResultsFolder(const Plan& plan, const std::filesystem::path& fold
       tell_(std::move(tell)),
       path_(folder),
       folder_(folder),
-      is_ours_(checkpoints != nullptr && checkpoints->earlier() != nullptr) {
+      is_ours_(checkpoints != nullptr && checkpoints->holds_file() &&
+               checkpoints->continues_results()) {
   if (!is_ours_) return;
   for (const char* name : {dataset_name, summary_name}) folder_.resume(name);
 }
@@ -70,7 +71,7 @@ void ResultsFolder::save(Outcome& outcome) {
   summary << summary_text(plan_, outcome);
   summary.close();
   if (!summary) throw std::runtime_error("summary.json is incomplete");
-  if (checkpoints_ == nullptr || !checkpoints_->owns_file())
+  if (checkpoints_ == nullptr || !checkpoints_->holds_file())
     folder_.supersede(Checkpoints::file_name);
   if (const auto backup = folder_.publish())
     tell_("note", "earlier results moved to " + backup->string());

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "core/progress.hpp"
 #include "core/stop_signals.hpp"
@@ -53,17 +54,18 @@ class Runner {
     } catch (const std::exception& error) {
       const bool blown_up = dynamic_cast<const BlowUp*>(&error) != nullptr;
       if (!has_begun_ || (!blown_up && !ranks_.first())) throw;
+      if (outcome_.status == Status::completed) {
+        outcome_.message =
+            fmt::format("the results in {} are complete, but their checkpoint is not: {}",
+                        path_.string(), error.what());
+      } else {
+        outcome_.message += (outcome_.message.empty() ? "" : "; ") + std::string(error.what());
+      }
       outcome_.status = blown_up ? Status::blow_up : Status::failed;
-      outcome_.message = error.what();
     }
-    if (outcome_.status == Status::running) {
-      outcome_.status = Status::completed;
-      bar_.finish();
-    }
-    bar_.clear();
     // Others may have an error to report, and would end the first while it writes.
     const bool all_are_here = outcome_.status != Status::failed;
-    if (folder_) save_at_end();
+    end();
     if (all_are_here) ranks_.wait_for_all();
     return std::move(outcome_);
   }
@@ -80,6 +82,7 @@ class Runner {
 
   void take_up(const CheckpointReader& reader) {
     place_ = restore_place(plan_, reader, tell_);
+    if (place_.drops_work) checkpoints_->keep_earlier();
     if (!ranks_.first()) return;
     restore_outcome(plan_, place_, reader, outcome_);
     for (std::size_t task = 0; task < plan_.tasks.size(); ++task) conclude_if_due(task);
@@ -99,6 +102,8 @@ class Runner {
     has_begun_ = true;
     outcome_.device_bytes = std::max(outcome_.device_bytes, simulation.device_bytes());
     outcome_.setup_seconds += setup.seconds();
+    // This moves the earlier files to the backup, and leaves no time without a checkpoint.
+    if (std::exchange(place_.drops_work, false)) write_checkpoint(simulation);
 
     const std::size_t earlier_intervals = finished() * timetable_.intervals();
     for (std::size_t sample = timetable_.next(place_.sampled[place_.task], simulation.time());
@@ -111,8 +116,10 @@ class Runner {
       bar_.update(earlier_intervals + sample);
     }
     if (checkpoints_ != nullptr && checkpoints_->wanted_at_end() &&
-        finished() == plan_.tasks.size())
+        finished() == plan_.tasks.size()) {
+      end();
       write_checkpoint(simulation);
+    }
   }
 
   /// False if the run has to stop short of `time`.
@@ -197,7 +204,15 @@ class Runner {
     outcome_.write_seconds += writing.seconds();
   }
 
-  void save_at_end() {
+  /// Writes the results with their last status, once.
+  void end() {
+    if (std::exchange(has_ended_, true)) return;
+    if (outcome_.status == Status::running) {
+      outcome_.status = Status::completed;
+      bar_.finish();
+    }
+    bar_.clear();
+    if (!folder_) return;
     if (const auto failure = folder_->try_to_save(outcome_)) {
       outcome_.status = Status::failed;
       outcome_.message += (outcome_.message.empty() ? "" : "; ") + *failure;
@@ -217,7 +232,7 @@ class Runner {
   ProgressBar bar_;
   Place place_;
   Outcome outcome_;
-  bool has_begun_ = false;
+  bool has_begun_ = false, has_ended_ = false;
   std::uint64_t batch_ = 1;  ///< in steps
 };
 

@@ -157,6 +157,7 @@ Place restore_place(const Plan& plan, const CheckpointReader& reader, const Tell
                              "will run again from the start",
                              plan.tasks[task].given.domain.wedge, sampled));
     sampled = -1;
+    place.drops_work = true;
   }
   return place;
 }

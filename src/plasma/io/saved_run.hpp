@@ -15,6 +15,7 @@ struct Place {
   std::size_t task = 0;  ///< whose simulation is under way
   /// By task, the time of the last sample. Negative if there is none.
   std::vector<double> sampled;
+  bool drops_work = false;  ///< whether a task that the checkpoint had finished starts again
 };
 
 /// The outcome is the first rank's.

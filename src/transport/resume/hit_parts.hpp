@@ -23,6 +23,8 @@ class HitParts final : public TableFile {
   void close(const Table& about) override;
 
   [[nodiscard]] uint64_t rows() const { return rows_; }
+  /// Whether it goes on from a finished file, which has to stay in its place.
+  [[nodiscard]] bool extends_file() const { return !parts_.empty() && parts_[0].is_whole_file; }
 
   /// Makes a part of the draft, and has the disk hold it.
   void seal();

@@ -7,10 +7,11 @@ namespace tercet::transport {
 
 /// The sizes of batch that suit a device, in visits.
 struct BatchLimits {
-  double least;    ///< below which it is inefficient
-  double most;     ///< for a hand of the mean speed or more
-  double untimed;  ///< the most, while a rank's speed is unknown
-  int depth;       ///< batches that a hand may hold, with the one that it is following
+  double least;     ///< below which it is inefficient
+  double most;      ///< for a hand of the mean speed or more
+  double untimed;   ///< the most, while a rank's speed is unknown
+  int depth;        ///< batches that a hand may hold, with the one that it is following
+  int awaited = 0;  ///< how many of those a checkpoint may have to wait for, to their end
 };
 
 /// Sizes batches so that all ranks finish together. It forecasts the end from their measured speeds

@@ -9,6 +9,7 @@
 
 #include "core/trace/scope.hpp"
 #include "transport/sharing/letter.hpp"
+#include "transport/sharing/stopped.hpp"
 
 namespace tercet::transport {
 namespace {
@@ -65,6 +66,7 @@ struct Desk {
   std::unique_ptr<Deck> deck;
   Balance balance;
   const Progress& progress;
+  int awaited;  ///< as in BatchLimits
   uint64_t begun = 0;
   Stopwatch clock;
 };
@@ -103,6 +105,7 @@ class Dealer : Clerk {
     for (Batch& batch : batches) {
       const auto seconds = halting_ ? std::nullopt : std::optional(batch.seconds);
       desk_.balance.returned(rank, batch.visits, seconds, desk_.clock.seconds());
+      if (checkpoints != nullptr) checkpoints->allow_for(desk_.awaited * batch.seconds);
       desk_.deck->take_back(std::move(batch));
       --away_;
     }
@@ -165,11 +168,13 @@ Tallies merged(const Tallies& own, const comm::Group& ranks) {
   return tallies_of(std::move(words));
 }
 
-[[noreturn]] void stop(Due why, const Ledger& ledger) {
-  throw std::runtime_error(fmt::format(
+[[noreturn]] void stop(Due why, const Ledger& ledger, const comm::Group& ranks) {
+  std::string message = fmt::format(
       "stopped {} after {} of {} events; the checkpoint is written, and --resume continues from it",
       why == Due::signal ? "by a signal" : "before the time limit",
-      ledger.events.size() - ledger.events_left(), ledger.events.size()));
+      ledger.events.size() - ledger.events_left(), ledger.events.size());
+  ranks.broadcast(message);
+  throw Stopped(message);
 }
 
 void follow_all(const Device& device, const Work& work, const Progress& progress,
@@ -178,7 +183,7 @@ void follow_all(const Device& device, const Work& work, const Progress& progress
   Ledger& ledger = keeping.ledger;
   const std::vector<int> hands = ranks.gather_everywhere(hands_on(device));
   Desk desk{ranks.first() ? work.deck(ledger, std::reduce(hands.begin(), hands.end())) : nullptr,
-            Balance(hands, work.limits), progress};
+            Balance(hands, work.limits), progress, work.limits.awaited};
   const double earlier = ledger.seconds;
   Crew crew(hands_on(device), [&] { return work.hand(ledger); });
   while (true) {
@@ -195,8 +200,7 @@ void follow_all(const Device& device, const Work& work, const Progress& progress
     if (due == Due::nothing) return;
     ledger.seconds = earlier + desk.clock.seconds();
     keeping.save();
-    // The first rank ends the others, which by then are waiting for its next reply.
-    if (due != Due::write && ranks.first()) stop(due, ledger);
+    if (due != Due::write) stop(due, ledger, ranks);
   }
 }
 

@@ -54,6 +54,10 @@ class Ranks(ComparingTest):
         self.ends(0, hurried)
         self.assert_identical("out", "straight")
 
+    def test_stopped_run_has_the_trace_of_every_rank(self):
+        self.error_of(1, self.on(2, "out", STRONG, options=["--time-limit=1ms", "--trace=trace"]))
+        self.assertIn(b"plasma, rank 1", (self.folder / "trace").read_bytes())
+
     def test_split_that_cannot_be_made_is_refused_with_those_that_can(self):
         error = self.error_of(2, self.on(5, "out", LINEAR))
         self.assertIn("5 ranks cannot split", error)

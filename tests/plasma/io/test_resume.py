@@ -61,6 +61,14 @@ class Stops(ComparingTest):
             self.assertEqual((self.folder / "out/checkpoint.h5").read_bytes(), before)
         self.ends(0, longer)
 
+    def test_results_outlast_a_last_checkpoint_that_does_not_fit(self):
+        brief = (TURBULENCE, *until(1), "output.planes=1", "grid.mu=8")
+        self.ends(0, self.line_to("whole", *brief))
+        blocks = ((self.folder / "whole/checkpoint.h5").stat().st_size - 1) // 512
+        limited = ["/bin/sh", "-c", f'trap "" XFSZ; ulimit -f {blocks}; exec "$@"', "sh"]
+        self.assertIn("are complete", self.ends(1, [*limited, *self.line_to("out", *brief)]).stderr)
+        self.assertEqual(results_in(self.folder / "out"), results_in(self.folder / "whole"))
+
     def test_new_run_backs_up_the_checkpoint_with_its_results(self):
         self.ends(0, self.line_to("out", TURBULENCE, *until(1)))
         earlier = contents_of(self.folder / "out")
@@ -83,6 +91,27 @@ class Changes(ComparingTest):
                     del expected["delta_f"]
                 for key, values in expected.items():
                     np.testing.assert_array_equal(found[key], values, key)
+
+    def test_modes_that_start_again_are_backed_up(self):
+        out = self.folder / "out"
+        self.ends(0, self.line_to(out, LINEAR, *until(1)))
+        earlier = contents_of(out)
+        self.ends(1, self.line_to(out, LINEAR, *until(2), options=[*RESUME, "--time-limit=1ms"]))
+        for path, contents in earlier.items():
+            self.assertEqual((out / "backup-1" / path.name).read_bytes(), contents)
+        self.assertIn(
+            "resuming", self.ends(0, self.line_to(out, LINEAR, *until(2), options=RESUME)).stderr
+        )
+        self.assertFalse((out / "backup-2").exists())
+
+    def test_results_of_other_physics_are_backed_up(self):
+        out = self.folder / "out"
+        self.ends(0, self.line_to(out, TURBULENCE, *until(1)))
+        self.ends(0, self.line_to(out, LINEAR, *until(1)))
+        other = (out / "plasma.nc").read_bytes()
+        shutil.copy(out / "backup-1/checkpoint.h5", out)
+        self.ends(0, self.line_to(out, TURBULENCE, *until(1), options=RESUME))
+        self.assertEqual((out / "backup-2/plasma.nc").read_bytes(), other)
 
     def test_interval_can_change(self):
         self.ends(0, self.line_to("out", TURBULENCE, *until(1)))
