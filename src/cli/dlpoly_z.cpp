@@ -25,35 +25,6 @@ constexpr const char* usage =
     "  -V, --version\n"
     "  --name=value         an option of `tercet md`, such as --device=cpu\n";
 
-struct Launcher {
-  const char* rank;
-  const char* size;
-};
-
-/// Slurm is last, because ranks that mpirun starts inside a job inherit its variables.
-constexpr std::array launchers{Launcher{"OMPI_COMM_WORLD_RANK", "OMPI_COMM_WORLD_SIZE"},
-                               Launcher{"MV2_COMM_WORLD_RANK", "MV2_COMM_WORLD_SIZE"},
-                               Launcher{"PMI_RANK", "PMI_SIZE"},
-                               Launcher{"PALS_RANKID", "PALS_LOCAL_SIZE"},
-                               Launcher{"PMIX_RANK", "SLURM_STEP_NUM_TASKS"},
-                               Launcher{"SLURM_PROCID", "SLURM_STEP_NUM_TASKS"}};
-
-bool is_first_rank() {
-  for (const Launcher& launcher : launchers) {
-    const char* const rank = std::getenv(launcher.rank);
-    if (rank == nullptr) continue;
-    if (std::strtol(rank, nullptr, 10) > 0) return false;
-    const char* const size = std::getenv(launcher.size);
-    if (size != nullptr && std::strtol(size, nullptr, 10) > 1) {
-      std::fputs(
-          "note: Tercet does not use MPI, so rank 0 runs alone; give it all the cores or a GPU\n",
-          stderr);
-    }
-    break;
-  }
-  return true;
-}
-
 /// dlpoly-py can pass a flag and its value as one word.
 std::vector<std::string> words_of(int argc, char** argv) {
   std::vector<std::string> words;
@@ -101,7 +72,6 @@ void become(std::vector<std::string> command) {
 }
 
 int run(const char* program, const std::vector<std::string>& words) {
-  if (!is_first_rank()) return 0;
   for (const std::string& word : words) {
     if (word == "-h" || word == "--help") {
       std::printf("Usage: %s %s", program, usage);

@@ -1,4 +1,5 @@
 #include <CLI/CLI.hpp>
+#include <algorithm>
 #include <cstdio>
 #include <cstdlib>
 #include <new>
@@ -51,6 +52,8 @@ int main(int argc, char** argv) {
   std::string message;
   try {
     StopSignals::hold_requests();
+    const auto asks_for_self_halo = [](std::string_view word) { return word == "--self-halo"; };
+    comm::join_world(std::any_of(argv, argv + argc, asks_for_self_halo));
     // The first rank speaks for all. Another may still have to report its own error.
     if (!comm::world().first() && std::freopen("/dev/null", "w", stdout) == nullptr)
       throw std::runtime_error("cannot open /dev/null");

@@ -76,6 +76,7 @@ void tune_md(const output::RunRequest& request, const Options& options, const Tu
 void run_md(output::RunRequest request, const Options& options) {
   Instruments instruments(options, request.device, "md");
   request.appendix = instruments.appendix();
+  request.checkpoints = &instruments.checkpoints();
   request.adjust = [&](dlpoly::Job& job) {
     const tune::Problem problem = tuning_problem(job.system, job.settings, request.device);
     job.settings = with_choice(job.settings, instruments.choose(problem, given_values(request)));

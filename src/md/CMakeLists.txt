@@ -1,7 +1,10 @@
 add_library(
   tercet_md STATIC
+  cargo.cpp
   cpu_backend.cpp
   diagnosis.cpp
+  domain/grid.cpp
+  domain/links.cpp
   ewald/mesh.cpp
   ewald/transforms_cpu.cpp
   forces/bonded_topology.cpp
@@ -15,9 +18,10 @@ add_library(
   model.cpp
   neighbors/build_list_cpu.cpp
   neighbors/layout.cpp
+  residents.cpp
   simulation.cpp
-  tuning.cpp
-  workspace.cpp)
+  snapshot.cpp
+  tuning.cpp)
 target_link_libraries(
   tercet_md
   PUBLIC tercet_core

@@ -3,6 +3,8 @@
 #include <memory>
 
 #include "core/device/device.hpp"
+#include "core/device/memory.hpp"
+#include "md/integrate/rules.hpp"
 #include "md/model.hpp"
 #include "md/neighbors/layout.hpp"
 #include "md/state.hpp"
@@ -24,6 +26,7 @@ struct StepPlan {
 };
 
 /// A simulation's state and stages, on one device and in one precision. Stages are only queued.
+/// Every rank makes each call.
 class Backend {
  public:
   Backend() = default;
@@ -33,11 +36,13 @@ class Backend {
 
   /// Evaluates the forces and sets the velocities of the first step.
   virtual void start(bool cap) = 0;
+  /// In place of `start`: builds the list that a saved state had.
+  virtual void resume() = 0;
   virtual void step(StepPlan plan) = 0;
   /// Evaluates the forces and energies again where the atoms are.
   virtual void measure(bool cap) = 0;
 
-  /// Waits for the queued stages.
+  /// Waits for the queued stages. The fault is the earliest on any rank.
   virtual Globals globals() = 0;
   /// True only if that is known without waiting.
   virtual bool has_faulted() = 0;
@@ -45,25 +50,42 @@ class Backend {
   /// Keeps the state, which must be sound. `go_back` returns to it, with no pair list.
   virtual void keep() = 0;
   virtual void go_back() = 0;
-  virtual void grow_list(uint32_t capacity) = 0;
+  virtual void grow_list() = 0;
+  [[nodiscard]] virtual uint32_t list_capacity() const = 0;
+  virtual Cargo cargo(const comm::Share& block) = 0;
 
   virtual void reset_displacements() = 0;
   /// Summed by type.
   virtual std::vector<double> squared_displacements() = 0;
+  /// Of the atoms that the rank has now, with these ids.
   virtual ExportReader export_frame() = 0;
+  virtual std::vector<uint32_t> ids() = 0;
   virtual void count_pairs() = 0;
   virtual std::vector<uint64_t> pair_counts() = 0;
   virtual std::vector<std::array<uint32_t, 2>> listed_pairs() = 0;
   [[nodiscard]] virtual std::size_t bytes() const = 0;
 };
 
-/// What a backend is made from. Only the model has to outlive it.
+/// What a backend is made from. The model and the layout have to outlive it.
 struct Blueprint {
   const Device& device;
   const Model& model;
-  const Origin& origin;
-  ListLayout layout;
+  const ListLayout& layout;
+  const Cargo& cargo;
+  const Globals& globals;
 };
+
+inline Rules rules_of(const Model& model, double skin) {
+  const Settings& settings = model.settings;
+  return {.ensemble = settings.ensemble,
+          .freedom = model.freedom,
+          .moving_mass = model.moving_mass,
+          .seed = settings.seed,
+          .force_cap = settings.equilibration.force_cap,
+          .limits = settings.variable_timestep.value_or(VariableTimestep{}),
+          .list_radius = settings.interactions.cutoff + skin,
+          .tail_times_volume = model.tail_times_volume};
+}
 
 template <class Real>
 std::unique_ptr<Backend> make_cpu_backend(const Blueprint& blueprint);

@@ -5,31 +5,59 @@
 namespace tercet::md {
 namespace {
 
+Vec3d position_of(const Frame& frame, uint32_t id, const comm::Group& ranks) {
+  const uint32_t own = id - frame.first_atom;
+  Vec3d position = own < frame.positions.size() ? frame.positions[own] : Vec3d{};
+  ranks.reduce(std::span(&position.x, 3));
+  return position;
+}
+
 /// Such as "it is 0.4 Å from atom 7 (OW)", for the nearest atom that is not excluded.
-std::string nearest_to(const Model& model, const Frame& frame, uint32_t atom) {
+std::string nearest_to(const Model& model, const Frame& frame, uint32_t id,
+                       const comm::Group& ranks) {
   const Cell cell = make_cell(frame.cell, model.boundary);
-  const Slice excluded = model.site(atom).exclusions;
+  const Slice excluded = model.site(id).exclusions;
   const auto first = model.topology.exclusions.begin() + excluded.first;
-  double least = infinity;
-  uint32_t nearest = atom;
-  for (uint32_t other = 0; other < model.atoms(); ++other) {
-    const double distance = norm(cell.wrapped(frame.positions[other] - frame.positions[atom]));
-    if (other == atom || distance >= least ||
-        std::binary_search(first, first + excluded.count, static_cast<int32_t>(other - atom))) {
-      continue;
+  const Vec3d centre = position_of(frame, id, ranks);
+  struct Found {
+    double distance;
+    uint32_t id;
+  } nearest{infinity, id};
+  for (uint32_t other = frame.first_atom; const Vec3d& position : frame.positions) {
+    const double distance = norm(cell.wrapped(position - centre));
+    if (other != id && distance < nearest.distance &&
+        !std::binary_search(first, first + excluded.count, static_cast<int32_t>(other - id))) {
+      nearest = {distance, other};
     }
-    least = distance;
-    nearest = other;
+    ++other;
   }
-  if (nearest == atom) return "";
-  return fmt::format(" At step {} it was {:.3g} Å from {}.", frame.step, least,
-                     model.name_of(nearest));
+  nearest = std::ranges::min(ranks.gather_everywhere(nearest), {}, &Found::distance);
+  if (nearest.id == id) return "";
+  return fmt::format(" At step {} it was {:.3g} Å from {}.", frame.step, nearest.distance,
+                     model.name_of(nearest.id));
+}
+
+/// The far end of the longest 1-4 pair that an atom leads.
+uint32_t farthest_end(const Model& model, const Frame& frame, uint32_t id,
+                      const comm::Group& ranks) {
+  const Cell cell = make_cell(frame.cell, model.boundary);
+  const Pattern<TermRecord<2>>& pairs = model.topology.special_pairs;
+  const uint32_t site = model.site_number(id);
+  const Vec3d from = position_of(frame, id, ranks);
+  std::pair<double, uint32_t> farthest{0, id};
+  for (uint32_t k = pairs.starts[site]; k < pairs.starts[site + 1]; ++k) {
+    const auto [sites, kind] = pairs.records[k];
+    if (!model.topology.special_pair_kinds[kind].one_four) continue;
+    const uint32_t end = id + sites[1] - site;
+    farthest = std::max(farthest, {norm(cell.wrapped(position_of(frame, end, ranks) - from)), end});
+  }
+  return farthest.second;
 }
 
 }  // namespace
 
 std::string diagnose(const Model& model, const FaultRecord& record, const Frame& frame,
-                     bool at_start) {
+                     bool at_start, const comm::Group& ranks) {
   const double cutoff = model.given_cutoff;
   const std::string cause =
       at_start
@@ -41,7 +69,7 @@ std::string diagnose(const Model& model, const FaultRecord& record, const Frame&
                                 : "");
   const auto of_atom = [&](std::string_view what) {
     return fmt::format("{} {}.{}{}", model.name_of(record.atom), what,
-                       nearest_to(model, frame, record.atom), cause);
+                       nearest_to(model, frame, record.atom, ranks), cause);
   };
   switch (record.fault) {
     case Fault::long_move:
@@ -55,10 +83,10 @@ std::string diagnose(const Model& model, const FaultRecord& record, const Frame&
                                  model.settings.constraint_iterations));
     case Fault::force_overflow: return of_atom("has a force that is infinite or too large to hold");
     case Fault::one_four: {
-      const auto [a, b] = model.topology.special_pairs[record.atom].atoms;
+      const uint32_t end = farthest_end(model, frame, record.atom, ranks);
       return fmt::format(
           "{} and {}, the ends of a dihedral, are further apart than the cutoff of {:g} Å.{}",
-          model.name_of(a), model.name_of(b), cutoff, cause);
+          model.name_of(record.atom), model.name_of(end), cutoff, cause);
     }
     case Fault::bad_cell: {
       const Vec3d widths = widths_of(frame.cell);

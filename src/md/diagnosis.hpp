@@ -6,8 +6,8 @@
 namespace tercet::md {
 
 /// What went wrong, with the atoms involved and the likely cause. `frame` is the last good step,
-/// or the start if the fault came before any step.
+/// or the start if the fault came before any step. Every rank calls this, with its block.
 std::string diagnose(const Model& model, const FaultRecord& record, const Frame& frame,
-                     bool at_start);
+                     bool at_start, const comm::Group& ranks);
 
 }  // namespace tercet::md

@@ -1,148 +1,202 @@
 #pragma once
 
-#include "md/analysis/observation.hpp"
+#include "md/analysis/observer.hpp"
+#include "md/domain/domain.hpp"
 #include "md/forces/forces.hpp"
 #include "md/integrate/integrator.hpp"
-#include "md/neighbors/neighbors.hpp"
 
 namespace tercet::md {
 
-/// The backend of both devices.
+/// The backend of both devices. On a lone rank a step needs no word from the host. With a domain
+/// the host passes the messages, and decides when the list is built.
 template <class Executor, class Real>
 class Engine final : public Backend {
  public:
   explicit Engine(const Blueprint& blueprint)
-      : model_(blueprint.model),
-        executor_(blueprint.device, model_.settings.tuning.loops),
-        memory_(executor_.new_memory()),
-        state_(make_state(*memory_, blueprint)),
-        kept_(make_spare(*memory_, state_)),
-        neighbors_(executor_, *memory_, blueprint),
-        forces_(executor_, *memory_, model_, neighbors_.list()),
-        integrator_(executor_, *memory_, blueprint, state_),
-        type_sums_(memory_->allocate<TypeSums>(passes())) {
-    histogram_.bins = model_.settings.rdf.bins;
-    histogram_.size = std::size_t{type_pair(0, count_of(model_.types))} * histogram_.bins;
-    histogram_.copies =
-        static_cast<uint32_t>(std::clamp<std::size_t>((1U << 18U) / (histogram_.size + 1), 1, 256));
-    histogram_.counts = memory_->allocate_zeros<int64_t>(histogram_.copies * histogram_.size);
+      : layout_(blueprint.layout),
+        space_(blueprint),
+        terms_(space_),
+        neighbors_(space_, blueprint),
+        forces_(space_, blueprint.device, neighbors_),
+        integrator_(space_),
+        observer_(space_),
+        kept_globals_(space_.memory->template allocate<Globals>(1)) {
+    space_.set_globals(blueprint.globals);
+    repeat_units();
+    if (space_.ranks.alone() && !blueprint.device.self_halo) {
+      terms_.repeat_bonded({});
+      kept_ = make_spare(*space_.memory, state_);
+    } else {
+      domain_.emplace(space_, blueprint);
+    }
   }
 
   void step(StepPlan plan) override {
-    const bool tally = plan.measure || model_.settings.ensemble.has_barostat();
-    executor_.repeat(plan.key(), [&] {
+    const bool tally = plan.measure || space_.model.settings.ensemble.has_barostat();
+    const auto stages = [&] {
       integrator_.drift(tally);
-      neighbors_.update(state_, plan.keep_list);
-      forces_.evaluate(state_, neighbors_.list(), tally, plan.cap);
+      if (!evaluate(plan.keep_list, tally, plan.cap)) return;
       integrator_.kick(forces_.sum(), tally, plan.cap);
       integrator_.close(plan);
-    });
+    };
+    domain_ ? stages() : executor_.repeat(plan.key(), stages);
     // Positions and velocities both ways, forces, and the number of the site.
     constexpr double bytes_per_atom = 5 * sizeof(Vec3d) + sizeof(uint32_t);
-    if (state_.body_count == 0 && !model_.has_constraints())
+    if (space_.model.bodies == 0 && !space_.model.has_constraints())
       trace::moved("drift", bytes_per_atom * state_.atoms);
   }
 
   void measure(bool cap) override {
     integrator_.stand_still();
-    neighbors_.update(state_, false);
-    forces_.evaluate(state_, neighbors_.list(), true, cap);
+    if (!evaluate(false, true, cap)) return;
     integrator_.collect(forces_.sum(), true, cap);
     integrator_.record_motion();
   }
 
   void start(bool cap) override {
     measure(cap);
-    integrator_.set_velocities(model_.settings.start.velocities);
+    integrator_.set_velocities(space_.model.settings.start.velocities);
     reset_displacements();
   }
 
+  void resume() override {
+    const Globals saved = space_.globals();
+    Globals then = saved;
+    then.now.cell = saved.list_cell;
+    then.fault = no_fault;
+    space_.set_globals(then);
+    if (domain_) {
+      redraw_domain(then.now.cell);
+    } else {
+      neighbors_.anchor(0, state_.atoms);
+    }
+    neighbors_.build(false);
+    executor_.template once<take_cell>(state_, saved.now.cell);
+    neighbors_.follow();
+  }
+
   Globals globals() override {
-    Globals copy;
-    memory_->copy(&copy, state_.globals, 1);
-    return copy;
+    Globals all = space_.globals();
+    all.fault = space_.ranks.reduced(all.fault, comm::Reduction::least);
+    return all;
   }
 
   bool has_faulted() override {
-    return executor_.peek(&state_.globals->fault, no_fault) != no_fault;
+    return domain_ ? faulted_ : executor_.peek(&state_.globals->fault, no_fault) != no_fault;
   }
 
-  void keep() override { copy(kept_, state_, false); }
-  void go_back() override { copy(state_, kept_, true); }
+  void keep() override { copy(kept_, state_, kept_globals_, state_.globals); }
 
-  void grow_list(uint32_t capacity) override {
+  void go_back() override {
+    copy(space_.state, kept_, state_.globals, kept_globals_);
+    faulted_ = has_domain_list_ = false;
+    if (domain_) repeat_units();
+  }
+
+  void grow_list() override {
     executor_.forget();
-    neighbors_.reserve(capacity);
+    neighbors_.reserve(list_capacity() + list_capacity() / 4);
   }
 
-  void reset_displacements() override {
-    const trace::Stage stage("analysis");
-    executor_.template for_each<set_origin>(state_.atoms, state_);
-  }
+  [[nodiscard]] uint32_t list_capacity() const override { return neighbors_.list().capacity; }
+  void reset_displacements() override { observer_.reset_displacements(); }
+  std::vector<double> squared_displacements() override { return observer_.squared_displacements(); }
+  ExportReader export_frame() override { return observer_.export_frame(); }
+  void count_pairs() override { observer_.count_pairs(neighbors_.list()); }
+  std::vector<uint64_t> pair_counts() override { return observer_.pair_counts(); }
+  std::vector<std::array<uint32_t, 2>> listed_pairs() override { return neighbors_.pairs(); }
+  std::vector<uint32_t> ids() override { return fetched(*space_.memory, state_.ids, state_.atoms); }
 
-  std::vector<double> squared_displacements() override {
-    const trace::Stage stage("analysis");
-    constexpr uint32_t width = std::tuple_size_v<TypeSums>;
-    for (uint32_t pass = 0; pass < passes(); ++pass) {
-      executor_.template sum<squared_displacement, store_type_sums>(
-          state_.atoms, state_, pass * width, type_sums_ + pass);
-    }
-    std::vector<double> sums(model_.types.size());
-    memory_->copy(sums.data(), reinterpret_cast<const double*>(type_sums_), sums.size());
-    return sums;
-  }
-
-  ExportReader export_frame() override {
-    const trace::Stage stage("analysis");
-    return executor_.export_array(frame_doubles * state_.atoms, [&](double* frame) {
-      executor_.template for_each<export_atom>(state_.atoms, state_, frame);
-      executor_.template for_each<export_body>(state_.body_count, state_, frame);
-    });
-  }
-
-  void count_pairs() override {
-    const trace::Stage stage("analysis");
-    executor_.template for_each<count_pairs_of<Real>>(state_.atoms, state_, neighbors_.list(),
-                                                      histogram_);
-  }
-
-  std::vector<uint64_t> pair_counts() override {
-    std::vector<int64_t> copies(histogram_.copies * histogram_.size);
-    memory_->copy(copies.data(), histogram_.counts, copies.size());
-    std::vector<uint64_t> counts(histogram_.size);
-    for (std::size_t k = 0; k < copies.size(); ++k)
-      counts[k % counts.size()] += static_cast<uint64_t>(copies[k]);
-    return counts;
-  }
-
-  std::vector<std::array<uint32_t, 2>> listed_pairs() override {
-    return neighbors_.pairs(state_.atoms);
+  Cargo cargo(const comm::Share& block) override {
+    return unload(*space_.memory, state_, block, space_.ranks);
   }
 
   [[nodiscard]] std::size_t bytes() const override {
-    return memory_->bytes_held() + neighbors_.entry_bytes();
+    return space_.memory->bytes_held() + space_.arrays.bytes();
   }
 
  private:
-  [[nodiscard]] uint32_t passes() const {
-    return static_cast<uint32_t>((model_.types.size() - 1) / std::tuple_size_v<TypeSums> + 1);
+  /// The forces at the drifted positions. False if a rank is known to have met a fault.
+  bool evaluate(bool keep_list, bool measure, bool cap) {
+    if (domain_) {
+      if (!update_domain(keep_list)) return false;
+      forces_.evaluate(domain_->ghosts, measure, cap);
+      return true;
+    }
+    {
+      const trace::Stage stage("pair list");
+      neighbors_.place(keep_list);
+      if (!keep_list) executor_.when(&state_.globals->rebuild, [&] { neighbors_.build(true); });
+    }
+    forces_.evaluate(measure, cap);
+    return true;
   }
 
-  void copy(const State& to, const State& from, bool drop_list) {
+  bool update_domain(bool keep_list) {
+    std::optional<trace::Stage> stage("pair list");
+    if (has_domain_list_) {
+      neighbors_.place(keep_list);
+      if (keep_list) return true;
+    } else {
+      executor_.template for_each<end_drift>(state_.atoms, state_);
+    }
+    const Globals own = space_.globals();
+    std::array<uint64_t, 2> votes{own.fault != no_fault, own.rebuild != 0 || !has_domain_list_};
+    space_.ranks.reduce(std::span<uint64_t>(votes));
+    faulted_ = votes[0] > 0;
+    if (faulted_ || votes[1] == 0) return !faulted_;
+    executor_.template for_each<note_listed>(state_.atoms, state_);
+    executor_.template once<note_list>(state_);
+    stage.reset();
+    redraw_domain(own.now.cell);
+    stage.emplace("pair list");
+    neighbors_.build(false);
+    return true;
+  }
+
+  /// All that comes before a new list, by the listed positions.
+  void redraw_domain(const Cell& cell) {
+    const trace::Stage stage("domains");
+    auto& ghosts = domain_->ghosts;
+    domain_->migrate();
+    domain_->choose_ghosts(cell, neighbors_.anchor(0, state_.atoms), terms_.links());
+    terms_.find_sites(state_.atoms, ghosts.count());
+    neighbors_.anchor(state_.atoms, ghosts.near());
+    repeat_units();
+    terms_.repeat_bonded(ghosts.guests());
+    const Box reach = domain_->box().widened(space_.rules.list_radius, cell);
+    neighbors_.fit(bins_over(reach, layout_.grid.divisions), ghosts.near(),
+                   ghosts.count() - ghosts.near());
+    forces_.fit(domain_->boxes(), cell);
+    has_domain_list_ = true;
+  }
+
+  void repeat_units() {
+    terms_.repeat_units();
+    integrator_.fit();
+  }
+
+  void copy(Residents& to, const Residents& from, Globals* to_globals, Globals* from_globals) {
     const trace::Stage stage("keep state");
-    executor_.template for_each<copy_mover>(state_.atoms + state_.body_count, to, from);
-    executor_.template once<copy_globals>(to, from, drop_list);
+    if (domain_) fit_residents(space_.arrays, space_.model, to, from.atoms, from.body_count);
+    executor_.template for_each<copy_mover>(from.atoms + from.body_count, to, from);
+    executor_.template once<copy_globals>(to_globals, from_globals, to_globals == state_.globals);
   }
 
-  const Model& model_;
-  Executor executor_;
-  std::unique_ptr<Memory> memory_;
-  State state_, kept_;
+  const ListLayout& layout_;
+  Workspace<Executor> space_;
+  Executor& executor_ = space_.executor;
+  const State& state_ = space_.state;
+  LocalTerms<Executor> terms_;
   Neighbors<Executor, Real> neighbors_;
   Forces<Executor, Real> forces_;
   Integrator<Executor> integrator_;
-  TypeSums* type_sums_;
-  PairCounts histogram_{};
+  Observer<Executor> observer_;
+  std::optional<Domain<Executor, Real>> domain_;
+  bool has_domain_list_ = false;
+  bool faulted_ = false;  ///< on any rank, as far as all have agreed
+  Residents kept_;
+  Globals* kept_globals_;
 };
 
 }  // namespace tercet::md

@@ -37,7 +37,7 @@ struct Cluster {
                            double distance)
       : frame(state.cell(), list.slots[cluster * cluster_size], distance) {
     for (uint32_t k = 0; k < cluster_size; ++k) {
-      const uint32_t slot = list.member(state, cluster, k);
+      const uint32_t slot = list.member(cluster, k);
       const Vec3<Real> s = places[k] = list.slots[slot].from(frame.origin);
       charges[k] = list.slots[slot].charge;
       types[k] = list.types[slot];

@@ -46,10 +46,12 @@ void check_memory(const Blueprint& blueprint) {
   const double real = settings.precision == Precision::mixed ? 4 : 8;
   const auto types = static_cast<double>(model.types.size());
   // State, its spare, one frame on its way out, and the list; then the mesh with its transforms.
-  const double needed = model.atoms() * (400 + 5. * blueprint.layout.capacity / cluster_size) +
-                        4 * real * mesh_points(settings.interactions.electrostatics) +
-                        4 * types * (types + 1) * settings.rdf.bins;
   const Device& device = blueprint.device;
+  const double shared = model.atoms * (440 + 5.7 * blueprint.layout.capacity / cluster_size) +
+                        4 * real * mesh_points(settings.interactions.electrostatics);
+  const int here = device.gpu ? 1 : device.neighbours;
+  const double needed =
+      here * (shared / device.ranks.size() + 4 * types * (types + 1) * settings.rdf.bins);
   const auto available =
       static_cast<double>(device.gpu ? device.gpu->free_bytes : host_memory_bytes());
   if (needed > available) {

@@ -2,6 +2,9 @@
 
 #include <fmt/format.h>
 
+#include <set>
+#include <tuple>
+
 #include "core/errors.hpp"
 #include "md/ewald/balance.hpp"
 #include "md/forces/bonded_topology.hpp"
@@ -34,19 +37,44 @@ std::vector<SiteRecord> sites_of(const Molecule& molecule, const Electrostatics&
   return records;
 }
 
-void add_molecule(Model& model, const Molecule& molecule, Origin& origin) {
-  Topology<Owned>& topology = model.topology;
-  const uint32_t first_atom = model.atoms();
-  auto sites = sites_of(molecule, model.settings.interactions.electrostatics);
-  add_bonded_terms(topology, molecule, first_atom, model.has_mesh(), sites);
-  model.freedom.total -= add_constraints(topology, molecule, first_atom, sites);
-  add_bodies(model, molecule, first_atom, origin);
-
-  const auto first_site = static_cast<uint32_t>(topology.sites.size());
-  topology.sites.insert(topology.sites.end(), sites.begin(), sites.end());
-  for (uint32_t copy = 0; copy < molecule.copies; ++copy) {
-    for (uint32_t k = 0; k < sites.size(); ++k) topology.site_of.push_back(first_site + k);
+void mark_units(const Molecule& molecule, std::span<SiteRecord> sites) {
+  for (uint32_t k = 0; k < sites.size(); ++k) sites[k].unit = sites[k].group;
+  for (const auto& body : molecule.rigid_bodies) {
+    const uint32_t first = std::ranges::min(body);
+    for (const uint32_t member : body) sites[member].unit = static_cast<int32_t>(first - member);
   }
+}
+
+void add_links(Topology& topology) {
+  std::set<std::tuple<uint32_t, uint32_t, bool>> links;
+  const auto unit = [&](uint32_t site) {
+    return site + static_cast<uint32_t>(topology.sites[site].unit);
+  };
+  const auto add = [&](const auto& pattern) {
+    for (const auto& [atoms, kind] : pattern.records) {
+      for (const uint32_t other : atoms) {
+        if (unit(other) != unit(atoms[0]))
+          links.insert({{atoms[0], other, true}, {other, atoms[0], false}});
+      }
+    }
+  };
+  std::apply([&](const auto&... patterns) { (add(patterns), ...); },
+             std::tie(topology.bonds, topology.special_pairs, topology.angles, topology.dihedrals,
+                      topology.inversions));
+  for (const auto& [site, other, leads] : links) topology.links.add(site, {{site, other}, leads});
+}
+
+void add_molecule(Model& model, const Molecule& molecule) {
+  Topology& topology = model.topology;
+  const uint32_t first_site = count_of(topology.sites);
+  auto sites = sites_of(molecule, model.settings.interactions.electrostatics);
+  add_bonded_terms(topology, molecule, first_site, model.has_mesh(), sites);
+  model.freedom.total -= add_constraints(topology, molecule, first_site, sites);
+  mark_units(molecule, sites);
+
+  topology.molecules.push_back({model.atoms, first_site, count_of(sites)});
+  topology.sites.insert(topology.sites.end(), sites.begin(), sites.end());
+  model.atoms += molecule.copies * count_of(sites);
   for (const SiteRecord& site : sites) {
     model.atoms_of_type[site.type] += molecule.copies;
     model.free_atoms += site.mass > 0 ? molecule.copies : 0;
@@ -94,13 +122,10 @@ void count_freedom(Model& model) {
 
 }  // namespace
 
-Model build_model(const ForceField& field, const Settings& settings, Origin& origin) {
-  const Configuration& configuration = origin.configuration;
-  const std::size_t atoms = atom_count(field);
-  if (atoms == 0 || atoms > max_atoms || atoms != configuration.positions.size()) {
-    throw InputError(fmt::format("found {} positions for {} atoms, expected one each, and 1 to {}",
-                                 configuration.positions.size(), atoms, max_atoms));
-  }
+Model build_model(const System& system, const Settings& settings, const comm::Group& ranks,
+                  Cargo& cargo) {
+  const auto& [field, configuration] = system;
+  cargo = cargo_of(system, ranks);
   Model model{.settings = settings,
               .given_cutoff = settings.interactions.cutoff,
               .boundary = configuration.boundary,
@@ -108,9 +133,20 @@ Model build_model(const ForceField& field, const Settings& settings, Origin& ori
               .atoms_of_type = std::vector<uint32_t>(field.types.size()),
               .vdw = field.vdw};
   model.settings.interactions = rebalanced(settings.interactions, settings.tuning.coulomb_reach);
-  if (configuration.velocities.size() != atoms) model.settings.start.velocities = Velocities::draw;
-  model.topology.site_of.reserve(atoms);
-  for (const Molecule& molecule : field.molecules) add_molecule(model, molecule, origin);
+  if (ranks.any(cargo.velocities.size() != cargo.positions.size()))
+    model.settings.start.velocities = Velocities::draw;
+  const Cell cell = make_cell(configuration.cell, configuration.boundary);
+  for (const Molecule& molecule : field.molecules) {
+    if (molecule.copies == 0 || molecule.sites.empty()) continue;
+    add_molecule(model, molecule);
+    add_bodies(model, molecule, cell, ranks, cargo);
+  }
+  if (model.settings.start.velocities == Velocities::draw) cargo.velocities = {};
+  if (!ranks.alone()) add_links(model.topology);
+  Terms<Pattern>::map<SharedPattern>(model.topology, [&]<class Record>(Pattern<Record>& pattern) {
+    if (!pattern.empty()) pattern.close(count_of(model.topology.sites));
+    return SharedPattern<Record>{};
+  });
   count_freedom(model);
   model.tail_times_volume = tail_times_volume(model, field);
 
@@ -129,19 +165,8 @@ Model build_model(const ForceField& field, const Settings& settings, Origin& ori
   return model;
 }
 
-std::string Model::name_of(uint32_t atom) const {
-  return fmt::format("atom {} ({})", atom + 1, types[site(atom).type]);
-}
-
-Topology<Viewed> Model::view(Memory& memory) const {
-  const Topology<Owned>& t = topology;
-  const auto share = [&](const auto&... arrays) {
-    return Topology<Viewed>{memory.share(arrays)...};
-  };
-  return share(t.site_of, t.sites, t.exclusions, t.bonds, t.special_pairs, t.angles, t.triangles,
-               t.dihedrals, t.inversions, t.bond_kinds, t.angle_kinds, t.dihedral_kinds,
-               t.inversion_kinds, t.special_pair_kinds, t.triangle_kinds, t.constraints, t.rounds,
-               t.small_groups, t.large_groups, t.bodies, t.body_members);
+std::string Model::name_of(uint32_t id) const {
+  return fmt::format("atom {} ({})", id + 1, types[site(id).type]);
 }
 
 }  // namespace tercet::md

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/device/memory.hpp"
+#include "md/cargo.hpp"
 #include "md/results.hpp"
 #include "md/topology.hpp"
 
@@ -14,7 +14,8 @@ struct Model {
   std::vector<std::string> types;
   std::vector<uint32_t> atoms_of_type;
   std::vector<Vdw> vdw;
-  Topology<Owned> topology;
+  Topology topology;
+  uint32_t atoms = 0, bodies = 0;  ///< of the whole system
   DegreesOfFreedom freedom;
   double moving_mass = 0;
   uint32_t free_atoms = 0;  ///< those that move by themselves
@@ -24,9 +25,11 @@ struct Model {
   Contribution tail_times_volume;
   std::vector<std::string> warnings;
 
-  [[nodiscard]] uint32_t atoms() const { return static_cast<uint32_t>(topology.site_of.size()); }
-  [[nodiscard]] const SiteRecord& site(uint32_t atom) const {
-    return topology.sites[topology.site_of[atom]];
+  [[nodiscard]] uint32_t site_number(uint32_t id) const {
+    return site_with(topology.molecules.data(), count_of(topology.molecules), id);
+  }
+  [[nodiscard]] const SiteRecord& site(uint32_t id) const {
+    return topology.sites[site_number(id)];
   }
   [[nodiscard]] bool has_mesh() const {
     return settings.interactions.electrostatics.method == CoulombMethod::spme;
@@ -39,17 +42,12 @@ struct Model {
     return !topology.triangles.empty() || !topology.constraints.empty();
   }
   /// Such as "atom 12 (OW)", counting from 1 as the files do.
-  [[nodiscard]] std::string name_of(uint32_t atom) const;
-  [[nodiscard]] Topology<Viewed> view(Memory& memory) const;
+  [[nodiscard]] std::string name_of(uint32_t id) const;
 };
 
-/// Where the atoms begin.
-struct Origin {
-  const Configuration& configuration;
-  std::vector<BodyState> bodies;
-};
-
-/// Fills in `origin.bodies` too, since a rigid body takes its shape from the configuration.
-Model build_model(const ForceField& field, const Settings& settings, Origin& origin);
+/// Gives `cargo` the rank's block of the configuration, with its rigid bodies, which take their
+/// shapes from it. Every rank calls this.
+Model build_model(const System& system, const Settings& settings, const comm::Group& ranks,
+                  Cargo& cargo);
 
 }  // namespace tercet::md

@@ -50,7 +50,7 @@ struct Sample {
   [[nodiscard]] double volume() const { return abs(determinant(cell)); }
 };
 
-/// The atoms after a step, in the force field's order.
+/// The atoms after a step, in the force field's order. Of several ranks, each has its block.
 struct Frame {
   uint64_t step = 0;
   double time = 0;
@@ -61,6 +61,7 @@ struct Frame {
   std::vector<Vec3d> velocities;
   std::vector<Vec3d> forces;
   std::vector<double> displacements;  ///< distances moved since `reset_displacements`
+  uint32_t first_atom = 0;
 };
 
 /// A frame that is still on the device. Any thread may call this, once, while the run goes on.

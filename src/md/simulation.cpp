@@ -6,11 +6,12 @@
 
 #include "core/errors.hpp"
 #include "core/trace/scope.hpp"
+#include "md/block.hpp"
 #include "md/diagnosis.hpp"
 #include "md/ewald/balance.hpp"
 #include "md/integrate/bath.hpp"
 #include "md/limits.hpp"
-#include "md/workspace.hpp"
+#include "md/snapshot.hpp"
 
 namespace tercet::md {
 namespace {
@@ -37,6 +38,19 @@ StepPlan plan_for(const Equilibration& equilibration, uint64_t step) {
           .rescale = due(equilibration.rescale_interval)};
 }
 
+Globals first_globals(const Model& model, const Mat3d& cell) {
+  const Settings& settings = model.settings;
+  const Thermodynamics now{make_cell(cell, model.boundary), settings.start.bath, {}};
+  return {.step = settings.start.step,
+          .time = settings.start.time,
+          .timestep = settings.timestep,
+          .now = now,
+          .before = now,
+          .stretch = scalar_matrix(1),
+          .move_times = {~uint64_t{0}, ~uint64_t{0}},
+          .fault = no_fault};
+}
+
 Contribution operator+(Contribution a, Contribution b) {
   return {a.energy + b.energy, a.virial + b.virial};
 }
@@ -45,10 +59,12 @@ Contribution operator+(Contribution a, Contribution b) {
 
 struct Simulation::Parts {
   Model model;
+  ListLayout layout;
+  comm::Group ranks;
+  comm::Share block;
   std::unique_ptr<Backend> backend;
-  double skin = 0;
-  Globals globals{};  ///< as of the last look
-  PairHistogram histogram;
+  Globals globals{};        ///< as of the last look
+  PairHistogram histogram;  ///< with the counts of earlier runs only
   Mat3d first_cell{};
   uint32_t list_lifetime = 1;
   bool has_list = false;
@@ -77,7 +93,7 @@ struct Simulation::Parts {
       if (record.fault == Fault::list_outrun) {
         list_lifetime = list_lifetime * 3 / 4;
       } else if (record.fault == Fault::list_full) {
-        backend->grow_list(static_cast<uint32_t>(~after.list_shortfall * 9 / 8));
+        backend->grow_list();
       } else {
         return record;
       }
@@ -97,6 +113,28 @@ struct Simulation::Parts {
     });
   }
 
+  void start(const Configuration& configuration) {
+    const bool cap = plan_for(model.settings.equilibration, globals.step).cap;
+    const auto fault = attempt([&] { backend->start(cap); });
+    if (!fault) return;
+    const bool whole = configuration.positions.size() == model.atoms;
+    const Frame frame{.step = globals.step,
+                      .cell = configuration.cell,
+                      .positions = configuration.positions,
+                      .first_atom = whole ? 0 : static_cast<uint32_t>(block.first)};
+    throw InputError("the run cannot start: " +
+                     diagnose(model, *fault, frame, true, whole ? comm::Group() : ranks));
+  }
+
+  /// On other ranks or with another skin, the list may need more room than it had.
+  void resume() {
+    backend->resume();
+    while (backend->globals().fault != no_fault) {
+      backend->grow_list();
+      backend->resume();
+    }
+  }
+
   /// Retakes the steps before a fault. Rounding may differ, so that one of those fails in turn.
   FaultRecord stop_before(FaultRecord record) {
     while (record.steps_taken > 1) {
@@ -109,28 +147,32 @@ struct Simulation::Parts {
   }
 };
 
-Simulation::Simulation(const System& system, const Settings& settings, const Device& device)
+Simulation::Simulation(const System& system, const Settings& settings, const Device& device,
+                       const CheckpointReader* earlier)
     : parts_(std::make_unique<Parts>()) {
   const trace::Scope scope("build model");
   Parts& parts = *parts_;
-  parts.list_lifetime = std::max(settings.tuning.list_lifetime, 1U);
   check_geometry(system.configuration,
                  rebalanced(settings.interactions, settings.tuning.coulomb_reach));
-  Origin origin{system.configuration, {}};
-  parts.model = build_model(system.field, settings, origin);
-  const Blueprint blueprint{device, parts.model, origin,
-                            lay_out_list(parts.model, system.configuration)};
-  check_memory(blueprint);
-  parts.skin = blueprint.layout.skin;
+  Snapshot from{.list_lifetime = std::max(settings.tuning.list_lifetime, 1U)};
+  parts.ranks = device.ranks;
+  parts.block = block_of(system.field, parts.ranks);
   parts.first_cell = system.configuration.cell;
+  parts.model = build_model(system, settings, parts.ranks, from.cargo);
+  parts.layout = lay_out_list(parts.model, system.configuration, from.cargo, parts.ranks);
+  from.globals = first_globals(parts.model, parts.layout.cell);
+  from.list_capacity = parts.layout.capacity;
+  const Blueprint blueprint{device, parts.model, parts.layout, from.cargo, from.globals};
+  check_memory(blueprint);
+  if (earlier != nullptr) read_snapshot(*earlier, parts.model, parts.ranks, from);
+  parts.layout.capacity = from.list_capacity;
+  parts.globals = from.globals;
+  parts.histogram = from.histogram;
+  parts.list_lifetime = from.list_lifetime;
+  parts.has_list = from.has_list;
   parts.backend = make_backend(blueprint);
-  const bool cap = plan_for(settings.equilibration, settings.start.step).cap;
-  if (const auto fault = parts.attempt([&] { parts.backend->start(cap); })) {
-    const Frame start{.step = settings.start.step,
-                      .cell = system.configuration.cell,
-                      .positions = system.configuration.positions};
-    throw InputError("the run cannot start: " + diagnose(parts.model, *fault, start, true));
-  }
+  from.cargo = {};
+  earlier != nullptr ? parts.resume() : parts.start(system.configuration);
 }
 
 Simulation::~Simulation() = default;
@@ -143,18 +185,19 @@ void Simulation::advance_to(uint64_t step, bool measure) {
     if (const auto fault = parts.take_steps(last, measure && last == step)) {
       const FaultRecord first = parts.stop_before(*fault);
       throw BlowUp(fmt::format("step {}: {}", parts.globals.step + 1,
-                               diagnose(parts.model, first, frame()(), false)));
+                               diagnose(parts.model, first, frame()(), false, parts.ranks)));
     }
   }
 }
 
 uint64_t Simulation::step() const { return parts_->globals.step; }
+double Simulation::time() const { return parts_->globals.time; }
 
 Sample Simulation::sample() {
   const Model& model = parts_->model;
   const Globals& globals = parts_->globals;
   const Tallies& tallies = globals.tallies;
-  const Rules rules = rules_of(model, parts_->skin);
+  const Rules rules = rules_of(model, skin());
   Thermodynamics now = globals.now;
   now.cell = parts_->cell();
   const double volume = now.cell.volume;
@@ -196,8 +239,7 @@ PendingFrame Simulation::frame() {
   const Globals& globals = parts_->globals;
   const Frame heading{globals.step, globals.time, globals.timestep, parts_->cell().edges,
                       globals.now.bath};
-  return [heading, atoms = std::size_t{parts_->model.atoms()},
-          read = parts_->backend->export_frame()] {
+  const auto fetch = [heading, read = parts_->backend->export_frame()](std::size_t atoms) {
     Frame frame = heading;
     std::size_t first = 0;
     for (auto* vectors : {&frame.positions, &frame.velocities, &frame.forces}) {
@@ -208,6 +250,23 @@ PendingFrame Simulation::frame() {
     read(frame.displacements.data(), first, atoms);
     return frame;
   };
+  if (parts_->ranks.alone()) return std::bind_front(fetch, parts_->model.atoms);
+
+  const std::vector<uint32_t> ids = parts_->backend->ids();
+  const BlockRoute route(ids, parts_->block, parts_->ranks);
+  const auto frame = std::make_shared<Frame>(fetch(ids.size()));
+  for (auto* vectors : {&frame->positions, &frame->velocities, &frame->forces})
+    *vectors = route(std::move(*vectors));
+  frame->displacements = route(std::move(frame->displacements));
+  frame->first_atom = static_cast<uint32_t>(parts_->block.first);
+  return [frame] { return std::move(*frame); };
+}
+
+void Simulation::save(CheckpointWriter& writer) {
+  Parts& parts = *parts_;
+  write_snapshot(writer, parts.model, parts.ranks,
+                 {parts.backend->cargo(parts.block), parts.globals, parts.backend->list_capacity(),
+                  parts.list_lifetime, parts.has_list, pair_histogram()});
 }
 
 void Simulation::reset_displacements() { parts_->backend->reset_displacements(); }
@@ -221,12 +280,17 @@ void Simulation::count_pairs() {
 }
 
 PairHistogram Simulation::pair_histogram() {
-  return {parts_->histogram.frames, parts_->histogram.volume_sum, parts_->backend->pair_counts()};
+  const PairHistogram& earlier = parts_->histogram;
+  PairHistogram all{earlier.frames, earlier.volume_sum, parts_->backend->pair_counts()};
+  for (std::size_t bin = 0; bin < earlier.counts.size(); ++bin)
+    all.counts[bin] += earlier.counts[bin];
+  return all;
 }
 
 DegreesOfFreedom Simulation::degrees_of_freedom() const { return parts_->model.freedom; }
 const std::vector<std::string>& Simulation::warnings() const { return parts_->model.warnings; }
-double Simulation::skin() const { return parts_->skin; }
+double Simulation::skin() const { return parts_->layout.skin; }
+Vec3<uint32_t> Simulation::domains() const { return parts_->layout.domains.shape; }
 uint32_t Simulation::list_lifetime() const { return parts_->list_lifetime; }
 uint64_t Simulation::list_builds() const { return parts_->globals.list_builds; }
 std::size_t Simulation::device_bytes() const { return parts_->backend->bytes(); }

@@ -4,18 +4,22 @@
 #include <string>
 
 #include "core/device/device.hpp"
+#include "core/io/checkpoint_file.hpp"
 #include "md/results.hpp"
 #include "md/system.hpp"
 
 namespace tercet::md {
 
-/// A system in motion on one device. The same input, device and thread count, and the same calls,
-/// give the same trajectory bit for bit.
+/// A system in motion on one device, or on one for each of its ranks, which all make every call.
+/// The same input, devices and thread count, and the same calls, give the same trajectory bit for
+/// bit.
 class Simulation {
  public:
   /// Sets the velocities and evaluates the forces of the first step. `system` and `settings` are
-  /// not kept. Throws InputError for what cannot be run, overlapping atoms included.
-  Simulation(const System& system, const Settings& settings, const Device& device);
+  /// not kept. Throws InputError for what cannot be run, overlapping atoms included. With a
+  /// checkpoint of the same system and settings, it stands where that was saved.
+  Simulation(const System& system, const Settings& settings, const Device& device,
+             const CheckpointReader* earlier = nullptr);
   Simulation(const Simulation&) = delete;
   Simulation& operator=(const Simulation&) = delete;
   ~Simulation();
@@ -25,9 +29,12 @@ class Simulation {
   void advance_to(uint64_t step, bool measure = true);
 
   [[nodiscard]] uint64_t step() const;
+  [[nodiscard]] double time() const;
   /// Needs the present step to have been measured, as the first one is.
   [[nodiscard]] Sample sample();
   [[nodiscard]] PendingFrame frame();
+  /// Changes nothing of the trajectory, whichever step it is.
+  void save(CheckpointWriter& writer);
 
   /// Measures displacements from the present positions.
   void reset_displacements();
@@ -38,13 +45,15 @@ class Simulation {
   [[nodiscard]] DegreesOfFreedom degrees_of_freedom() const;
   [[nodiscard]] const std::vector<std::string>& warnings() const;
   [[nodiscard]] double skin() const;
+  /// Along each edge of the cell.
+  [[nodiscard]] Vec3<uint32_t> domains() const;
   /// That of the settings, or less if the list has been outrun.
   [[nodiscard]] uint32_t list_lifetime() const;
   [[nodiscard]] uint64_t list_builds() const;
   /// The bytes of state held on the device, which may be the CPU.
   [[nodiscard]] std::size_t device_bytes() const;
 
-  /// The pairs of atoms (i < j) that the pair list now offers to the forces, sorted.
+  /// The pairs of atoms (i < j) that the rank's pair list now offers to the forces, sorted.
   [[nodiscard]] std::vector<std::array<uint32_t, 2>> listed_pairs();
 
  private:

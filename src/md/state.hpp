@@ -24,9 +24,12 @@ struct PairTally {
   Mat3d stress;
 };
 
-struct Tallies {
+struct ForceTallies {
   PairTally pairs, special_pairs;
   Tally mesh, bonds, angles, dihedrals, inversions;
+};
+
+struct Tallies : ForceTallies {
   Mat3d triangles, constraints, bodies;
 
   [[nodiscard]] TERCET_INLINE Mat3d constraint_stress() const { return triangles + constraints; }
@@ -70,7 +73,7 @@ inline constexpr uint64_t no_fault = ~uint64_t{0};
 struct FaultRecord {
   uint32_t steps_taken;
   Fault fault;
-  uint32_t atom;
+  uint32_t atom;  ///< its id
 
   [[nodiscard]] TERCET_INLINE uint64_t packed() const {
     return uint64_t{steps_taken} << 40U | static_cast<uint64_t>(fault) << 32U | atom;
@@ -109,35 +112,46 @@ struct Globals {
   Vec3d spin_centre, spin_rate;        ///< of the whole system, to be taken off
   std::array<uint64_t, 2> move_times;  ///< bits of the times to the least and the most move
 
-  Mat3d list_inverse;  ///< of the cell when the pair list was built; zero if there is no list
-  double list_slack;   ///< how far an atom may be from where it was then
+  Cell list_cell;     ///< when the pair list was built; zero if there is no list
+  double list_slack;  ///< how far an atom may be from where it was then
   uint32_t rebuild;
   uint64_t list_builds;
-  uint64_t list_shortfall;  ///< the complement of the longest list that did not fit
 
   uint32_t steps_taken;  ///< since the host last looked
   uint64_t fault;        ///< the earliest FaultRecord
 };
 
-/// The argument of every stage. Atoms stay in the force field's order.
-struct State {
-  Topology<Viewed> topology;
-  uint32_t atoms;
-  uint32_t body_count;
-  double cutoff;        ///< of the pairs
-  double given_cutoff;  ///< which bounds all else, wherever tuning has put that
-  Globals* globals;
-  Vec3d* positions;  ///< never wrapped
-  Vec3d* velocities;
-  Vec3d* forces;
-  /// The same arrays as those two, unless constraints need the values from before the drift.
-  Vec3d* drifted_positions;
-  Vec3d* drifted_velocities;
-  Vec3d* origins;  ///< of displacements, as fractions of the cell
-  BodyState* bodies;
+/// The atoms and rigid bodies that a rank moves, in the force field's order. In the first four
+/// arrays they are followed by ghosts: copies of other ranks' atoms.
+struct Residents {
+  uint32_t atoms = 0;
+  uint32_t body_count = 0;
+  uint32_t* ids = nullptr;  ///< places in the force field's order
+  uint32_t* site_of = nullptr;
+  Vec3d* positions = nullptr;  ///< never wrapped
+  Vec3d* listed = nullptr;     ///< the positions when the pair list was built
+  Vec3d* velocities = nullptr;
+  Vec3d* forces = nullptr;
+  /// The same arrays as without "drifted", unless constraints need the values before the drift.
+  Vec3d* drifted_positions = nullptr;
+  Vec3d* drifted_velocities = nullptr;
+  Vec3d* origins = nullptr;  ///< of displacements, as fractions of the cell
+  Vec3d* offsets = nullptr;  ///< in the frames of the atoms' bodies; null if the model has none
+  BodyRecord* body_records = nullptr;
+  BodyState* bodies = nullptr;
+};
+
+/// The argument of every stage.
+struct State : Residents {
+  LocalTopology topology{};
+  uint32_t all_atoms = 0;
+  double cutoff = 0;        ///< of the pairs
+  double given_cutoff = 0;  ///< which bounds all else, wherever tuning has put that
+  Globals* globals = nullptr;
+  double* held_sum = nullptr;  ///< this rank's part of a sum; null if it is alone
 
   [[nodiscard]] TERCET_INLINE const SiteRecord& site(uint32_t atom) const {
-    return topology.sites[topology.site_of[atom]];
+    return topology.sites[site_of[atom]];
   }
   [[nodiscard]] TERCET_INLINE const Cell& cell() const { return globals->now.cell; }
   /// From atom `from` to the nearest image of atom `to`.
@@ -145,7 +159,11 @@ struct State {
     return cell().wrapped(positions[to] - positions[from]);
   }
   TERCET_INLINE void report(Fault fault, uint32_t atom) const {
-    atomic_min(globals->fault, FaultRecord{globals->steps_taken, fault, atom}.packed());
+    atomic_min(globals->fault, FaultRecord{globals->steps_taken, fault, ids[atom]}.packed());
+  }
+  /// For a fault of no atom in particular.
+  TERCET_INLINE void report(Fault fault) const {
+    atomic_min(globals->fault, FaultRecord{globals->steps_taken, fault, 0}.packed());
   }
 };
 

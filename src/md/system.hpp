@@ -158,7 +158,8 @@ enum class Boundary : uint8_t {
   slab = 6
 };
 
-/// Atoms are in the force field's order: by molecule, then copy, then site.
+/// Atoms are in the force field's order: by molecule, then copy, then site. Of several ranks, each
+/// may have only its block of them.
 struct Configuration {
   Boundary boundary = Boundary::cubic;
   /// The edges, as rows, about the origin. An open direction has one too, which encloses the atoms

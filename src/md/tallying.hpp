@@ -15,12 +15,12 @@ TERCET_INLINE void store_tally(const State& state, const Args&... /*args*/, cons
   state.globals->tallies.*Field = total;
 }
 
-/// Runs a stage that returns a tally. If `measure` is set, the sum goes to a field of Tallies.
+/// Runs a stage that returns a tally. If `measure` is set, the sum goes to a field of Tallies,
+/// even if this rank has nothing to add.
 template <auto Stage, auto Field, class Executor, class... Args>
 void tallying(Executor& executor, bool measure, uint32_t count, const State& state,
               const Args&... args) {
   using Total = decltype(Stage(state, args..., count));
-  if (count == 0) return;
   if (measure) {
     executor.template sum<Stage, store_tally<Field, Total, Args...>>(count, state, args...);
   } else {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/slice.hpp"
+#include "md/pattern.hpp"
 #include "md/system.hpp"
 
 namespace tercet::md {
@@ -15,6 +16,7 @@ struct SiteRecord {
   bool frozen = false;
   bool in_body = false;
   int32_t group = 0;  ///< from this atom's index to that of the first one it is constrained with
+  int32_t unit = 0;   ///< likewise, of the first that is in its group or body. They share a rank.
   Slice exclusions;   ///< ascending differences of atom index
 };
 
@@ -54,15 +56,37 @@ struct ConstraintRecord {
 
 /// A rigid body. Its frame is that of its principal axes, about its centre of mass or frozen pivot.
 struct BodyRecord {
-  Slice members;
+  uint32_t leader;        ///< the id of its first atom
+  uint32_t number;        ///< in the whole system, for its random numbers
   double mass;            ///< 0 if it is pinned
   Vec3d inverse_inertia;  ///< 0 about an axis on which it cannot turn
 };
 
 struct BodyMember {
-  Vec3d offset;
-  uint32_t atom;
+  std::array<uint32_t, 1> atoms;
 };
+
+/// Two sites of different units in one bonded term, which one of them leads.
+struct Link {
+  std::array<uint32_t, 2> atoms;
+  bool leads;  ///< the first does
+};
+
+/// The atoms of all the copies of one molecule.
+struct MoleculeRun {
+  uint32_t first_atom, first_site, sites;
+};
+
+/// The site of the atom with this id, which is its place in the force field's order.
+TERCET_INLINE uint32_t site_with(const MoleculeRun* runs, uint32_t count, uint32_t id) {
+  while (count > 1) {
+    const uint32_t half = count / 2;
+    const bool later = runs[half].first_atom <= id;
+    runs += later ? half : 0;
+    count = later ? count - half : half;
+  }
+  return runs->first_site + (id - runs->first_atom) % runs->sites;
+}
 
 struct BodyState {
   Vec3d centre, velocity, force;
@@ -70,35 +94,61 @@ struct BodyState {
   Vec3d spin, torque;  ///< angular momentum and torque, in the body's frame
 };
 
-/// The arrays of a model. `Array` is std::vector for its owner, and a pointer for a view.
+struct Body {
+  BodyRecord record;
+  BodyState state;
+};
+
+/// What is the same on every rank. `Array` is std::vector for its owner, and a pointer for a view.
 template <template <class> class Array>
-struct Topology {
-  Array<uint32_t> site_of;
+struct Kinds {
+  Array<MoleculeRun> molecules;
   Array<SiteRecord> sites;
   Array<int32_t> exclusions;
 
-  Array<TermRecord<2>> bonds, special_pairs;
-  Array<TermRecord<3>> angles, triangles;
-  Array<TermRecord<4>> dihedrals, inversions;
   Array<TermKind<BondForm>> bond_kinds;
   Array<TermKind<AngleForm>> angle_kinds;
   Array<TermKind<DihedralForm>> dihedral_kinds;
   Array<TermKind<InversionForm>> inversion_kinds;
   Array<SpecialPairKind> special_pair_kinds;
   Array<TriangleKind> triangle_kinds;
+};
+
+/// `List` is one of the forms in pattern.hpp.
+template <template <class> class List>
+struct Terms {
+  List<TermRecord<2>> bonds, special_pairs;
+  List<TermRecord<3>> angles, triangles;
+  List<TermRecord<4>> dihedrals, inversions;
 
   /// Constraints other than triangles. A connected group of them is a run of rounds, and a round
   /// is a run of constraints that share no atom.
-  Array<ConstraintRecord> constraints;
-  Array<Slice> rounds, small_groups, large_groups;
+  List<ConstraintRecord> constraints;
+  List<Slice> rounds, small_groups, large_groups;
 
-  Array<BodyRecord> bodies;
-  Array<BodyMember> body_members;
+  List<BodyMember> body_members;
+  List<Slice> bodies;  ///< runs of members
+  List<Link> links;    ///< in both orders; never repeated
+
+  /// The results of `convert` for each list.
+  template <template <class> class Other, class Self, class Convert>
+  static Terms<Other> map(Self& t, Convert convert) {
+    return {convert(t.bonds),        convert(t.special_pairs), convert(t.angles),
+            convert(t.triangles),    convert(t.dihedrals),     convert(t.inversions),
+            convert(t.constraints),  convert(t.rounds),        convert(t.small_groups),
+            convert(t.large_groups), convert(t.body_members),  convert(t.bodies),
+            convert(t.links)};
+  }
 };
 
 template <class T>
 using Owned = std::vector<T>;
 template <class T>
 using Viewed = const T*;
+
+struct Topology : Kinds<Owned>, Terms<Pattern> {};
+
+/// That of a rank's atoms, on its device.
+struct LocalTopology : Kinds<Viewed>, Terms<Repeated> {};
 
 }  // namespace tercet::md

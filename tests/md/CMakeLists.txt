@@ -13,5 +13,9 @@ target_include_directories(tercet-md-tests PRIVATE ..)
 target_link_libraries(tercet-md-tests PRIVATE tercet_md GTest::gmock GTest::gtest_main)
 gtest_discover_tests(tercet-md-tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES)
 
+target_sources(tercet-rank-tests PRIVATE domain_test.cpp support.cpp)
+target_link_libraries(tercet-rank-tests PRIVATE tercet_md)
+add_rank_test(md "Domains.*" 1 2 3 4 8)
+
 add_subdirectory(dlpoly)
 add_subdirectory(output)

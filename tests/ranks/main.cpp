@@ -6,6 +6,7 @@
 int main(int argc, char** argv) {
   using namespace tercet;
   testing::InitGoogleTest(&argc, argv);
+  comm::join_world(true);
   GTEST_FLAG_SET(brief, !comm::world().first());
   const bool failed = comm::world().any(RUN_ALL_TESTS() != 0);
   comm::leave_world();

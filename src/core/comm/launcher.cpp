@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <array>
+#include <cstdlib>
+#include <string_view>
 
 namespace tercet::comm {
 namespace {
@@ -28,10 +30,13 @@ long number_in(const char* variable) {
 }  // namespace
 
 std::optional<Launch> find_launch() {
+  if (number_in("TERCET_INDEPENDENT") != 0) return std::nullopt;
   for (const Launcher& launcher : launchers) {
     if (std::getenv(launcher.rank) == nullptr) continue;
     const long rank = number_in(launcher.rank);
-    return Launch{rank, std::max(number_in(launcher.size), rank + 1), launcher.size,
+    const long size = number_in(launcher.size);
+    const bool of_node = std::string_view(launcher.size).ends_with("LOCAL_SIZE");
+    return Launch{rank, std::max(size, rank + 1), launcher.size, size == 1 && rank == 0 && !of_node,
                   launcher.connects};
   }
   return std::nullopt;

@@ -197,7 +197,7 @@ void refuse_copies(const Launch& launch) {
   program().speaks = launch.rank == 0;
   throw InputError(fmt::format(
       "{} copies were started ({}), but they are not connected, so each would do the whole run; "
-      "use Open MPI's mpirun, or srun --mpi=pmix",
+      "use Open MPI's mpirun, or srun --mpi=pmix, or for separate runs set TERCET_INDEPENDENT=1",
       launch.size, launch.variable));
 }
 
@@ -233,15 +233,12 @@ void raise_alarm(int status, const std::string& message) {
 
 }  // namespace
 
-const Group& world() {
-  static const bool started = [] {
-    const std::optional<Launch> launch = find_launch();
-    if (launch) connect(*launch);
-    return launch.has_value();
-  }();
-  static_cast<void>(started);
-  return program().world;
+void join_world(bool needs_mpi) {
+  const std::optional<Launch> launch = find_launch();
+  if (launch && (needs_mpi || !launch->alone)) connect(*launch);
 }
+
+const Group& world() { return program().world; }
 
 void leave_world() {
   Program& self = program();

@@ -8,8 +8,12 @@
 
 namespace tercet::comm {
 
-/// All the ranks of the program. The first call starts MPI, but only under a launcher. Copies of
-/// the program that were started side by side and cannot reach each other are an InputError.
+/// Starts MPI, but only under a launcher. A lone rank does so only if it `needs_mpi`, since a
+/// launcher lets just one program in a script start it. Copies of the program that were started
+/// side by side and cannot reach each other are an InputError.
+void join_world(bool needs_mpi);
+
+/// All the ranks of the program.
 const Group& world();
 
 /// Waits for the other ranks, and ends MPI.

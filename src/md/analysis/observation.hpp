@@ -47,7 +47,7 @@ TERCET_INLINE void export_atom(const State& state, double* frame, uint32_t atom)
 TERCET_INLINE void export_body(const State& state, double* frame, uint32_t index) {
   Vec3d* velocities = reinterpret_cast<Vec3d*>(frame) + state.atoms;
   const BodyState& body = state.bodies[index];
-  const Vec3d rate = angular_velocity(state.topology.bodies[index], body);
+  const Vec3d rate = angular_velocity(state.body_records[index], body);
   for_each_member(state, index, body.axes, [&](uint32_t atom, Vec3d arm) {
     velocities[atom] = state.site(atom).frozen ? Vec3d{} : body.velocity + cross(rate, arm);
   });
@@ -64,7 +64,8 @@ struct PairCounts {
 /// Counts the pairs of one atom with its cluster's neighbours.
 template <class Real>
 TERCET_INLINE void count_pairs_of(const State& state, const PairList<Real>& list,
-                                  const PairCounts& histogram, uint32_t slot) {
+                                  const PairCounts& histogram, uint32_t index) {
+  const uint32_t slot = index < list.atoms ? index : index + list.gap();
   const uint32_t cluster = slot / cluster_size;
   int64_t* counts = histogram.counts + cluster % histogram.copies * histogram.size;
   const Slot<Real> own = list.slots[slot];
@@ -77,6 +78,7 @@ TERCET_INLINE void count_pairs_of(const State& state, const PairList<Real>& list
     if (dot(d, d) >= square(state.given_cutoff) ||
         (other / cluster_size == cluster && other <= slot))
       continue;
+    if (list.unwraps && !list.meets(slot, other)) continue;
     if (list.hides_images && list.hidden(state, list.atom_of[slot], list.atom_of[other])) continue;
     const uint32_t bin =
         lesser(static_cast<uint32_t>(norm(d) * bins_per_length), histogram.bins - 1);

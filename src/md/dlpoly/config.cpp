@@ -2,11 +2,13 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <charconv>
 #include <cmath>
 #include <memory>
 
 #include "core/errors.hpp"
+#include "md/block.hpp"
 #include "md/dlpoly/field.hpp"
 #include "md/dlpoly/numbers.hpp"
 #include "md/dlpoly/record.hpp"
@@ -102,11 +104,9 @@ uint64_t read_header(TextFile& file, Config& config) {
 class Roster {
  public:
   Roster(const ForceField& field, bool by_index)
-      : names_(field.types), types_(atom_count(field)), seen_(types_.size()), by_index_(by_index) {
-    static_assert(max_types <= UINT16_MAX);
-    for_each_atom(field, [&](uint32_t atom, const Site& site) {
-      types_[atom] = static_cast<uint16_t>(site.type);
-    });
+      : field_(field), seen_(atom_count(field)), by_index_(by_index) {
+    for (const Molecule& molecule : field.molecules)
+      starts_.push_back(starts_.back() + molecule.copies * molecule.sites.size());
   }
 
   /// For the current line, which heads the record numbered `record` from 0.
@@ -116,13 +116,13 @@ class Roster {
     if (name.ends_with(',')) name.remove_suffix(1);
     const std::size_t index = by_index_ ? index_in(take_word(rest)) : 0;
     const std::size_t atom = index > 0 ? index - 1 : record;
-    if (atom >= types_.size() || seen_[atom]) {
+    if (atom >= seen_.size() || seen_[atom]) {
       throw IndexError(file,
                        fmt::format("found the index {}{}, expected each of 1 to {} once; "
                                    "'no index' in CONTROL takes the atoms as they come",
-                                   atom + 1, atom < types_.size() ? " again" : "", types_.size()));
+                                   atom + 1, atom < seen_.size() ? " again" : "", seen_.size()));
     }
-    const std::string& wanted = names_[types_[atom]];
+    const std::string& wanted = name_of(atom);
     if (name.substr(0, max_name_length) != wanted) {
       const std::string message = fmt::format(
           "found {}, expected {}, the name of atom {} in FIELD{}", describe(name), describe(wanted),
@@ -141,14 +141,20 @@ class Roster {
     return index;
   }
 
-  const std::vector<std::string>& names_;
-  std::vector<uint16_t> types_;
+  [[nodiscard]] const std::string& name_of(std::size_t atom) const {
+    const auto start = std::ranges::upper_bound(starts_, atom) - 1;
+    const auto& sites = field_.molecules[static_cast<std::size_t>(start - starts_.begin())].sites;
+    return field_.types[sites[(atom - *start) % sites.size()].type];
+  }
+
+  const ForceField& field_;
+  std::vector<std::size_t> starts_{0};  ///< of each molecule's atoms
   std::vector<bool> seen_;
   bool by_index_;
 };
 
 Config read(const std::filesystem::path& path, const ForceField& field, bool by_index,
-            bool keep_velocities) {
+            bool keep_velocities, const comm::Share& block) {
   TextFile file(path);
   Config config;
   const uint64_t level = read_header(file, config);
@@ -159,8 +165,8 @@ Config read(const std::filesystem::path& path, const ForceField& field, bool by_
   }
   Roster roster(field, by_index);
   auto& [boundary, cell, positions, velocities] = config.configuration;
-  positions.resize(atoms);
-  if (level > 0 && keep_velocities) velocities.resize(atoms);
+  positions.resize(block.count);
+  if (level > 0 && keep_velocities) velocities.resize(block.count);
 
   for (std::size_t record = 0; record < atoms; ++record) {
     if (!file.next_filled_line()) {
@@ -168,10 +174,11 @@ Config read(const std::filesystem::path& path, const ForceField& field, bool by_
                             record, atoms));
     }
     const std::size_t atom = roster.claim(file, record);
-    positions[atom] = read_vector(file, "a position");
+    const Vec3d position = read_vector(file, "a position");
+    if (block.holds(atom)) positions[atom - block.first] = position;
     if (level > 0) {
       const Vec3d velocity = read_vector(file, "a velocity");
-      if (keep_velocities) velocities[atom] = velocity;
+      if (keep_velocities && block.holds(atom)) velocities[atom - block.first] = velocity;
     }
     if (level > 1) read_vector(file, "a force");
   }
@@ -185,13 +192,14 @@ Config read(const std::filesystem::path& path, const ForceField& field, bool by_
 }  // namespace
 
 Config read_config(const std::filesystem::path& path, const ForceField& field, AtomOrder order,
-                   bool keep_velocities) {
+                   bool keep_velocities, const comm::Group& ranks) {
+  const comm::Share block = block_of(field, ranks);
   try {
-    return read(path, field, order != AtomOrder::as_written, keep_velocities);
+    return read(path, field, order != AtomOrder::as_written, keep_velocities, block);
   } catch (const IndexError&) {
     if (order != AtomOrder::by_index_if_valid) throw;
   }
-  Config config = read(path, field, false, keep_velocities);
+  Config config = read(path, field, false, keep_velocities, block);
   config.warnings.push_back(
       fmt::format("{}: the indices do not fit FIELD, so the atoms are taken as they come",
                   path.lexically_normal().string()));

@@ -3,6 +3,7 @@
 #include <filesystem>
 #include <optional>
 
+#include "core/comm/group.hpp"
 #include "md/system.hpp"
 
 namespace tercet::md::dlpoly {
@@ -33,8 +34,9 @@ struct Config {
 /// The shortest text of an atom: a letter, three digits, and the blanks and line ends between.
 inline constexpr std::size_t least_bytes_per_atom = 8;
 
-/// Reads a CONFIG or REVCON that must hold the atoms of `field`. Throws InputError.
+/// Reads a CONFIG or REVCON that must hold the atoms of `field`. Throws InputError. Every
+/// rank checks the whole file, and keeps only its block.
 Config read_config(const std::filesystem::path& path, const ForceField& field, AtomOrder order,
-                   bool keep_velocities);
+                   bool keep_velocities, const comm::Group& ranks = {});
 
 }  // namespace tercet::md::dlpoly

@@ -19,12 +19,11 @@ constexpr std::size_t bytes_per_write = 1 << 18;
 }  // namespace
 
 void append_header(std::string& out, const ConfigFrame& frame) {
-  const int level = frame.velocities.empty() ? 0 : 1 + static_cast<int>(!frame.forces.empty());
   append_a(out, printable(frame.title), record_width);
   end_record(out);
-  append_i(out, level, 10);
+  append_i(out, frame.level, 10);
   append_i(out, static_cast<int>(frame.boundary), 10);
-  append_i(out, std::ssize(frame.positions), 10);
+  append_i(out, static_cast<int64_t>(frame.atoms), 10);
   append_i(out, static_cast<int64_t>(frame.step), 10);
   // A step of ten digits or more takes its room from the timestep.
   const int excess = static_cast<int>(out.size()) - (record_width + 1 + 40);
@@ -38,10 +37,11 @@ void append_atom(std::string& out, const ConfigFrame& frame, uint32_t atom, std:
   append_a(out, name, 8);
   append_i(out, atom + 1, 10);
   end_record(out);
-  append_vector(out, frame.positions[atom]);
+  const uint32_t own = atom - frame.first_atom;
+  append_vector(out, frame.positions[own]);
   if (frame.velocities.empty()) return;
-  append_vector(out, frame.velocities[atom]);
-  if (!frame.forces.empty()) append_vector(out, frame.forces[atom]);
+  append_vector(out, frame.velocities[own]);
+  if (!frame.forces.empty()) append_vector(out, frame.forces[own]);
 }
 
 void end_record(std::string& out) {

@@ -29,6 +29,11 @@ struct ConfigFrame {
   uint64_t step = 0;
   double timestep = 0;
   double time = 0;
+  /// If the arrays hold a block of the atoms: its first, and the number of all.
+  uint32_t first_atom = 0;
+  std::size_t atoms = positions.size();
+  /// levcfg, which an empty block cannot show.
+  int level = velocities.empty() ? 0 : 1 + static_cast<int>(!forces.empty());
 };
 
 /// The lines before the atoms. `out` must be empty.

@@ -99,7 +99,7 @@ void settle_start(Job& job, Restart restart, const Config& config) {
   Settings& settings = job.settings;
   const auto at_rest = [](Vec3d velocity) { return dot(velocity, velocity) < 1e-12; };
   if (settings.ensemble.temperature > 0 && settings.last_step > 0 &&
-      std::ranges::all_of(config.configuration.velocities, at_rest)) {
+      !job.ranks.any(!std::ranges::all_of(config.configuration.velocities, at_rest))) {
     warn(job, "{}: the velocities are all zero, so the run starts afresh at {:g} K", file,
          settings.ensemble.temperature);
     return;
@@ -123,7 +123,7 @@ void load_config(Job& job, const Control& control, std::optional<Dialect> dialec
   // Classic never reads the indices.
   const AtomOrder order = dialect == Dialect::classic ? AtomOrder::as_written : control.atom_order;
   Config config = read_config(add_input(job, job.files.config), job.system.field, order,
-                              control.restart != Restart::clean);
+                              control.restart != Restart::clean, job.ranks);
   adopt_warnings(job, config.warnings);
   settle_start(job, control.restart, config);
   job.config_title = config.title;
@@ -136,6 +136,7 @@ Vec3d open_edge(const Job& job, Vec3d direction, Vec3d given) {
   for (const Vec3d position : job.system.configuration.positions) {
     farthest = std::max(farthest, std::abs(dot(position, direction)));
   }
+  farthest = job.ranks.reduced(farthest, comm::Reduction::most);
   const double cutoff = job.settings.interactions.cutoff;
   return std::max({2 * farthest + cutoff, 3 * cutoff, std::abs(dot(given, direction))}) * direction;
 }
@@ -292,6 +293,7 @@ double size_of(EnergyUnit unit) {
 
 Job read_job(const JobRequest& request) {
   Job job;
+  job.ranks = request.ranks;
   job.folder = request.folder;
   job.control = request.control;
   Control control = read_control(add_input(job, job.control), request.steps);

@@ -70,6 +70,7 @@ struct Job {
   bool replicates_only = false;
   std::vector<std::size_t> nummols_lines;  ///< in FIELD, one for each molecule
   std::vector<std::string> warnings;
+  comm::Group ranks;  ///< each has its block of the configuration
 };
 
 struct JobRequest {
@@ -77,6 +78,7 @@ struct JobRequest {
   std::filesystem::path control = "CONTROL";  ///< relative to `folder`
   std::optional<Dialect> dialect;  ///< if not given: modern, with warnings where it matters
   std::optional<uint64_t> steps;   ///< in place of CONTROL's
+  comm::Group ranks;               ///< that all read the job
 };
 
 /// Reads and checks CONTROL, FIELD, CONFIG and TABLE. Throws InputError.

@@ -26,16 +26,18 @@ void check(cufftResult result, const char* doing) {
 
 }  // namespace
 
-CufftPlan::CufftPlan(std::array<int, 3> size, cufftType type)
-    : direction_(type == CUFFT_R2C || type == CUFFT_D2Z ? CUFFT_FORWARD : CUFFT_INVERSE) {
-  check(TERCET_CUFFT(cufftPlan3d)(&handle_, size[0], size[1], size[2], type), "planning");
+CufftPlan::CufftPlan(std::vector<int> size, int count, bool interleaved, cufftType type) {
+  int* const layout = interleaved ? size.data() : nullptr;  // with none, the strides do not count
+  check(TERCET_CUFFT(cufftPlanMany)(&handle_, static_cast<int>(size.size()), size.data(), layout,
+                                    count, 1, layout, count, 1, type, count),
+        "planning");
 }
 
 CufftPlan::~CufftPlan() { TERCET_CUFFT(cufftDestroy)(handle_); }
 
-void CufftPlan::execute(void* from, void* to, cudaStream_t stream) const {
+void CufftPlan::execute(void* from, void* to, int direction, cudaStream_t stream) const {
   check(TERCET_CUFFT(cufftSetStream)(handle_, stream), "choosing a stream");
-  check(TERCET_CUFFT(cufftXtExec)(handle_, from, to, direction_), "transforming");
+  check(TERCET_CUFFT(cufftXtExec)(handle_, from, to, direction), "transforming");
 }
 
 }  // namespace tercet::md

@@ -2,24 +2,24 @@
 
 #include <cufft.h>
 
-#include <array>
+#include <vector>
 
 namespace tercet::md {
 
-/// A three-dimensional cuFFT transform. The library is loaded when the first is made, so that
+/// Some cuFFT transforms of one size. The library is loaded when the first is made, so that
 /// everything else runs where there is only a driver.
 class CufftPlan {
  public:
-  CufftPlan(std::array<int, 3> size, cufftType type);
+  /// Their data lie one after another, or else `interleaved`, element by element.
+  CufftPlan(std::vector<int> size, int count, bool interleaved, cufftType type);
   CufftPlan(const CufftPlan&) = delete;
   CufftPlan& operator=(const CufftPlan&) = delete;
   ~CufftPlan();
 
-  void execute(void* from, void* to, cudaStream_t stream) const;
+  void execute(void* from, void* to, int direction, cudaStream_t stream) const;
 
  private:
   cufftHandle handle_ = 0;
-  int direction_;
 };
 
 }  // namespace tercet::md

@@ -5,16 +5,21 @@
 namespace tercet::md {
 
 template <class Real>
-Mesh<Real> make_mesh(Memory& memory, const Model& model) {
+Mesh<Real> make_mesh(Memory& memory, const Model& model, const comm::Group& ranks) {
   const Electrostatics& given = model.settings.interactions.electrostatics;
-  Mesh<Real> mesh{.size = {given.grid[0], given.grid[1], given.grid[2]},
+  const auto [x, y, z] = given.grid;
+  // The first rank adds the energies that belong to no wave.
+  const double share = ranks.first() ? 1 : 0;
+  Mesh<Real> mesh{.size = {x, y, z},
+                  .brick = {{x}, {y}, {z}},
+                  .rows = slice_of(y, ranks.size(), ranks.rank()),
                   .order = static_cast<uint32_t>(given.spline_order),
                   .alpha = given.alpha,
-                  .net_charge = model.net_charge,
-                  .charge_squares = model.charge_squares};
+                  .net_charge = share * model.net_charge,
+                  .charge_squares = share * model.charge_squares};
   std::vector<Real> sharpening;
   for (const uint32_t size : given.grid) {
-    const Stencil<double, 0> on_a_plane(0, size, mesh.order);
+    const Stencil<double, 0> on_a_plane(0, {size}, mesh.order);
     for (uint32_t wave = 0; wave < size; ++wave) {
       std::complex<double> sum;
       for (uint32_t k = 0; k < mesh.order; ++k) {
@@ -27,12 +32,11 @@ Mesh<Real> make_mesh(Memory& memory, const Model& model) {
   auto* shared = memory.allocate<Real>(sharpening.size());
   memory.copy(shared, sharpening.data(), sharpening.size());
   mesh.sharpening = shared;
-  mesh.values = memory.allocate<Real>(mesh.points());
   mesh.spectrum = memory.allocate<Complex<Real>>(mesh.waves());
   return mesh;
 }
 
-template Mesh<float> make_mesh(Memory&, const Model&);
-template Mesh<double> make_mesh(Memory&, const Model&);
+template Mesh<float> make_mesh(Memory&, const Model&, const comm::Group&);
+template Mesh<double> make_mesh(Memory&, const Model&, const comm::Group&);
 
 }  // namespace tercet::md

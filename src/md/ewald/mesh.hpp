@@ -12,9 +12,27 @@ struct alignas(2 * sizeof(Real)) Complex {
   Real real, imaginary;
 };
 
+/// The planes along one axis that a rank's atoms can touch. They wrap round at the mesh's end.
+struct MeshAxis {
+  uint32_t planes;  ///< of the whole mesh
+  uint32_t first = 0;
+  uint32_t held = planes;
+};
+
+struct Brick {
+  MeshAxis x, y, z;
+
+  [[nodiscard]] TERCET_INLINE uint32_t points() const { return x.held * y.held * z.held; }
+  [[nodiscard]] TERCET_INLINE uint32_t row(uint32_t i, uint32_t j) const {
+    return (i * y.held + j) * z.held;
+  }
+};
+
 template <class Real>
 struct Mesh {
   Vec3<uint32_t> size;
+  Brick brick;  ///< of `values`
+  Slice rows;   ///< the y waves of `spectrum`
   uint32_t order;
   double alpha;
   double net_charge;
@@ -24,8 +42,9 @@ struct Mesh {
   /// For each wave number along x, then y, then z: what undoes the smoothing by the splines.
   const Real* sharpening;
 
-  [[nodiscard]] TERCET_INLINE uint32_t points() const { return size.x * size.y * size.z; }
-  [[nodiscard]] TERCET_INLINE uint32_t waves() const { return size.x * size.y * (size.z / 2 + 1); }
+  [[nodiscard]] TERCET_INLINE uint32_t waves() const {
+    return size.x * rows.count * (size.z / 2 + 1);
+  }
 };
 
 /// The weights of an atom on the mesh planes along one axis. An `Order` of 0 takes it at run time.
@@ -39,22 +58,27 @@ struct Stencil {
 
   TERCET_INLINE static uint32_t order_of(uint32_t given) { return Order > 0 ? Order : given; }
 
-  /// The first plane that an atom touches, and how far the atom is past the last.
-  TERCET_INLINE static uint32_t locate(Bits<Real> fraction, uint32_t planes, uint32_t order,
+  /// The first held plane that an atom touches, and how far the atom is past the last.
+  TERCET_INLINE static uint32_t locate(Bits<Real> fraction, MeshAxis axis, uint32_t order,
                                        Real& offset) {
+    const uint32_t planes = axis.planes;
     constexpr unsigned point = sizeof(Real) == 4 ? 32 : 51;
     const uint64_t scaled = uint64_t{fraction >> (8 * sizeof(Real) - point)} * planes;
     offset = static_cast<Real>(static_cast<Bits<Real>>(scaled % (uint64_t{1} << point))) *
              (Real{1} / (uint64_t{1} << point));
     const uint32_t before = order - 1;
     const auto last = static_cast<uint32_t>(scaled >> point);
-    return last >= before ? last - before : last + planes - before;
+    const uint32_t start = last >= before ? last - before : last + planes - before;
+    if (axis.held == planes) return start;
+    // An atom that has left the brick has outrun the list too, and its step is not kept.
+    return lesser(start - axis.first + (start < axis.first ? planes : 0), axis.held - order);
   }
 
-  TERCET_INLINE Stencil(Bits<Real> fraction, uint32_t planes, uint32_t given_order) : size(planes) {
+  TERCET_INLINE Stencil(Bits<Real> fraction, MeshAxis axis, uint32_t given_order)
+      : size(axis.held) {
     const uint32_t order = order_of(given_order);
     Real t = 0;
-    first = locate(fraction, planes, order, t);
+    first = locate(fraction, axis, order, t);
     // The recurrence of Cox and de Boor. A slope is a difference of the order below.
     weights[0] = 1;
     TERCET_UNROLL
@@ -94,8 +118,8 @@ template <class Real>
 TERCET_INLINE Tally solve_wave(const State& state, const Mesh<Real>& mesh, uint32_t index) {
   const Vec3<uint32_t> size = mesh.size;
   const uint32_t half = size.z / 2 + 1;
-  const uint32_t x = index / half / size.y;
-  const uint32_t y = index / half % size.y;
+  const uint32_t x = index / half / mesh.rows.count;
+  const uint32_t y = mesh.rows.first + index / half % mesh.rows.count;
   const uint32_t z = index % half;
   const auto centred = [](uint32_t k, uint32_t count) {
     return static_cast<Real>(static_cast<int32_t>(2 * k > count ? k - count : k));
@@ -110,7 +134,7 @@ TERCET_INLINE Tally solve_wave(const State& state, const Mesh<Real>& mesh, uint3
   const Vec3<Real> planes = size.as<Real>();
   const Real coarsest =
       largest_of(Vec3<Real>{widths.x / planes.x, widths.y / planes.y, widths.z / planes.z});
-  if (index == 0 || k2 * square(coarsest) > Real(square(1.05 * pi))) {
+  if (x + y + z == 0 || k2 * square(coarsest) > Real(square(1.05 * pi))) {
     mesh.spectrum[index] = {0, 0};
     return {};
   }
@@ -152,9 +176,9 @@ TERCET_INLINE Vec3d gather_force(const MeshWork<Real>& work, uint32_t slot) {
   if (atom.charge == 0) return {};
   using Along = Stencil<Real, Order>;
   const uint32_t order = Along::order_of(mesh.order);
-  const Along x(atom.x, mesh.size.x, order);
-  const Along y(atom.y, mesh.size.y, order);
-  const Along z(atom.z, mesh.size.z, order);
+  const Along x(atom.x, mesh.brick.x, order);
+  const Along y(atom.y, mesh.brick.y, order);
+  const Along z(atom.z, mesh.brick.z, order);
   // Sums across x and y come first, for each z, which keeps the inner loop a short vector.
   std::array<Real, Along::room> plain{};
   std::array<Real, Along::room> by_x{};
@@ -162,7 +186,7 @@ TERCET_INLINE Vec3d gather_force(const MeshWork<Real>& work, uint32_t slot) {
   const auto sweep = [&](auto z_plane) {
     for (uint32_t i = 0; i < order; ++i) {
       for (uint32_t j = 0; j < order; ++j) {
-        const Real* row = mesh.values + (x.plane(i) * mesh.size.y + y.plane(j)) * mesh.size.z;
+        const Real* row = mesh.values + mesh.brick.row(x.plane(i), y.plane(j));
         const Real both = x.weights[i] * y.weights[j];
         const Real slope_x = x.slopes[i] * y.weights[j];
         const Real slope_y = x.weights[i] * y.slopes[j];
@@ -197,7 +221,7 @@ TERCET_INLINE Vec3d gather_force(const MeshWork<Real>& work, uint32_t slot) {
 /// A mesh does not conserve momentum by itself.
 template <class Real>
 TERCET_INLINE void note_net_force(const MeshWork<Real>& work, Vec3d total) {
-  work.state.globals->spurious_force = 1. / work.state.atoms * total;
+  work.state.globals->spurious_force = 1. / work.state.all_atoms * total;
 }
 
 }  // namespace tercet::md

@@ -18,20 +18,20 @@ struct ChargeSums {
 
 /// A thread to each z plane of each atom, so that the atomics of neighbouring threads coalesce.
 template <class Real, uint32_t Order>
-__global__ __launch_bounds__(kernels::block) void spread(
+__global__ __launch_bounds__(kernels::block) void spread_charges(
     const __grid_constant__ MeshWork<Real> work, ChargeSums<Real> sums) {
   using Along = Stencil<Real, Order>;
   using Word = typename ChargeSums<Real>::Word;
-  const Vec3<uint32_t> size = work.mesh.size;
+  const Brick brick = work.mesh.brick;
   const uint32_t order = Along::order_of(work.mesh.order);
   const uint32_t slot = blockIdx.x * (kernels::block / order) + threadIdx.x / order;
   const uint32_t k = threadIdx.x % order;
   if (threadIdx.x >= kernels::block / order * order || slot >= work.state.atoms) return;
   const Slot<Real> atom = work.slots[slot];
   if (atom.charge == 0) return;
-  const Along x(atom.x, size.x, order);
-  const Along y(atom.y, size.y, order);
-  const Along z(atom.z, size.z, order);
+  const Along x(atom.x, brick.x, order);
+  const Along y(atom.y, brick.y, order);
+  const Along z(atom.z, brick.z, order);
   Real charge = 0;
   for (uint32_t n = 0; n < order; ++n) charge = n == k ? z.weights[n] : charge;
   charge *= atom.charge / sums.unit;
@@ -40,7 +40,7 @@ __global__ __launch_bounds__(kernels::block) void spread(
     for (uint32_t j = 0; j < order; ++j) {
       const auto part =
           static_cast<std::make_signed_t<Word>>(rint(charge * x.weights[i] * y.weights[j]));
-      atomicAdd(plane + (x.plane(i) * size.y + y.plane(j)) * size.z, static_cast<Word>(part));
+      atomicAdd(plane + brick.row(x.plane(i), y.plane(j)), static_cast<Word>(part));
     }
   }
 }
@@ -50,7 +50,7 @@ TERCET_INLINE void take_charge(const MeshWork<Real>& work, const ChargeSums<Real
                                uint32_t point) {
   const auto sum = static_cast<Real>(
       static_cast<std::make_signed_t<typename ChargeSums<Real>::Word>>(sums.words[point]));
-  if (abs(sum) > ChargeSums<Real>::limit) work.state.report(Fault::mesh_overflow, 0);
+  if (abs(sum) > ChargeSums<Real>::limit) work.state.report(Fault::mesh_overflow);
   work.mesh.values[point] = sum * sums.unit;
   sums.words[point] = 0;
 }
@@ -58,55 +58,70 @@ TERCET_INLINE void take_charge(const MeshWork<Real>& work, const ChargeSums<Real
 template <class Real>
 class GpuTransforms final : public MeshTransforms<Real> {
  public:
-  GpuTransforms(GpuExecutor& executor, Memory& memory, const Model& model, const Mesh<Real>& mesh)
-      : executor_(executor),
-        forward_(size_of(mesh), sizeof(Real) == 4 ? CUFFT_R2C : CUFFT_D2Z),
-        backward_(size_of(mesh), sizeof(Real) == 4 ? CUFFT_C2R : CUFFT_Z2D) {
-    const double most = model.largest_charge * (8 + 8. * model.atoms() / mesh.points());
-    sums_ = {memory.allocate_zeros<typename ChargeSums<Real>::Word>(mesh.points()),
-             static_cast<Real>(std::exp2(std::ceil(std::log2(std::max(most, 1e-6)))) /
-                               ChargeSums<Real>::limit)};
+  GpuTransforms(GpuExecutor& executor, Arrays& arrays, const Model& model)
+      : executor_(executor), arrays_(arrays) {
+    const auto [x, y, z] = model.settings.interactions.electrostatics.grid;
+    const double most = model.largest_charge * (8 + 8. * model.atoms / (x * y * z));
+    sums_.unit = static_cast<Real>(std::exp2(std::ceil(std::log2(std::max(most, 1e-6)))) /
+                                   ChargeSums<Real>::limit);
   }
 
-  void forward(const MeshWork<Real>& work) override {
+  void fit(const Brick& brick) override { arrays_.fit_zeros(sums_.words, brick.points()); }
+
+  void spread(const MeshWork<Real>& work) override {
+    if (work.state.atoms == 0) return;
     const uint32_t per_block = kernels::block / work.mesh.order;
     with_order(work.mesh.order, [&]<uint32_t Order>(std::integral_constant<uint32_t, Order>) {
       const trace::Kernel scope("spread");
-      spread<Real, Order><<<(work.state.atoms + per_block - 1) / per_block, kernels::block, 0,
-                            executor_.stream()>>>(work, sums_);
+      spread_charges<Real, Order><<<(work.state.atoms + per_block - 1) / per_block, kernels::block,
+                                    0, executor_.stream()>>>(work, sums_);
     });
-    executor_.for_each<take_charge<Real>>(work.mesh.points(), work, sums_);
-    const trace::Kernel scope("transform");
-    forward_.execute(work.mesh.values, work.mesh.spectrum, executor_.stream());
+    executor_.for_each<take_charge<Real>>(work.mesh.brick.points(), work, sums_);
   }
 
-  void backward(const MeshWork<Real>& work) override {
-    const trace::Kernel scope("transform");
-    backward_.execute(work.mesh.spectrum, work.mesh.values, executor_.stream());
+  Fourier plan_real(std::vector<int> size, int count, Real* values,
+                    Complex<Real>* spectrum) override {
+    const auto plan = [&](cufftType type) {
+      return std::make_shared<CufftPlan>(size, count, false, type);
+    };
+    return {runner(plan(single ? CUFFT_R2C : CUFFT_D2Z), values, spectrum, CUFFT_FORWARD),
+            runner(plan(single ? CUFFT_C2R : CUFFT_Z2D), spectrum, values, CUFFT_INVERSE)};
+  }
+
+  Fourier plan_columns(int length, int count, Complex<Real>* spectrum) override {
+    const auto plan = std::make_shared<CufftPlan>(std::vector{length}, count, true,
+                                                  single ? CUFFT_C2C : CUFFT_Z2Z);
+    return {runner(plan, spectrum, spectrum, CUFFT_FORWARD),
+            runner(plan, spectrum, spectrum, CUFFT_INVERSE)};
   }
 
  private:
-  static std::array<int, 3> size_of(const Mesh<Real>& mesh) {
-    const Vec3<int> size = mesh.size.template as<int>();
-    return {size.x, size.y, size.z};
+  static constexpr bool single = sizeof(Real) == 4;
+
+  std::function<void()> runner(std::shared_ptr<CufftPlan> plan, void* from, void* to,
+                               int direction) {
+    return [=, this] {
+      const trace::Kernel scope("transform");
+      plan->execute(from, to, direction, executor_.stream());
+    };
   }
 
   GpuExecutor& executor_;
-  CufftPlan forward_, backward_;
-  ChargeSums<Real> sums_;
+  Arrays& arrays_;
+  ChargeSums<Real> sums_{};
 };
 
 }  // namespace
 
 template <class Real>
-std::unique_ptr<MeshTransforms<Real>> make_transforms(GpuExecutor& executor, Memory& memory,
-                                                      const Model& model, const Mesh<Real>& mesh) {
-  return std::make_unique<GpuTransforms<Real>>(executor, memory, model, mesh);
+std::unique_ptr<MeshTransforms<Real>> make_transforms(GpuExecutor& executor, Arrays& arrays,
+                                                      const Model& model) {
+  return std::make_unique<GpuTransforms<Real>>(executor, arrays, model);
 }
 
-template std::unique_ptr<MeshTransforms<float>> make_transforms(GpuExecutor&, Memory&, const Model&,
-                                                                const Mesh<float>&);
-template std::unique_ptr<MeshTransforms<double>> make_transforms(GpuExecutor&, Memory&,
-                                                                 const Model&, const Mesh<double>&);
+template std::unique_ptr<MeshTransforms<float>> make_transforms(GpuExecutor&, Arrays&,
+                                                                const Model&);
+template std::unique_ptr<MeshTransforms<double>> make_transforms(GpuExecutor&, Arrays&,
+                                                                 const Model&);
 
 }  // namespace tercet::md

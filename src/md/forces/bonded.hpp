@@ -151,7 +151,7 @@ TERCET_INLINE PairTally special_pair(const State& state, const ForceSum<Real>& s
   const Vec3d arm = state.between(atoms[0], atoms[1]);
   const double squared = dot(arm, arm);
   const bool in_range = squared < square(state.given_cutoff);
-  if (kind.one_four && !in_range) state.report(Fault::one_four, index);
+  if (kind.one_four && !in_range) state.report(Fault::one_four, atoms[0]);
 
   const Real inverse = inverse_root(static_cast<Real>(squared));
   const Distance<Real> r{static_cast<Real>(squared), inverse, inverse * inverse};

@@ -4,8 +4,6 @@
 #include <map>
 #include <set>
 
-#include "md/replicate.hpp"
-
 namespace tercet::md {
 namespace {
 
@@ -62,20 +60,20 @@ std::map<Pair, SpecialPairKind> one_four_pairs(const Molecule& molecule) {
 }
 
 template <class Record, class Kind, class Terms>
-void add_terms(std::vector<Record>& all, std::vector<Kind>& kinds, const Terms& terms,
-               const Molecule& molecule, uint32_t first_atom) {
+void add_terms(Pattern<Record>& all, std::vector<Kind>& kinds, const Terms& terms,
+               const Molecule& molecule, uint32_t first_site) {
   std::vector<Record> records;
   for (const auto& term : terms) {
     if (all_frozen(molecule, term.sites)) continue;
     records.push_back({term.sites, count_of(kinds)});
     kinds.push_back({term.form, term.parameters});
   }
-  replicate(all, records, molecule, first_atom);
+  all.add_terms(records, first_site);
 }
 
 }  // namespace
 
-void add_bonded_terms(Topology<Owned>& topology, const Molecule& molecule, uint32_t first_atom,
+void add_bonded_terms(Topology& topology, const Molecule& molecule, uint32_t first_site,
                       bool has_mesh, std::span<SiteRecord> sites) {
   auto special = one_four_pairs(molecule);
   std::vector<Bond> bonds;
@@ -86,11 +84,11 @@ void add_bonded_terms(Topology<Owned>& topology, const Molecule& molecule, uint3
       special[ordered(bond.sites[0], bond.sites[1])].coulomb_scale += bond.parameters[0];
     }
   }
-  add_terms(topology.bonds, topology.bond_kinds, bonds, molecule, first_atom);
-  add_terms(topology.angles, topology.angle_kinds, molecule.angles, molecule, first_atom);
-  add_terms(topology.dihedrals, topology.dihedral_kinds, molecule.dihedrals, molecule, first_atom);
+  add_terms(topology.bonds, topology.bond_kinds, bonds, molecule, first_site);
+  add_terms(topology.angles, topology.angle_kinds, molecule.angles, molecule, first_site);
+  add_terms(topology.dihedrals, topology.dihedral_kinds, molecule.dihedrals, molecule, first_site);
   add_terms(topology.inversions, topology.inversion_kinds, molecule.inversions, molecule,
-            first_atom);
+            first_site);
 
   for (const Pair& pair : excluded_pairs(molecule)) {
     const auto [a, b] = pair;
@@ -108,7 +106,7 @@ void add_bonded_terms(Topology<Owned>& topology, const Molecule& molecule, uint3
     records.push_back({pair, count_of(topology.special_pair_kinds)});
     topology.special_pair_kinds.push_back(kind);
   }
-  replicate(topology.special_pairs, records, molecule, first_atom);
+  topology.special_pairs.add_terms(records, first_site);
 }
 
 }  // namespace tercet::md

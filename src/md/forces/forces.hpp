@@ -1,12 +1,11 @@
 #pragma once
 
-#include "core/trace/scope.hpp"
-#include "md/ewald/transforms.hpp"
+#include "md/domain/ghosts.hpp"
+#include "md/ewald/reciprocal.hpp"
 #include "md/forces/bonded.hpp"
 #include "md/forces/pair_forces.hpp"
 #include "md/forces/pair_tables.hpp"
-#include "md/replicate.hpp"
-#include "md/tallying.hpp"
+#include "md/neighbors/neighbors.hpp"
 
 namespace tercet::md {
 
@@ -20,83 +19,114 @@ TERCET_INLINE PairTally cluster_tally(const State& /*state*/, const PairList<Rea
 template <class Executor, class Real>
 class Forces {
  public:
-  Forces(Executor& executor, Memory& memory, const Model& model, const PairList<Real>& list)
-      : executor_(executor),
-        model_(model),
-        tables_(model),
-        forms_(tables_.view(memory)),
-        pairs_(model.settings.tuning) {
-    const std::size_t stride = (std::size_t{model.atoms()} + 31) / 32 * 32;
-    sum_ = {memory.allocate_zeros<int64_t>(3 * stride), memory.allocate_zeros<int64_t>(3 * stride),
-            stride, list.slot_of, list.atom_of};
-    if (model.has_mesh()) {
-      mesh_ = make_mesh<Real>(memory, model);
-      transforms_ = make_transforms(executor, memory, model, mesh_);
-    }
+  Forces(Workspace<Executor>& space, const Device& device,
+         const Neighbors<Executor, Real>& neighbors)
+      : space_(space),
+        neighbors_(neighbors),
+        list_(neighbors.list()),
+        tables_(space.model),
+        forms_(tables_.view(*space.memory)),
+        pairs_(space.model.settings.tuning) {
+    if (space.model.has_mesh()) mesh_.emplace(space, device);
+    if (space.ranks.alone()) fit({}, {});
   }
 
   [[nodiscard]] const ForceSum<Real>& sum() const { return sum_; }
 
+  /// For a pair list that has been given new room, with each rank's atoms in a box.
+  void fit(const std::vector<Box>& boxes, const Cell& cell) {
+    sum_.stride = (std::size_t{neighbors_.slots()} + 31) / 32 * 32;
+    space_.arrays.fit_zeros(sum_.fine, 3 * sum_.stride);
+    space_.arrays.fit_zeros(sum_.coarse, 3 * sum_.stride);
+    sum_.slot_of = list_.slot_of;
+    sum_.atom_of = list_.atom_of;
+    if (mesh_) mesh_->fit(boxes, cell);
+  }
+
   /// Leaves the forces in `sum`, and if `measure` is set the energies and stresses in the tallies.
-  void evaluate(const State& state, const PairList<Real>& list, bool measure, bool cap) {
+  void evaluate(bool measure, bool cap) {
     sum_.capped = cap;
     const auto short_range = [&] {
-      add_pairs(state, list, measure);
-      add_bonded(state, measure);
+      add_pairs({0, list_.clusters}, measure);
+      tally_pairs(measure);
+      add_bonded(measure);
     };
-    if (model_.has_mesh()) {
-      executor_.side_by_side([&] { add_mesh(state, list, measure); }, short_range);
+    if (mesh_) {
+      space_.executor.side_by_side([&] { mesh_->add(list_.slots, sum_, measure, {}); },
+                                   short_range);
     } else {
       short_range();
     }
   }
 
+  /// Likewise with ghosts. The pairs among the rank's own atoms are shared out between the
+  /// exchanges, to hide each.
+  void evaluate(Ghosts<Executor, Real>& ghosts, bool measure, bool cap) {
+    sum_.capped = cap;
+    const auto exchanges = static_cast<int>(2 + (mesh_ ? mesh_->exchanges() : 0));
+    int hidden = 0;
+    const Hide hide = [&](comm::Halo& halo) {
+      add_pairs(slice_of(list_.own_clusters, exchanges, hidden++), measure);
+      const trace::Stage stage("exchange");
+      halo.finish();
+    };
+    hide(ghosts.send_positions(list_));
+    ghosts.place(list_);
+    add_pairs({list_.own_clusters, list_.clusters - list_.own_clusters}, measure);
+    add_bonded(measure);
+    comm::Halo& returning = ghosts.return_forces(sum_);
+    if (mesh_ && mesh_->exchanges() == 0) mesh_->add(list_.slots, sum_, measure, {});
+    hide(returning);
+    ghosts.add_returned_forces(sum_);
+    if (mesh_ && mesh_->exchanges() > 0) mesh_->add(list_.slots, sum_, measure, hide);
+    tally_pairs(measure);
+
+    Globals* globals = space_.state.globals;
+    std::vector<std::span<double>> sums;
+    if (measure) sums.push_back(doubles_of<ForceTallies>(&globals->tallies));
+    if (mesh_) sums.push_back(doubles_of(&globals->spurious_force));
+    space_.reduce(sums);
+  }
+
  private:
-  void add_pairs(const State& state, const PairList<Real>& list, bool measure) {
+  void add_pairs(Slice clusters, bool measure) {
     const trace::Stage stage("pairs");
-    pairs_(executor_, {state, list, forms_, sum_}, measure);
-    if (measure)
-      tallying<cluster_tally<Real>, &Tallies::pairs>(executor_, true, list.clusters, state, list);
+    if (clusters.count > 0)
+      pairs_(space_.executor, {space_.state, list_, forms_, sum_, clusters}, measure);
   }
 
-  void add_bonded(const State& state, bool measure) {
+  void tally_pairs(bool measure) {
+    if (!measure) return;
+    const trace::Stage stage("pairs");
+    tallying<cluster_tally<Real>, &Tallies::pairs>(space_.executor, true, list_.clusters,
+                                                   space_.state, list_);
+  }
+
+  template <auto Stage, auto Field, class Record, class... Args>
+  void add_terms(const Repeated<Record>& terms, bool measure, const Args&... args) {
+    if (terms.records == nullptr) return;
+    tallying<Stage, Field>(space_.executor, measure, terms.count, space_.state, sum_, args...);
+  }
+
+  void add_bonded(bool measure) {
     const trace::Stage stage("bonded");
-    const Topology<Owned>& terms = model_.topology;
-    tallying<bond<Real>, &Tallies::bonds>(executor_, measure, count_of(terms.bonds), state, sum_);
-    tallying<angle<Real>, &Tallies::angles>(executor_, measure, count_of(terms.angles), state,
-                                            sum_);
-    tallying<dihedral<Real>, &Tallies::dihedrals>(executor_, measure, count_of(terms.dihedrals),
-                                                  state, sum_);
-    tallying<inversion<Real>, &Tallies::inversions>(executor_, measure, count_of(terms.inversions),
-                                                    state, sum_);
-    tallying<special_pair<Real>, &Tallies::special_pairs>(
-        executor_, measure, count_of(terms.special_pairs), state, sum_, forms_, mesh_.alpha);
+    const LocalTopology& terms = space_.state.topology;
+    add_terms<bond<Real>, &Tallies::bonds>(terms.bonds, measure);
+    add_terms<angle<Real>, &Tallies::angles>(terms.angles, measure);
+    add_terms<dihedral<Real>, &Tallies::dihedrals>(terms.dihedrals, measure);
+    add_terms<inversion<Real>, &Tallies::inversions>(terms.inversions, measure);
+    add_terms<special_pair<Real>, &Tallies::special_pairs>(terms.special_pairs, measure, forms_,
+                                                           mesh_ ? mesh_->alpha() : 0.);
   }
 
-  void add_mesh(const State& state, const PairList<Real>& list, bool measure) {
-    const trace::Stage stage("mesh");
-    const MeshWork<Real> work{state, mesh_, list.slots, sum_};
-    transforms_->forward(work);
-    if (measure) {
-      executor_.template sum<solve_wave<Real>, close_mesh_tally<Real>>(mesh_.waves(), state, mesh_);
-    } else {
-      executor_.template for_each<discarding<solve_wave<Real>, State, Mesh<Real>>>(mesh_.waves(),
-                                                                                   state, mesh_);
-    }
-    transforms_->backward(work);
-    with_order(mesh_.order, [&]<uint32_t Order>(std::integral_constant<uint32_t, Order> /*order*/) {
-      executor_.template sum<gather_force<Real, Order>, note_net_force<Real>>(state.atoms, work);
-    });
-  }
-
-  Executor& executor_;
-  const Model& model_;
+  Workspace<Executor>& space_;
+  const Neighbors<Executor, Real>& neighbors_;
+  const PairList<Real>& list_;
   PairTables<Real> tables_;
   PairForms<Real> forms_;
   ForceSum<Real> sum_{};
   PairForces<Executor, Real> pairs_;
-  Mesh<Real> mesh_{};
-  std::unique_ptr<MeshTransforms<Real>> transforms_;
+  std::optional<Reciprocal<Executor, Real>> mesh_;
 };
 
 }  // namespace tercet::md

@@ -11,6 +11,7 @@ struct PairWork {
   PairList<Real> list;
   PairForms<Real> forms;
   ForceSum<Real> sum;
+  Slice clusters;
 };
 
 TERCET_INLINE PairTally tally_of(const PairSums<double>& s) {
@@ -33,7 +34,8 @@ TERCET_INLINE PairSums<double> converted(const PairSums<V>& s, Convert convert) 
           convert(s.yz)};
 }
 
-/// Adds the forces of all listed pairs, and if asked leaves each cluster's tally in the list.
+/// Adds the forces of the pairs that some clusters list, and if asked leaves each cluster's tally
+/// in the list.
 template <class Executor, class Real>
 class PairForces;
 

@@ -23,11 +23,7 @@ class ClusterForces {
 
  public:
   ClusterForces(const PairWork<Real>& work, Vec3<Real>* forces)
-      : work_(work),
-        list_(work.list),
-        forces_(forces),
-        batches_(list_.capacity / V::count),
-        vdw_(cluster_size * batches_.size()) {}
+      : work_(work), list_(work.list), forces_(forces) {}
 
   void add(uint32_t cluster) {
     const Cluster<Real> own(work_.state, list_, cluster, work_.state.cutoff);
@@ -47,6 +43,10 @@ class ClusterForces {
   void pack_neighbors(const Cluster<Real>& own, std::span<const uint32_t> neighbors,
                       const uint8_t* masks) {
     used_ = (neighbors.size() + V::count - 1) / V::count;
+    if (batches_.size() <= used_) {
+      batches_.resize(used_ + 1);
+      vdw_.resize(cluster_size * batches_.size());
+    }
     if (used_ > 0) batches_[used_ - 1] = {};
     for (std::size_t entry = 0; entry < neighbors.size(); ++entry) {
       const Slot<Real> slot = list_.slots[neighbors[entry]];
@@ -98,7 +98,7 @@ class ClusterForces {
     }
     if constexpr (Kernel::measures) list_.tallies[cluster] = tally_of(total.total());
     for (uint32_t k = 0; k < cluster_size; ++k) {
-      Vec3<Real>& to = forces_[list_.member(work_.state, cluster, k)];
+      Vec3<Real>& to = forces_[list_.member(cluster, k)];
       to = to + Vec3<Real>{own_forces[k].x.sum(), own_forces[k].y.sum(), own_forces[k].z.sum()};
     }
   }
@@ -114,14 +114,15 @@ class ClusterForces {
 
 /// Where each thread's clusters begin, so that all have about as many neighbours.
 template <class Real>
-std::vector<uint32_t> shares_of(const PairList<Real>& list, std::size_t threads) {
-  const uint64_t total = std::reduce(list.counts, list.counts + list.clusters, uint64_t{1});
+std::vector<uint32_t> shares_of(const PairList<Real>& list, Slice clusters, std::size_t threads) {
+  const uint32_t end = clusters.first + clusters.count;
+  const uint64_t total = std::reduce(list.counts + clusters.first, list.counts + end, uint64_t{1});
   std::vector<uint32_t> starts;
   uint64_t before = 0;
-  for (uint32_t cluster = 0; cluster < list.clusters; before += list.counts[cluster++]) {
+  for (uint32_t cluster = clusters.first; cluster < end; before += list.counts[cluster++]) {
     if (before * threads >= total * starts.size()) starts.push_back(cluster);
   }
-  starts.push_back(list.clusters);
+  starts.push_back(end);
   return starts;
 }
 
@@ -131,19 +132,21 @@ template <class Real>
 void PairForces<CpuExecutor, Real>::operator()(CpuExecutor& executor, const PairWork<Real>& work,
                                                bool measure) {
   const std::vector<uint32_t> starts =
-      shares_of(work.list, static_cast<std::size_t>(executor.threads()));
+      shares_of(work.list, work.clusters, static_cast<std::size_t>(executor.threads()));
   const std::size_t shares = starts.size() - 1;
-  while (buffers_.size() < shares) buffers_.emplace_back(work.state.atoms);
+  const uint32_t slots = work.list.end_for(work.clusters.first);
+  buffers_.resize(std::max(buffers_.size(), shares));
   executor.in_parallel("pair_forces", true, [&] {
 #pragma omp for schedule(static) nowait
     for (std::size_t share = 0; share < shares; ++share) {
       std::vector<Vec3<Real>>& forces = buffers_[share];
+      if (forces.size() < slots) forces.resize(slots);
       with_pair_kernel(work.forms, measure, [&]<class Kernel>(Kernel /*chosen*/) {
         ClusterForces<Kernel, Real> clusters(work, forces.data());
         for (uint32_t cluster = starts[share]; cluster < starts[share + 1]; ++cluster)
           clusters.add(cluster);
       });
-      for (uint32_t slot = 0; slot < work.state.atoms; ++slot) {
+      for (uint32_t slot = 0; slot < slots; ++slot) {
         const Vec3<Real> force = forces[slot];
         if (force.x == 0 && force.y == 0 && force.z == 0) continue;
         work.sum.add_at_slot(work.state, slot, force);

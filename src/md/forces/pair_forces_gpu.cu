@@ -39,7 +39,7 @@ template <class Kernel, bool Compact, class Real>
 __device__ __forceinline__ void add_cluster(const PairWork<Real>& work, uint32_t cluster,
                                             const ClusterFrame<Real>& frame,
                                             const SharedCluster<Real>& own) {
-  const auto& [state, list, forms, sum] = work;
+  const auto& [state, list, forms, sum, clusters] = work;
   const unsigned lane = threadIdx.x % warp_size;
   const uint32_t* neighbors = list.neighbors + list.first_entry(cluster);
   const uint8_t* masks = list.masks + list.first_entry(cluster);
@@ -75,7 +75,7 @@ __device__ __forceinline__ void add_cluster(const PairWork<Real>& work, uint32_t
     if constexpr (Kernel::measures) total.add(converted(sums, [](Real x) -> double { return x; }));
   }
   const Vec3<Real> force{sum_and_spread(fx), sum_and_spread(fy), sum_and_spread(fz)};
-  if (lane % 4 == 0) sum.add_at_slot(state, list.member(state, cluster, lane / 4), force);
+  if (lane % 4 == 0) sum.add_at_slot(state, list.member(cluster, lane / 4), force);
   if constexpr (Kernel::measures) {
     const PairSums<double> sums = converted(total.total(), [](double x) { return warp_sum(x); });
     if (lane == 0) list.tallies[cluster] = tally_of(sums);
@@ -90,13 +90,14 @@ template <class Kernel, class Real>
 __global__ __launch_bounds__(kernels::block, least_blocks<Kernel, Real>) void pair_forces(
     const __grid_constant__ PairWork<Real> work) {
   __shared__ SharedCluster<Real> shared[kernels::block / warp_size];
-  const auto& [state, list, forms, sum] = work;
+  const auto& [state, list, forms, sum, clusters] = work;
   const unsigned lane = threadIdx.x % warp_size;
-  const uint32_t cluster = blockIdx.x * (blockDim.x / warp_size) + threadIdx.x / warp_size;
-  if (cluster >= list.clusters) return;
+  const uint32_t turn = blockIdx.x * (blockDim.x / warp_size) + threadIdx.x / warp_size;
+  if (turn >= clusters.count) return;
+  const uint32_t cluster = clusters.first + turn;
   SharedCluster<Real>& own = shared[threadIdx.x / warp_size];
   const ClusterFrame<Real> frame(state.cell(), list.slots[cluster * cluster_size], state.cutoff);
-  const uint32_t member = list.member(state, cluster, lane % cluster_size);
+  const uint32_t member = list.member(cluster, lane % cluster_size);
   const Slot<Real> slot = list.slots[member];
   const Vec3<Real> fractions = slot.from(frame.origin);
   const bool compact = __all_sync(all_lanes, frame.holds(fractions));
@@ -121,7 +122,7 @@ void PairForces<GpuExecutor, Real>::operator()(GpuExecutor& executor, const Pair
   const unsigned warps = threads_ / warp_size;
   with_pair_kernel(work.forms, measure, [&]<class Kernel>(Kernel /*chosen*/) {
     pair_forces<Kernel, Real>
-        <<<(work.list.clusters + warps - 1) / warps, threads_, 0, executor.stream()>>>(work);
+        <<<(work.clusters.count + warps - 1) / warps, threads_, 0, executor.stream()>>>(work);
   });
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/device/memory.hpp"
 #include "md/forces/pair_forms.hpp"
 #include "md/model.hpp"
 

@@ -7,7 +7,6 @@
 #include <span>
 
 #include "md/integrate/rigid_bodies.hpp"
-#include "md/replicate.hpp"
 
 namespace tercet::md {
 namespace {
@@ -36,7 +35,7 @@ Vec3d moments_about(const Mat3d& axes, const Mat3d& inertia) {
 }
 
 /// One frozen site is a pivot, frozen sites on a line are a hinge, and any more fix the body.
-std::pair<BodyRecord, BodyState> body_of(const std::vector<Point>& points) {
+Body body_of(const std::vector<Point>& points) {
   BodyRecord record{};
   BodyState state{};
   const auto pivot = std::ranges::find_if(points, [](const Point& p) { return p.site.frozen; });
@@ -78,71 +77,100 @@ std::pair<BodyRecord, BodyState> body_of(const std::vector<Point>& points) {
 
 /// Each site is taken at its image nearest to the one before, so a body may span the cell.
 std::vector<Point> points_of(const Molecule& molecule, const std::vector<uint32_t>& members,
-                             uint32_t first, const Configuration& configuration, const Cell& cell) {
+                             uint32_t first, const Cargo& cargo, const Cell& cell) {
   std::vector<Point> points;
   for (const uint32_t member : members) {
-    Vec3d position = configuration.positions[first + member];
+    Vec3d position = cargo.positions[first + member];
     if (!points.empty()) {
       position = points.back().position + cell.wrapped(position - points.back().position);
     }
-    points.push_back(
-        {position,
-         configuration.velocities.empty() ? Vec3d{} : configuration.velocities[first + member],
-         molecule.sites[member]});
+    points.push_back({position,
+                      cargo.velocities.empty() ? Vec3d{} : cargo.velocities[first + member],
+                      molecule.sites[member]});
   }
   return points;
 }
 
 /// Rounded coordinates bend some copies of a linear body. If one is straight, all count as so.
-void straighten(std::span<BodyRecord> records, std::span<BodyState> states) {
-  if (std::ranges::all_of(records, [](const BodyRecord& r) { return r.inverse_inertia.x > 0; }))
-    return;
-  for (BodyRecord& record : records) record.inverse_inertia.x = 0;
-  for (BodyState& state : states) state.spin.x = 0;
+void straighten(std::span<Body> copies, const comm::Group& ranks) {
+  const auto straight = [](const Body& body) { return !(body.record.inverse_inertia.x > 0); };
+  if (!ranks.any(std::ranges::any_of(copies, straight))) return;
+  for (Body& body : copies) body.record.inverse_inertia.x = body.state.spin.x = 0;
 }
 
-bool same_shape(const BodyRecord& a, const BodyRecord& b) {
-  return norm(a.inverse_inertia - b.inverse_inertia) <= 0.05 * norm(a.inverse_inertia);
+/// Adds what the copies of one body, on all ranks, give the model.
+void take_stock(Model& model, const Molecule& molecule, std::span<const Body> copies,
+                const comm::Group& ranks) {
+  std::array<double, 3> first{};
+  if (!copies.empty() && copies.front().record.number == model.bodies) {
+    const auto [x, y, z] = copies.front().record.inverse_inertia;
+    first = {x, y, z};
+  }
+  ranks.reduce(std::span<double>(first));
+  const Vec3d shape{first[0], first[1], first[2]};
+  std::array<double, 4> sums{};
+  auto& [misshapen, turns, moves, mass] = sums;
+  for (const auto& [record, state] : copies) {
+    misshapen += norm(shape - record.inverse_inertia) <= 0.05 * norm(shape) ? 0 : 1;
+    for (int axis = 0; axis < 3; ++axis) turns += record.inverse_inertia[axis] > 0 ? 1 : 0;
+    moves += record.mass > 0 ? 3 : 0;
+    mass += record.mass;
+  }
+  ranks.reduce(std::span<double>(sums));
+  model.bodies += molecule.copies;
+  model.freedom.rotational += static_cast<int64_t>(turns);
+  model.freedom.body_translational += static_cast<int64_t>(moves);
+  model.freedom.total += static_cast<int64_t>(turns + moves);
+  model.moving_mass += mass;
+  if (misshapen == 0) return;
+  model.warnings.push_back(
+      fmt::format("{:.0f} rigid bodies of '{}' differ in shape from the first; each keeps the "
+                  "shape that it starts with",
+                  misshapen, molecule.name));
+}
+
+void add_patterns(Topology& topology, std::vector<std::vector<uint32_t>> bodies) {
+  const uint32_t first_site = topology.molecules.back().first_site;
+  std::ranges::sort(bodies, {}, [](const auto& members) { return std::ranges::min(members); });
+  for (const auto& members : bodies) {
+    const uint32_t leader = first_site + std::ranges::min(members);
+    topology.bodies.add(leader, {count_of(topology.body_members.records), count_of(members)});
+    for (const uint32_t member : members)
+      topology.body_members.add(leader, {{first_site + member}});
+  }
 }
 
 }  // namespace
 
-void add_bodies(Model& model, const Molecule& molecule, uint32_t first_atom, Origin& origin) {
-  Topology<Owned>& topology = model.topology;
-  const Cell cell = make_cell(origin.configuration.cell, origin.configuration.boundary);
+void add_bodies(Model& model, const Molecule& molecule, const Cell& cell, const comm::Group& ranks,
+                Cargo& cargo) {
+  if (molecule.rigid_bodies.empty()) return;
+  add_patterns(model.topology, molecule.rigid_bodies);
+  cargo.offsets.resize(cargo.positions.size());
+  const MoleculeRun run = model.topology.molecules.back();
+  const uint32_t begin = std::max(run.first_atom, cargo.first_atom);
+  const uint32_t end = std::min(model.atoms, cargo.first_atom + count_of(cargo.positions));
+  std::vector<Body> all;
   for (const auto& members : molecule.rigid_bodies) {
-    const std::size_t first_body = topology.bodies.size();
-    for (uint32_t copy = 0; copy < molecule.copies; ++copy) {
-      const uint32_t first = first_atom + copy * count_of(molecule.sites);
-      const auto points = points_of(molecule, members, first, origin.configuration, cell);
-      auto [record, state] = body_of(points);
-      record.members = {count_of(topology.body_members), count_of(members)};
+    const std::size_t earlier = all.size();
+    for (uint32_t id = begin; id < end; id += run.sites) {
+      const uint32_t first = id - cargo.first_atom;
+      const auto points = points_of(molecule, members, first, cargo, cell);
+      auto& [record, state] = all.emplace_back(body_of(points));
+      record.leader = id + std::ranges::min(members);
+      record.number = model.bodies + (id - run.first_atom) / run.sites;
       for (std::size_t k = 0; k < members.size(); ++k) {
-        topology.body_members.push_back(
-            {(points[k].position - state.centre) * transposed(state.axes), first + members[k]});
+        cargo.offsets[first + members[k]] =
+            (points[k].position - state.centre) * transposed(state.axes);
       }
-      topology.bodies.push_back(record);
-      origin.bodies.push_back(state);
     }
-    const auto records = std::span(topology.bodies).subspan(first_body);
-    straighten(records, std::span(origin.bodies).subspan(first_body));
-    uint32_t misshapen = 0;
-    for (const BodyRecord& record : records) {
-      misshapen += same_shape(records.front(), record) ? 0U : 1U;
-      int64_t turns = 0;
-      for (int axis = 0; axis < 3; ++axis) turns += record.inverse_inertia[axis] > 0 ? 1 : 0;
-      model.freedom.rotational += turns;
-      const int64_t moves = record.mass > 0 ? 3 : 0;
-      model.freedom.body_translational += moves;
-      model.freedom.total += turns + moves;
-      model.moving_mass += record.mass;
-    }
-    if (misshapen > 0) {
-      model.warnings.push_back(
-          fmt::format("{} rigid bodies of '{}' differ in shape from the first; each keeps the "
-                      "shape that it starts with",
-                      misshapen, molecule.name));
-    }
+    straighten(std::span(all).subspan(earlier), ranks);
+    take_stock(model, molecule, std::span(all).subspan(earlier), ranks);
+  }
+  std::ranges::sort(all, {}, [](const Body& body) { return body.record.leader; });
+  for (const auto& [record, state] : all) {
+    cargo.body_records.push_back(record);
+    cargo.bodies.push_back(state);
   }
 }
 

@@ -1,11 +1,13 @@
 #pragma once
 
+#include "md/cell.hpp"
 #include "md/model.hpp"
 
 namespace tercet::md {
 
-/// Adds the rigid bodies of all copies of a molecule, each with the shape that it has in the
-/// configuration, and their masses and degrees of freedom.
-void add_bodies(Model& model, const Molecule& molecule, uint32_t first_atom, Origin& origin);
+/// For the molecule that the model has just been given. The bodies of the copies in `cargo` join
+/// it.
+void add_bodies(Model& model, const Molecule& molecule, const Cell& cell, const comm::Group& ranks,
+                Cargo& cargo);
 
 }  // namespace tercet::md

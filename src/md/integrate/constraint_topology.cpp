@@ -2,10 +2,9 @@
 
 #include <algorithm>
 #include <map>
-#include <numeric>
 #include <optional>
 
-#include "md/replicate.hpp"
+#include "md/linked_sites.hpp"
 
 namespace tercet::md {
 namespace {
@@ -17,26 +16,19 @@ constexpr std::size_t small_group = 48;
 
 /// The connected groups of constraints, by their first site, which each site is told of.
 std::map<uint32_t, Group> connected_groups(const Molecule& molecule, std::span<SiteRecord> sites) {
-  std::vector<uint32_t> parent(sites.size());
-  std::iota(parent.begin(), parent.end(), 0U);
-  const auto root = [&](uint32_t site) {
-    while (parent[site] != site) site = parent[site] = parent[parent[site]];
-    return site;
-  };
+  LinkedSites linked(sites.size());
   Group active;
   for (const auto& [ends, length] : molecule.constraints) {
     if (sites[ends[0]].mass == 0 && sites[ends[1]].mass == 0) continue;
     active.push_back({ends, length});
-    const uint32_t a = root(ends[0]);
-    const uint32_t b = root(ends[1]);
-    parent[std::max(a, b)] = std::min(a, b);
+    linked.link(ends[0], ends[1]);
   }
   for (uint32_t site = 0; site < sites.size(); ++site) {
-    sites[site].group = static_cast<int32_t>(root(site) - site);
+    sites[site].group = static_cast<int32_t>(linked.first_with(site) - site);
   }
   std::map<uint32_t, Group> groups;
   for (const ConstraintRecord& constraint : active)
-    groups[root(constraint.atoms[0])].push_back(constraint);
+    groups[linked.first_with(constraint.atoms[0])].push_back(constraint);
   return groups;
 }
 
@@ -87,26 +79,20 @@ std::vector<Group> rounds_of(const Group& group) {
   return rounds;
 }
 
-void add_group(Topology<Owned>& topology, const Group& group, const Molecule& molecule,
-               uint32_t first_atom) {
+void add_group(Topology& topology, const Group& group, uint32_t leader, uint32_t first_site) {
   const std::vector<Group> rounds = rounds_of(group);
   auto& groups = group.size() <= small_group ? topology.small_groups : topology.large_groups;
-  uint32_t next = count_of(topology.constraints);
-  for (uint32_t copy = 0; copy < molecule.copies; ++copy) {
-    groups.push_back({count_of(topology.rounds), count_of(rounds)});
-    for (const Group& round : rounds) {
-      topology.rounds.push_back({next, count_of(round)});
-      next += count_of(round);
-    }
+  groups.add(leader, {count_of(topology.rounds.records), count_of(rounds)});
+  for (const Group& round : rounds) {
+    topology.rounds.add(leader, {count_of(topology.constraints.records), count_of(round)});
+    for (const auto& [ends, length] : round)
+      topology.constraints.add(leader, {{first_site + ends[0], first_site + ends[1]}, length});
   }
-  Group in_order;
-  for (const Group& round : rounds) in_order.insert(in_order.end(), round.begin(), round.end());
-  replicate(topology.constraints, in_order, molecule, first_atom);
 }
 
 }  // namespace
 
-int64_t add_constraints(Topology<Owned>& topology, const Molecule& molecule, uint32_t first_atom,
+int64_t add_constraints(Topology& topology, const Molecule& molecule, uint32_t first_site,
                         std::span<SiteRecord> sites) {
   int64_t count = 0;
   std::vector<TermRecord<3>> triangles;
@@ -116,10 +102,10 @@ int64_t add_constraints(Topology<Owned>& topology, const Molecule& molecule, uin
       triangles.push_back({triangle->sites, count_of(topology.triangle_kinds)});
       topology.triangle_kinds.push_back(triangle->kind);
     } else {
-      add_group(topology, group, molecule, first_atom);
+      add_group(topology, group, first_site + first, first_site);
     }
   }
-  replicate(topology.triangles, triangles, molecule, first_atom);
+  topology.triangles.add_terms(triangles, first_site);
   return count * molecule.copies;
 }
 

@@ -81,7 +81,7 @@ TERCET_INLINE Spin spin_of(const State& state, const Rules& /*rules*/, uint32_t 
   if (mover < state.atoms) {
     return spin(state.site(mover).mass, state.positions[mover], state.velocities[mover], {}, {});
   }
-  const BodyRecord& record = state.topology.bodies[mover - state.atoms];
+  const BodyRecord& record = state.body_records[mover - state.atoms];
   const BodyState& body = state.bodies[mover - state.atoms];
   const Vec3d moments = principal_moments(record);
   return spin(record.mass, body.centre, body.velocity, body.spin * body.axes,
@@ -110,7 +110,7 @@ TERCET_INLINE void stop_spin(const State& state, uint32_t mover) {
       state.velocities[mover] = slowed(state.velocities[mover], state.positions[mover]);
     return;
   }
-  const BodyRecord& record = state.topology.bodies[mover - state.atoms];
+  const BodyRecord& record = state.body_records[mover - state.atoms];
   BodyState& body = state.bodies[mover - state.atoms];
   if (record.mass > 0) body.velocity = slowed(body.velocity, body.centre);
   body.spin = body.spin - each_times(principal_moments(record), rate * transposed(body.axes));

@@ -6,7 +6,6 @@
 #include "md/integrate/shake.hpp"
 #include "md/integrate/timestep.hpp"
 #include "md/integrate/verlet.hpp"
-#include "md/replicate.hpp"
 #include "md/tallying.hpp"
 #include "md/workspace.hpp"
 
@@ -16,15 +15,16 @@ namespace tercet::md {
 template <class Executor>
 class Integrator {
  public:
-  Integrator(Executor& executor, Memory& memory, const Blueprint& blueprint, const State& state)
-      : executor_(executor),
-        model_(blueprint.model),
-        terms_(model_.topology),
-        state_(state),
-        rules_(rules_of(model_, blueprint.layout.skin)),
-        movers_(state.atoms + state.body_count),
-        shake_{state, memory.allocate<ConstraintScratch>(terms_.constraints.size()),
-               model_.settings.constraint_tolerance, model_.settings.constraint_iterations} {}
+  explicit Integrator(Workspace<Executor>& space)
+      : space_(space),
+        executor_(space.executor),
+        model_(space.model),
+        state_(space.state),
+        terms_(state_.topology),
+        rules_(space.rules) {}
+
+  /// For the constraints that the rank has now.
+  void fit() { space_.arrays.fit(scratch_, terms_.constraints.count); }
 
   /// In place of `drift`, to evaluate the forces where the atoms are.
   void stand_still() {
@@ -36,7 +36,9 @@ class Integrator {
   void drift(bool measure) {
     const trace::Stage stage("drift");
     if (model_.settings.variable_timestep) {
-      for_each<time_moves>(movers_, rules_);
+      for_each<time_moves>(movers(), rules_);
+      auto* times = reinterpret_cast<uint64_t*>(&state_.globals->move_times);
+      space_.template reduce<uint64_t>({{times, 2}}, comm::Reduction::least);
       executor_.template once<choose_timestep>(state_, rules_);
     }
     // The barostat needs the stress of the constraints, which depends on what the barostat does.
@@ -57,17 +59,19 @@ class Integrator {
   void collect(const ForceSum<Real>& sum, bool measure, bool cap) {
     for_each<collect_force<Real>>(state_.atoms, sum);
     if (cap) {
-      executor_.template sum<cap_force, note_capped_forces>(state_.atoms, state_, rules_);
+      space_.template sum<cap_force, note_capped_forces>(state_.atoms);
       for_each<balance_force>(state_.atoms);
     }
+    if (model_.bodies == 0) return;
     tallying<gather_body_forces, &Tallies::bodies>(executor_, measure, state_.body_count, state_);
+    if (measure) space_.reduce({doubles_of(&state_.globals->tallies.bodies)});
   }
 
   /// The same, and then the second half kick.
   template <class Real>
   void kick(const ForceSum<Real>& sum, bool measure, bool cap) {
     const trace::Stage stage("kick");
-    if (cap || state_.body_count > 0) {
+    if (cap || model_.bodies > 0) {
       collect(sum, measure, cap);
       for_each<kick_atom>(state_.atoms);
       for_each<kick_body>(state_.body_count);
@@ -81,7 +85,7 @@ class Integrator {
     const trace::Stage stage("close step");
     const Coupling coupling = rules_.ensemble.coupling;
     if (coupling == Coupling::langevin || coupling == Coupling::andersen)
-      for_each<thermalise>(movers_, rules_, false);
+      for_each<thermalise>(movers(), rules_, false);
     constrain_velocities();
     if (rules_.ensemble.kind != EnsembleKind::nve) {
       close_with<Closing::bath>();
@@ -105,6 +109,12 @@ class Integrator {
   void record_motion() { close_with<Closing::record>(); }
 
  private:
+  [[nodiscard]] uint32_t movers() const { return state_.atoms + state_.body_count; }
+  [[nodiscard]] ShakeWork shake_work() const {
+    return {state_, scratch_, model_.settings.constraint_tolerance,
+            model_.settings.constraint_iterations};
+  }
+
   template <auto Stage, class... Args>
   void for_each(uint32_t count, const Args&... args) {
     executor_.template for_each<Stage>(count, state_, args...);
@@ -112,57 +122,63 @@ class Integrator {
 
   template <GroupSolver Solve>
   void solve_groups() {
-    executor_.template for_each<solve_small_group<Solve>>(count_of(terms_.small_groups), shake_);
-    executor_.template for_each_team<solve_large_group<Solve>>(count_of(terms_.large_groups),
-                                                               shake_);
+    executor_.template for_each<solve_small_group<Solve>>(terms_.small_groups.count, shake_work());
+    executor_.template for_each_team<solve_large_group<Solve>>(terms_.large_groups.count,
+                                                               shake_work());
   }
 
   void constrain_positions(bool measure) {
-    tallying<settle_positions, &Tallies::triangles>(executor_, measure, count_of(terms_.triangles),
-                                                    state_);
-    solve_groups<shake>();
-    if (measure && !terms_.constraints.empty()) {
-      executor_.template sum<constraint_stress, note_constraint_stress>(
-          count_of(terms_.constraints), shake_);
+    if (!model_.has_constraints()) return;
+    if (terms_.triangles.records != nullptr) {
+      tallying<settle_positions, &Tallies::triangles>(executor_, measure, terms_.triangles.count,
+                                                      state_);
     }
+    solve_groups<shake>();
+    if (!measure) return;
+    if (terms_.constraints.records != nullptr) {
+      executor_.template sum<constraint_stress, note_constraint_stress>(terms_.constraints.count,
+                                                                        shake_work());
+    }
+    Tallies* tallies = &state_.globals->tallies;
+    space_.reduce({doubles_of(&tallies->triangles), doubles_of(&tallies->constraints)});
   }
 
   void constrain_velocities() {
-    for_each<settle_velocities>(count_of(terms_.triangles));
+    for_each<settle_velocities>(terms_.triangles.count);
     solve_groups<rattle>();
   }
 
   template <Closing How>
   void close_with() {
-    executor_.template sum<motion_of, close_motion<How>>(movers_, state_, rules_);
-    if (How != Closing::record) for_each<adjust_mover>(movers_);
+    space_.template sum<motion_of, close_motion<How>>(movers());
+    if (How != Closing::record) for_each<adjust_mover>(movers());
   }
 
   void redraw() {
-    for_each<thermalise>(movers_, rules_, true);
+    for_each<thermalise>(movers(), rules_, true);
     constrain_velocities();
   }
 
   void rescale() {
-    if (state_.body_count > 0) {
+    if (model_.bodies > 0) {
       close_with<Closing::remove_drift>();
-      executor_.template sum<partition_of, note_partition>(movers_, state_, rules_);
+      space_.template sum<partition_of, note_partition>(movers());
       for_each<adjust_body>(state_.body_count);
     }
     if (model_.boundary == Boundary::none) {
-      executor_.template sum<spin_of, note_spin>(movers_, state_, rules_);
-      for_each<stop_spin>(movers_);
+      space_.template sum<spin_of, note_spin>(movers());
+      for_each<stop_spin>(movers());
     }
     close_with<Closing::rescale>();
   }
 
+  Workspace<Executor>& space_;
   Executor& executor_;
   const Model& model_;
-  const Topology<Owned>& terms_;
-  State state_;
-  Rules rules_;
-  uint32_t movers_;
-  ShakeWork shake_;
+  const State& state_;
+  const LocalTopology& terms_;
+  const Rules& rules_;
+  ConstraintScratch* scratch_ = nullptr;
 };
 
 }  // namespace tercet::md

@@ -20,9 +20,10 @@ TERCET_INLINE Vec3d angular_velocity(const BodyRecord& record, const BodyState& 
 template <class Visit>
 TERCET_INLINE void for_each_member(const State& state, uint32_t index, const Mat3d& axes,
                                    Visit visit) {
-  const Slice members = state.topology.bodies[index].members;
+  const Slice members = state.topology.bodies[index];
   for (uint32_t k = members.first; k < members.first + members.count; ++k) {
-    visit(state.topology.body_members[k].atom, state.topology.body_members[k].offset * axes);
+    const uint32_t atom = state.topology.body_members[k].atoms[0];
+    visit(atom, state.offsets[atom] * axes);
   }
 }
 
@@ -58,7 +59,7 @@ TERCET_INLINE void adjust(const BodyRecord& record, BodyState& body, const Adjus
 }
 
 TERCET_INLINE void adjust_body(const State& state, uint32_t index) {
-  adjust(state.topology.bodies[index], state.bodies[index], state.globals->adjustment);
+  adjust(state.body_records[index], state.bodies[index], state.globals->adjustment);
 }
 
 TERCET_INLINE void kick(const BodyRecord& record, BodyState& body, double time) {
@@ -67,7 +68,7 @@ TERCET_INLINE void kick(const BodyRecord& record, BodyState& body, double time) 
 }
 
 TERCET_INLINE void kick_body(const State& state, uint32_t index) {
-  kick(state.topology.bodies[index], state.bodies[index], state.globals->timestep / 2);
+  kick(state.body_records[index], state.bodies[index], state.globals->timestep / 2);
 }
 
 TERCET_INLINE void place_members(const State& state, uint32_t index) {
@@ -79,11 +80,11 @@ TERCET_INLINE void place_members(const State& state, uint32_t index) {
 
 TERCET_INLINE void drift_body(const State& state, uint32_t index) {
   const Globals& globals = *state.globals;
-  const BodyRecord& record = state.topology.bodies[index];
+  const BodyRecord& record = state.body_records[index];
   BodyState body = state.bodies[index];
   adjust(record, body, globals.adjustment);
   kick(record, body, globals.timestep / 2);
-  const uint32_t atom = state.topology.body_members[record.members.first].atom;
+  const uint32_t atom = state.topology.body_members[state.topology.bodies[index].first].atoms[0];
   check_move(state, body.velocity, atom);
   const double turn = globals.timestep * norm(angular_velocity(record, body));
   if (!(turn < pi)) state.report(Fault::long_move, atom);
@@ -105,7 +106,7 @@ TERCET_INLINE Mat3d gather_body_forces(const State& state, uint32_t index) {
     torque = torque + cross(arm, on_atom);
     stress = stress - outer(arm, on_atom);
   });
-  const Vec3d turns = state.topology.bodies[index].inverse_inertia;
+  const Vec3d turns = state.body_records[index].inverse_inertia;
   torque = torque * transposed(body.axes);
   body.force = force;
   body.torque = {turns.x > 0 ? torque.x : 0, turns.y > 0 ? torque.y : 0,

@@ -21,7 +21,7 @@ struct ShakeWork {
 /// Visits a group's constraints, a round at a time, and says whether any visit returned true.
 template <class Visit>
 TERCET_INLINE bool sweep(const ShakeWork& work, Slice group, Team team, Visit visit) {
-  const Topology<Viewed>& topology = work.state.topology;
+  const LocalTopology& topology = work.state.topology;
   bool any = false;
   for (uint32_t r = group.first; r < group.first + group.count; ++r) {
     const Slice round = topology.rounds[r];

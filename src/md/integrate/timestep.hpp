@@ -35,7 +35,7 @@ TERCET_INLINE void time_moves(const State& state, const Rules& rules, uint32_t m
     if (site.mass > 0) offer(state.velocities[mover], site.inverse_mass * state.forces[mover]);
     return;
   }
-  const BodyRecord& record = state.topology.bodies[mover - state.atoms];
+  const BodyRecord& record = state.body_records[mover - state.atoms];
   const BodyState& body = state.bodies[mover - state.atoms];
   const Vec3d acceleration = record.mass > 0 ? 1 / record.mass * body.force : Vec3d{};
   const Vec3d rate = angular_velocity(record, body);

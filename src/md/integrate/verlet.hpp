@@ -38,7 +38,7 @@ TERCET_INLINE void open_step(const State& state, const Rules& rules, bool again)
       const Vec3d widths = now.cell.widths;
       if (!(lesser(lesser(widths.x, widths.y), widths.z) >= 2 * state.cutoff &&
             now.cell.volume < 8 * globals.before.cell.volume)) {
-        state.report(Fault::bad_cell, 0);
+        state.report(Fault::bad_cell);
       }
     }
     globals.now = now;
@@ -94,7 +94,7 @@ TERCET_INLINE Motion motion_of(const State& state, const Rules& /*rules*/, uint3
     const double mass = state.site(mover).mass;
     return mass > 0 ? translation(mass, state.velocities[mover], state.forces[mover]) : Motion{};
   }
-  const BodyRecord& record = state.topology.bodies[mover - state.atoms];
+  const BodyRecord& record = state.body_records[mover - state.atoms];
   const BodyState& body = state.bodies[mover - state.atoms];
   const Vec3d rate = each_times(record.inverse_inertia, body.spin);
   Motion motion = translation(record.mass, body.velocity, body.force);
@@ -139,6 +139,9 @@ TERCET_INLINE void adjust_mover(const State& state, uint32_t mover) {
 TERCET_INLINE void thermalise(const State& state, const Rules& rules, bool redraw, uint32_t mover) {
   const Globals& globals = *state.globals;
   const Ensemble& ensemble = rules.ensemble;
+  const uint32_t id = mover < state.atoms
+                          ? state.ids[mover]
+                          : state.all_atoms + state.body_records[mover - state.atoms].number;
   double kept = 0;
   Vec3d frame{};
   if (!redraw && ensemble.coupling == Coupling::langevin) {
@@ -146,7 +149,7 @@ TERCET_INLINE void thermalise(const State& state, const Rules& rules, bool redra
   } else if (!redraw) {
     // Atoms that are constrained together must collide together.
     const uint32_t group =
-        mover + (mover < state.atoms ? static_cast<uint32_t>(state.site(mover).group) : 0);
+        id + (mover < state.atoms ? static_cast<uint32_t>(state.site(mover).group) : 0);
     if (Noise(rules.seed, globals.step, Noise::collision, group).uniform() *
             ensemble.thermostat_time >
         globals.timestep)
@@ -160,7 +163,7 @@ TERCET_INLINE void thermalise(const State& state, const Rules& rules, bool redra
     }
   }
   const double variance = (1 - kept * kept) * boltzmann * ensemble.temperature;
-  Noise noise(rules.seed, globals.step, redraw ? Noise::redraw : Noise::thermostat, mover);
+  Noise noise(rules.seed, globals.step, redraw ? Noise::redraw : Noise::thermostat, id);
   const auto mixed = [&](Vec3d velocity, double mass) {
     return mass > 0
                ? kept * (velocity + frame) - frame + sqrt(variance / mass) * noise.normal_vector()
@@ -170,7 +173,7 @@ TERCET_INLINE void thermalise(const State& state, const Rules& rules, bool redra
     state.velocities[mover] = mixed(state.velocities[mover], state.site(mover).mass);
     return;
   }
-  const BodyRecord& record = state.topology.bodies[mover - state.atoms];
+  const BodyRecord& record = state.body_records[mover - state.atoms];
   BodyState& body = state.bodies[mover - state.atoms];
   const auto spread = [&](double inverse) { return inverse > 0 ? sqrt(variance / inverse) : 0; };
   const Vec3d inverse = record.inverse_inertia;

@@ -7,11 +7,12 @@ namespace tercet::md {
 namespace {
 
 template <bool Compact, class Real>
-uint32_t find_neighbors(const PairList<Real>& list, uint32_t cluster, const Cluster<Real>& own) {
+uint32_t find_neighbors(const PairList<Real>& list, uint32_t cluster, const Cluster<Real>& own,
+                        Slice room) {
   const SearchRegion<Real> region(list, own.frame, own.low, own.high);
   const auto squared = static_cast<Real>(square(list.radius));
   const uint32_t owned = list.slots_owned(cluster);
-  uint32_t* neighbors = list.neighbors + list.first_entry(cluster);
+  uint32_t* neighbors = list.neighbors + std::size_t{room.first} * line_size;
   // The lanes hold the cluster's atoms, since a run of candidates is too short to fill them.
   using V = Lanes<Real>;
   std::array<Vec3<V>, cluster_size / V::count> places;
@@ -32,7 +33,7 @@ uint32_t find_neighbors(const PairList<Real>& list, uint32_t cluster, const Clus
         near = near || own.frame.template near<Compact>(places[part], other, squared);
       }
       // Written whether it is kept or not, since a branch here could not be predicted.
-      if (count < list.capacity) neighbors[count] = slot;
+      if (count < room.count) neighbors[count] = slot;
       count += uint32_t{near.any()} & uint32_t{list.slots_ahead(cluster, slot) < owned};
     }
   }
@@ -43,9 +44,14 @@ template <class Real>
 void list_cluster(const State& state, const PairList<Real>& list, Team /*alone*/,
                   uint32_t cluster) {
   const Cluster<Real> own(state, list, cluster, list.radius);
-  list.finish(state, cluster,
-              own.compact ? find_neighbors<true>(list, cluster, own)
-                          : find_neighbors<false>(list, cluster, own));
+  const auto find = [&](Slice room) {
+    return own.compact ? find_neighbors<true>(list, cluster, own, room)
+                       : find_neighbors<false>(list, cluster, own, room);
+  };
+  Slice room = list.usual_room(cluster);
+  const uint32_t count = find(room);
+  if (count > room.count) find(room = list.spare_room(count));
+  list.finish(state, cluster, room, count);
   std::array<Member, cluster_size> members;
   for (uint32_t k = 0; k < cluster_size; ++k) members[k] = member_of(state, list, cluster, k);
   const std::size_t first = list.first_entry(cluster);

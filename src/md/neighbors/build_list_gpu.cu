@@ -17,11 +17,12 @@ struct alignas(16) Place {
 template <bool Compact, class Real>
 __device__ uint32_t find_neighbors(const PairList<Real>& list, uint32_t cluster,
                                    const ClusterFrame<Real>& frame,
-                                   const SearchRegion<Real>& region, const Place<Real>* places) {
+                                   const SearchRegion<Real>& region, const Place<Real>* places,
+                                   Slice room) {
   const unsigned lane = threadIdx.x % warp_size;
   const auto squared = static_cast<Real>(square(list.radius));
   const uint32_t owned = list.slots_owned(cluster);
-  uint32_t* neighbors = list.neighbors + list.first_entry(cluster);
+  uint32_t* neighbors = list.neighbors + std::size_t{room.first} * line_size;
   uint32_t count = 0;
   for (uint32_t first_run = 0; first_run < region.runs(); first_run += warp_size) {
     const Slice run =
@@ -49,7 +50,7 @@ __device__ uint32_t find_neighbors(const PairList<Real>& list, uint32_t cluster,
       }
       const unsigned kept = __ballot_sync(all_lanes, near);
       const uint32_t entry = count + __popc(kept & ((1U << lane) - 1));
-      if (near && entry < list.capacity) neighbors[entry] = slot;
+      if (near && entry < room.count) neighbors[entry] = slot;
       count += __popc(kept);
     }
   }
@@ -68,8 +69,7 @@ __global__ __launch_bounds__(kernels::block) void list_clusters(
   for (uint32_t cluster = blockIdx.x * warps + warp; cluster < list.clusters;
        cluster += gridDim.x * warps) {
     const ClusterFrame<Real> frame(state.cell(), list.slots[cluster * cluster_size], list.radius);
-    const Vec3<Real> own =
-        list.slots[list.member(state, cluster, lane % cluster_size)].from(frame.origin);
+    const Vec3<Real> own = list.slots[list.member(cluster, lane % cluster_size)].from(frame.origin);
     Vec3<Real> low = own;
     Vec3<Real> high = low;
     const bool compact = __all_sync(all_lanes, frame.holds(low));
@@ -88,13 +88,19 @@ __global__ __launch_bounds__(kernels::block) void list_clusters(
     __syncwarp();
 
     const SearchRegion<Real> region(list, frame, low, high);
-    const uint32_t count =
-        compact ? find_neighbors<true>(list, cluster, frame, region, all_places[warp])
-                : find_neighbors<false>(list, cluster, frame, region, all_places[warp]);
-    if (lane == 0) list.finish(state, cluster, count);
+    Slice room = list.usual_room(cluster);
+    uint32_t count = 0;
+    for (bool again = false;; again = true) {
+      count = compact ? find_neighbors<true>(list, cluster, frame, region, all_places[warp], room)
+                      : find_neighbors<false>(list, cluster, frame, region, all_places[warp], room);
+      if (again || count <= room.count) break;
+      if (lane == 0) room = list.spare_room(count);
+      room = {__shfl_sync(all_lanes, room.first, 0), __shfl_sync(all_lanes, room.count, 0)};
+    }
+    if (lane == 0) list.finish(state, cluster, room, count);
     __syncwarp();
-    const std::size_t first = list.first_entry(cluster);
-    for (uint32_t k = lane; k < lesser(count, list.capacity); k += warp_size) {
+    const std::size_t first = std::size_t{room.first} * line_size;
+    for (uint32_t k = lane; k < lesser(count, room.count); k += warp_size) {
       list.masks[first + k] =
           mask_of(state, list, cluster, all_members[warp], list.neighbors[first + k]);
     }

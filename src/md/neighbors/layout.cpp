@@ -16,17 +16,17 @@ Vec3<uint32_t> divisions(Vec3d widths, Vec3d spacing, double most) {
 }
 
 /// The density around a typical atom, which beside a vacuum is well above the mean.
-double local_density(const Configuration& configuration, const Cell& cell, double cutoff) {
-  const auto atoms = static_cast<double>(configuration.positions.size());
+double local_density(const Model& model, const Cargo& cargo, const Cell& cell,
+                     const comm::Group& ranks) {
+  const double cutoff = model.settings.interactions.cutoff;
+  const double atoms = model.atoms;
   const BinGrid grid{divisions(cell.widths, {cutoff, cutoff, cutoff}, atoms + 1000)};
-  std::vector<uint32_t> counts(grid.bins());
+  std::vector<double> counts(grid.bins());
+  for (const Vec3d& position : cargo.positions)
+    ++counts[grid.bin_of(slot_at<float>(position * cell.inverse, 0))];
+  ranks.reduce(std::span(counts));
   double squares = 0;
-  for (const Vec3d& position : configuration.positions) {
-    const Slot<float> at = slot_at<float>(position * cell.inverse, 0);
-    const uint32_t column =
-        grid.column(BinGrid::index(at.x, grid.size.x), BinGrid::index(at.y, grid.size.y));
-    squares += 2. * counts[grid.bin(column, BinGrid::index(at.z, grid.size.z))]++;
-  }
+  for (const double count : counts) squares += count * (count - 1);
   return std::max(squares / atoms * grid.bins(), atoms) / cell.volume;
 }
 
@@ -37,7 +37,7 @@ Mat3d search_cell(const Model& model, const Configuration& configuration) {
   const double cutoff = model.settings.interactions.cutoff;
   Mat3d cell = configuration.cell;
   const auto shorter = [](const Vec3d* a, const Vec3d* b) { return norm(*a) < norm(*b); };
-  while (abs(determinant(cell)) > model.atoms() * std::pow(cutoff, 3) / 4) {
+  while (abs(determinant(cell)) > model.atoms * std::pow(cutoff, 3) / 4) {
     Vec3d& edge =
         model.boundary == Boundary::slab ? cell.z : *std::max({&cell.x, &cell.y, &cell.z}, shorter);
     if (0.9 * norm(edge) < 3 * cutoff) break;
@@ -48,20 +48,22 @@ Mat3d search_cell(const Model& model, const Configuration& configuration) {
 
 }  // namespace
 
-ListLayout lay_out_list(const Model& model, const Configuration& configuration) {
+ListLayout lay_out_list(const Model& model, const Configuration& configuration, const Cargo& cargo,
+                        const comm::Group& ranks) {
   const Settings& settings = model.settings;
   const double cutoff = settings.interactions.cutoff;
   // An open edge is three cutoffs long at the least, and has to be twice the list's radius.
   const double skin =
       std::min(settings.skin > 0 ? settings.skin : default_skin_share * cutoff, 0.45 * cutoff);
   const Cell cell = make_cell(search_cell(model, configuration), configuration.boundary);
-  const double density = local_density(configuration, cell, cutoff);
+  const double density = local_density(model, cargo, cell, ranks);
   const double side = std::cbrt(cluster_size / density);
   const double half_sphere = 2 * pi / 3 * std::pow(cutoff + skin + 0.6 * side, 3) * density;
   return {skin,
           cell.edges,
-          {divisions(cell.widths, {side, side, side / 4}, 2. * model.atoms() + 1000)},
-          static_cast<uint32_t>(std::min(1.6 * half_sphere, 1. * model.atoms())) + 32};
+          {divisions(cell.widths, {side, side, side / 4}, 2. * model.atoms + 1000)},
+          static_cast<uint32_t>(std::min(1.45 * half_sphere, 1. * model.atoms)) + 32,
+          cut_into_domains(model, cargo, cell, ranks)};
 }
 
 }  // namespace tercet::md

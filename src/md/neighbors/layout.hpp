@@ -1,7 +1,6 @@
 #pragma once
 
-#include "md/model.hpp"
-#include "md/neighbors/pair_list.hpp"
+#include "md/domain/grid.hpp"
 
 namespace tercet::md {
 
@@ -14,8 +13,11 @@ struct ListLayout {
   Mat3d cell;  ///< in which pairs are sought: the system's, perhaps with shorter open edges
   BinGrid grid;
   uint32_t capacity;  ///< a first guess
+  DomainGrid domains;
 };
 
-ListLayout lay_out_list(const Model& model, const Configuration& configuration);
+/// The same on every rank. Only the domains depend on their number.
+ListLayout lay_out_list(const Model& model, const Configuration& configuration, const Cargo& cargo,
+                        const comm::Group& ranks);
 
 }  // namespace tercet::md

@@ -2,82 +2,117 @@
 
 #include <algorithm>
 
-#include "core/trace/scope.hpp"
-#include "md/backend.hpp"
 #include "md/neighbors/build_list.hpp"
 #include "md/neighbors/sorting.hpp"
+#include "md/neighbors/unwrapping.hpp"
+#include "md/workspace.hpp"
 
 namespace tercet::md {
 
-/// Owns the pair list, and keeps it valid without a word from the host.
+TERCET_INLINE void set_anchor(const State& state, Slot<float>* anchors, uint32_t first,
+                              uint32_t index) {
+  anchors[first + index] = anchor_of(state, first + index);
+}
+
+/// Owns the pair list.
 template <class Executor, class Real>
 class Neighbors {
  public:
-  Neighbors(Executor& executor, Memory& memory, const Blueprint& blueprint) : executor_(executor) {
+  Neighbors(Workspace<Executor>& space, const Blueprint& blueprint)
+      : space_(space), executor_(space.executor), state_(space.state) {
     const Model& model = blueprint.model;
-    const uint32_t atoms = model.atoms();
-    list_.radius = model.settings.interactions.cutoff + blueprint.layout.skin;
+    list_.radius = space.rules.list_radius;
     list_.steps_kept = model.settings.tuning.list_lifetime - 1;
     list_.hides_images = model.hides_images();
     list_.filters = list_.hides_images || !model.topology.exclusions.empty() ||
                     std::ranges::any_of(model.topology.sites, &SiteRecord::frozen);
-    list_.grid = blueprint.layout.grid;
-    list_.clusters = (atoms + cluster_size - 1) / cluster_size;
-    list_.anchors = memory.allocate_zeros<Slot<float>>(atoms);
-    list_.slot_of = memory.allocate_zeros<uint32_t>(atoms);
-    list_.atom_of = memory.allocate_zeros<uint32_t>(atoms);
-    list_.slots = memory.allocate_zeros<Slot<Real>>(atoms);
-    list_.types = memory.allocate_zeros<uint16_t>(atoms);
-    list_.bin_counts = memory.allocate_zeros<uint32_t>(list_.grid.bins() + 1);
-    list_.bin_starts = memory.allocate<uint32_t>(list_.grid.bins() + 1);
-    list_.arrivals = memory.allocate<uint32_t>(atoms);
-    list_.counts = memory.allocate_zeros<uint32_t>(list_.clusters);
-    list_.tallies = memory.allocate<PairTally>(list_.clusters);
-    reserve(blueprint.layout.capacity);
+    list_.unwraps = blueprint.device.self_halo;
+    list_.capacity = whole_lines(blueprint.layout.capacity);
+    list_.spare_used = space.memory->template allocate<uint32_t>(1);
+    if (space.ranks.alone()) fit(blueprint.layout.grid, 0, 0);
   }
 
   [[nodiscard]] const PairList<Real>& list() const { return list_; }
-  [[nodiscard]] std::size_t entry_bytes() const { return entries_->bytes_held(); }
+  [[nodiscard]] uint32_t slots() const { return slots_; }
+
+  /// Makes room for the rank's atoms, `near` ghosts in the list, and `others` beside it.
+  void fit(const BinGrid& grid, uint32_t near, uint32_t others) {
+    const auto clusters_for = [](uint32_t atoms) {
+      return (atoms + cluster_size - 1) / cluster_size;
+    };
+    list_.grid = grid;
+    list_.atoms = state_.atoms;
+    list_.ghosts = near;
+    list_.own_clusters = clusters_for(list_.atoms);
+    list_.clusters = list_.own_clusters + clusters_for(near);
+    others_ = others;
+    slots_ = list_.atoms + list_.gap() + near + others;
+    Arrays& arrays = space_.arrays;
+    arrays.fit(list_.anchors, slots_, anchored_);
+    for (uint32_t** array : {&list_.slot_of, &list_.atom_of, &list_.ids, &list_.arrivals})
+      arrays.fit_zeros(*array, slots_);
+    arrays.fit_zeros(list_.slots, slots_);
+    arrays.fit_zeros(list_.types, slots_);
+    arrays.fit_zeros(list_.bin_counts, bins() + 1);
+    arrays.fit(list_.bin_starts, bins() + 1);
+    arrays.fit(list_.counts, list_.clusters);
+    arrays.fit(list_.first_lines, list_.clusters);
+    arrays.fit(list_.tallies, list_.clusters);
+    reserve(list_.capacity);
+  }
 
   /// Makes room for this many neighbours of each cluster, and loses those listed.
   void reserve(uint32_t capacity) {
-    list_.capacity = (capacity + 31) / 32 * 32;
-    entries_.reset();
-    entries_ = executor_.new_memory();
-    list_.neighbors = entries_->template allocate<uint32_t>(list_.first_entry(list_.clusters));
-    list_.masks = entries_->template allocate<uint8_t>(list_.first_entry(list_.clusters));
-    entries_->zero(list_.counts, list_.clusters);
+    list_.capacity = whole_lines(capacity);
+    space_.arrays.fit(list_.neighbors, entries());
+    space_.arrays.fit(list_.masks, entries());
+    space_.memory->zero(list_.counts, list_.clusters);
+    space_.memory->zero(list_.first_lines, list_.clusters);
   }
 
-  /// Takes the drifted positions.
-  void update(const State& state, bool keep) {
-    const trace::Stage stage("pair list");
-    executor_.template for_each<place_atom<Real>>(state.atoms, state, list_, keep);
-    if (keep) return;
-    executor_.when(&state.globals->rebuild, [&] {
-      executor_.template for_each<count_in_bin<Real>>(state.atoms, state, list_);
-      executor_.prefix_sum(list_.bin_counts, list_.bin_starts, list_.grid.bins() + 1);
-      executor_.template for_each<enter_bin<Real>>(state.atoms, list_);
-      executor_.template for_each<take_slot<Real>>(state.atoms, state, list_);
-      build_list(executor_, state, list_);
-    });
+  /// Takes the drifted positions, and raises the flag `rebuild` if the list will not do for them.
+  void place(bool keep) {
+    executor_.template for_each<place_atom<Real>>(state_.atoms, state_, list_, keep);
   }
 
-  std::vector<std::array<uint32_t, 2>> pairs(uint32_t atoms) {
-    const auto fetch = [&]<class T>(const T* array, std::size_t count) {
-      std::vector<T> copy(count);
-      entries_->copy(copy.data(), array, count);
-      return copy;
-    };
-    const auto atom_of = fetch(list_.atom_of, atoms);
-    const auto counts = fetch(list_.counts, list_.clusters);
-    const auto neighbors = fetch(list_.neighbors, list_.first_entry(list_.clusters));
-    const auto masks = fetch(list_.masks, neighbors.size());
+  /// Brings the slots to the atoms' positions.
+  void follow() { executor_.template for_each<follow_atom<Real>>(state_.atoms, state_, list_); }
+
+  /// Sets some atoms' anchors by their listed positions, and keeps those before.
+  const Slot<float>* anchor(uint32_t first, uint32_t count) {
+    space_.arrays.fit(list_.anchors, first + count, first);
+    anchored_ = first + count;
+    executor_.template for_each<set_anchor>(count, state_, list_.anchors, first);
+    return list_.anchors;
+  }
+
+  /// Of the present positions if `fresh`. Otherwise of the listed ones, which have their anchors.
+  void build(bool fresh) {
+    const uint32_t count = list_.atoms + list_.ghosts;
+    executor_.template for_each<count_in_bin<Real>>(count, state_, list_, fresh);
+    executor_.prefix_sum(list_.bin_counts, list_.bin_starts, bins() + 1);
+    executor_.template for_each<enter_bin<Real>>(count, list_);
+    executor_.template for_each<take_slot<Real>>(count, state_, list_);
+    executor_.template for_each<take_last_slot<Real>>(others_, list_);
+    build_list(executor_, state_, list_);
+    if (!list_.unwraps) return;
+    executor_.template for_each<mask_crossings<Real>>(list_.clusters * unwrapping_lanes, state_,
+                                                      list_);
+    executor_.template for_each<drop_unmet<Real>>(list_.clusters, state_, list_);
+  }
+
+  std::vector<std::array<uint32_t, 2>> pairs() {
+    Memory& memory = *space_.memory;
+    const auto ids = fetched(memory, list_.ids, slots_);
+    const auto counts = fetched(memory, list_.counts, list_.clusters);
+    const auto lines = fetched(memory, list_.first_lines, list_.clusters);
+    const auto neighbors = fetched(memory, list_.neighbors, entries());
+    const auto masks = fetched(memory, list_.masks, neighbors.size());
     std::vector<std::array<uint32_t, 2>> found;
-    for (uint32_t slot = 0; slot < atoms; ++slot) {
-      const std::size_t first = list_.first_entry(slot / cluster_size);
+    for (uint32_t slot = 0; slot < slots_ - others_; ++slot) {
+      const std::size_t first = std::size_t{lines[slot / cluster_size]} * line_size;
       for (std::size_t entry = first; entry < first + counts[slot / cluster_size]; ++entry) {
-        const auto [low, high] = std::minmax(atom_of[slot], atom_of[neighbors[entry]]);
+        const auto [low, high] = std::minmax(ids[slot], ids[neighbors[entry]]);
         if ((masks[entry] >> slot % cluster_size & 1U) != 0) found.push_back({low, high});
       }
     }
@@ -86,9 +121,17 @@ class Neighbors {
   }
 
  private:
+  static uint32_t whole_lines(uint32_t count) {
+    return (count + line_size - 1) / line_size * line_size;
+  }
+  [[nodiscard]] std::size_t entries() const { return std::size_t{list_.lines()} * line_size; }
+  [[nodiscard]] uint32_t bins() const { return (list_.ghosts > 0 ? 3 : 1) * list_.grid.bins(); }
+
+  Workspace<Executor>& space_;
   Executor& executor_;
+  const State& state_;
   PairList<Real> list_{};
-  std::unique_ptr<Memory> entries_;
+  uint32_t slots_ = 0, others_ = 0, anchored_ = 0;
 };
 
 }  // namespace tercet::md

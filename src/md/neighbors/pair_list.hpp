@@ -1,5 +1,6 @@
 // Atoms are sorted in space into slots, and eight slots in a row are a cluster. Each cluster lists
-// the single atoms that are near any of its own.
+// the single atoms that are near any of its own. Ghosts follow the rank's atoms, in clusters that
+// list only those, so the other clusters need nothing from another rank.
 #pragma once
 
 #include "md/forces/pair_forms.hpp"
@@ -8,6 +9,8 @@
 namespace tercet::md {
 
 inline constexpr uint32_t cluster_size = 8;
+/// Entries are given out in lines of this many.
+inline constexpr uint32_t line_size = 32;
 
 /// A position as fixed-point fractions of the cell. The difference of two wraps round to the
 /// nearest image by itself, and is as precise in a large cell as in a small one.
@@ -39,14 +42,22 @@ TERCET_INLINE Slot<Real> slot_at(Vec3d fractions, double charge) {
 /// Columns along c, each cut into bins. The order of the bins snakes through the cell, so that
 /// neighbours in it are always neighbours in space.
 struct BinGrid {
-  Vec3<uint32_t> size;
+  Vec3<uint32_t> size;              ///< of the part that holds a rank's atoms and ghosts
+  Vec3<uint32_t> divisions = size;  ///< of the whole cell
+  Vec3<uint32_t> corner{};          ///< of that part, as fixed-point fractions
 
   [[nodiscard]] TERCET_INLINE uint32_t bins() const { return size.x * size.y * size.z; }
   [[nodiscard]] TERCET_INLINE uint32_t column(uint32_t x, uint32_t y) const {
     return x * size.y + (x % 2 == 0 ? y : size.y - 1 - y);
   }
-  TERCET_INLINE static uint32_t index(uint32_t fraction, uint32_t count) {
-    return static_cast<uint32_t>(uint64_t{fraction} * count >> 32U);
+  [[nodiscard]] TERCET_INLINE uint32_t index(uint32_t fraction, int axis) const {
+    return static_cast<uint32_t>(uint64_t{fraction - corner[axis]} * divisions[axis] >> 32U);
+  }
+  [[nodiscard]] TERCET_INLINE uint32_t column_of(const Slot<float>& at) const {
+    return column(index(at.x, 0), index(at.y, 1));
+  }
+  [[nodiscard]] TERCET_INLINE uint32_t bin_of(const Slot<float>& at) const {
+    return bin(column_of(at), index(at.z, 2));
   }
   [[nodiscard]] TERCET_INLINE uint32_t bin(uint32_t column, uint32_t z) const {
     return column * size.z + (column % 2 == 0 ? z : size.z - 1 - z);
@@ -59,65 +70,105 @@ struct PairList {
   double steps_kept;  ///< between one chance to rebuild it and the next
   bool hides_images;  ///< across open faces, which the slots wrap round all the same
   bool filters;       ///< some pairs within the radius do not interact
+  bool unwraps;       ///< a lone rank meets its pairs across the cell's faces through ghosts
   BinGrid grid;
-  uint32_t clusters;
+  uint32_t atoms, ghosts;           ///< in the slots
+  uint32_t own_clusters, clusters;  ///< without the ghosts', and with them
 
   Slot<float>* anchors;  ///< where each atom was when the list was built
   uint32_t* slot_of;
   uint32_t* atom_of;
+  uint32_t* ids;  ///< by slot
   Slot<Real>* slots;
   uint16_t* types;  ///< by slot
   uint32_t* bin_counts;
   uint32_t* bin_starts;  ///< one more than there are bins
   uint32_t* arrivals;    ///< atoms by bin, in no order within one
 
-  uint32_t capacity;  ///< of each cluster's part of `neighbors` and `masks`
+  /// Each cluster has this many entries of `neighbors` and `masks`. The few that need more, as at a
+  /// surface, where they are spread out, take them from spare ones at the end.
+  uint32_t capacity;
+  uint32_t* spare_used;  ///< in lines
+  uint32_t* first_lines;
   uint32_t* counts;
   uint32_t* neighbors;  ///< slots
   uint8_t* masks;       ///< a bit for each atom of the cluster that interacts with the neighbour
   PairTally* tallies;   ///< by cluster
 
+  /// The empty slots between the last atom and the first ghost.
+  [[nodiscard]] TERCET_INLINE uint32_t gap() const { return own_clusters * cluster_size - atoms; }
+  [[nodiscard]] TERCET_INLINE uint32_t end_for(uint32_t cluster) const {
+    return cluster < own_clusters ? atoms : own_clusters * cluster_size + ghosts;
+  }
   /// The last atom stands in for those that the last cluster lacks.
-  [[nodiscard]] TERCET_INLINE static uint32_t member(const State& state, uint32_t cluster,
-                                                     uint32_t k) {
-    return lesser(cluster * cluster_size + k, state.atoms - 1);
+  [[nodiscard]] TERCET_INLINE uint32_t member(uint32_t cluster, uint32_t k) const {
+    return lesser(cluster * cluster_size + k, end_for(cluster) - 1);
   }
   [[nodiscard]] TERCET_INLINE std::size_t first_entry(uint32_t cluster) const {
-    return std::size_t{cluster} * capacity;
+    return std::size_t{first_lines[cluster]} * line_size;
+  }
+
+  [[nodiscard]] TERCET_INLINE uint32_t usual_lines() const {
+    return clusters * (capacity / line_size);
+  }
+  [[nodiscard]] TERCET_INLINE uint32_t lines() const { return usual_lines() + usual_lines() / 8; }
+  /// A first line, and a number of entries.
+  [[nodiscard]] TERCET_INLINE Slice usual_room(uint32_t cluster) const {
+    return {cluster * (capacity / line_size), capacity};
+  }
+  /// Likewise, with no entries if too few are left.
+  [[nodiscard]] TERCET_INLINE Slice spare_room(uint32_t count) const {
+    const uint32_t needed = (count + line_size - 1) / line_size;
+    const uint64_t first = uint64_t{usual_lines()} + atomic_add(*spare_used, needed);
+    return first + needed <= lines() ? Slice{static_cast<uint32_t>(first), count} : Slice{};
   }
 
   /// Two clusters meet in the list of one: each has the half of the others that follow it,
-  /// cyclically. These are those slots and its own, from its first.
+  /// cyclically. These are those slots and its own, from its first. Ghosts have them all.
   [[nodiscard]] TERCET_INLINE uint32_t slots_owned(uint32_t cluster) const {
-    const uint32_t ahead = (clusters - (cluster < clusters / 2 ? 0 : 1)) / 2;
+    if (cluster >= own_clusters) return atoms;
+    const uint32_t ahead = (own_clusters - (cluster < own_clusters / 2 ? 0 : 1)) / 2;
     return (ahead + 1) * cluster_size;
   }
   [[nodiscard]] TERCET_INLINE uint32_t slots_ahead(uint32_t cluster, uint32_t slot) const {
-    const uint32_t first = cluster * cluster_size;
-    return slot - first + (slot < first ? clusters * cluster_size : 0);
+    const uint32_t first = lesser(cluster, own_clusters) * cluster_size;
+    return slot - first + (slot < first ? own_clusters * cluster_size : 0);
   }
 
   /// The atoms of a cluster that exist, and for a neighbour in the cluster, that come before it.
-  [[nodiscard]] TERCET_INLINE static uint32_t distinct_pairs(const State& state, uint32_t cluster,
-                                                             uint32_t slot) {
+  [[nodiscard]] TERCET_INLINE uint32_t distinct_pairs(uint32_t cluster, uint32_t slot) const {
     const uint32_t first = cluster * cluster_size;
-    return (1U << lesser(lesser(state.atoms - first, slot - first), cluster_size)) - 1;
+    return (1U << lesser(lesser(end_for(cluster) - first, slot - first), cluster_size)) - 1;
+  }
+
+  /// With `unwraps`, a pair that crosses no face is met as usual. One that does is met by the ghost
+  /// of the atom that is just inside the lower side of the first face crossed.
+  [[nodiscard]] TERCET_INLINE bool meets(uint32_t slot, uint32_t neighbor) const {
+    const Slot<float> a = anchors[atom_of[slot]];
+    const Slot<float> b = anchors[atom_of[neighbor]];
+    const Vec3<int64_t> apart{int64_t{b.x} - a.x, int64_t{b.y} - a.y, int64_t{b.z} - a.z};
+    constexpr int64_t half = int64_t{1} << 31U;
+    for (int axis = 0; axis < 3; ++axis) {
+      if (apart[axis] > half) return slot >= atoms;
+      if (apart[axis] < -half) return false;
+    }
+    return slot < atoms;
   }
 
   /// Whether two atoms are near only through an open face.
   [[nodiscard]] TERCET_INLINE bool hidden(const State& state, uint32_t a, uint32_t b) const {
     if (!hides_images) return false;
     const Cell& cell = state.cell();
-    const Vec3d s = absolute(state.between(a, b) * cell.inverse);
+    const Vec3d s = absolute((state.listed[b] - state.listed[a]) * cell.inverse);
     return largest_of(Vec3d{s.x * (1 - cell.periodic.x), s.y * (1 - cell.periodic.y),
                             s.z * (1 - cell.periodic.z)}) > 0.5;
   }
 
-  TERCET_INLINE void finish(const State& state, uint32_t cluster, uint32_t count) const {
-    counts[cluster] = lesser(count, capacity);
-    if (count <= capacity) return;
-    state.report(Fault::list_full, 0);
-    atomic_min(state.globals->list_shortfall, ~uint64_t{count});
+  TERCET_INLINE void finish(const State& state, uint32_t cluster, Slice room,
+                            uint32_t count) const {
+    first_lines[cluster] = room.first;
+    counts[cluster] = lesser(count, room.count);
+    if (count > room.count) state.report(Fault::list_full);
   }
 };
 

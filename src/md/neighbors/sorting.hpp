@@ -8,7 +8,7 @@ namespace tercet::md {
 /// No pair can have come from the list's radius to within the cutoff while every atom is within
 /// half the gap between them of its anchor. A cell that has shrunk since narrows that gap.
 TERCET_INLINE double list_slack(const State& state, double radius) {
-  const Mat3d strain = state.globals->list_inverse * state.cell().edges;
+  const Mat3d strain = state.globals->list_cell.inverse * state.cell().edges;
   // Gershgorin's bound on the least eigenvalue of this gives one on the least stretch.
   const Mat3d m = strain * transposed(strain);
   const double least =
@@ -16,7 +16,7 @@ TERCET_INLINE double list_slack(const State& state, double radius) {
              m.z.z - abs(m.z.x) - abs(m.z.y));
   const Mat3d& edges = state.cell().edges;
   const double rounding = 3e-7 * (norm(edges.x) + norm(edges.y) + norm(edges.z));
-  return (sqrt(greater(least, 0.)) * radius - state.cutoff - rounding) / 2;
+  return (sqrt(clamped(least, 0., 1.)) * radius - state.cutoff - rounding) / 2;
 }
 
 /// Ends the drift of an atom, and asks for a new list if the atom has gone too far, or at its pace
@@ -42,52 +42,90 @@ TERCET_INLINE void place_atom(const State& state, const PairList<Real>& list, bo
   keep ? state.report(Fault::list_outrun, atom) : raise_flag(state.globals->rebuild);
 }
 
-TERCET_INLINE uint32_t column_of(const BinGrid& grid, const Slot<float>& anchor) {
-  return grid.column(BinGrid::index(anchor.x, grid.size.x), BinGrid::index(anchor.y, grid.size.y));
+/// In place of that, while there is no list.
+TERCET_INLINE void end_drift(const State& state, uint32_t atom) {
+  state.positions[atom] = state.drifted_positions[atom];
 }
 
-TERCET_INLINE uint32_t bin_of(const BinGrid& grid, const Slot<float>& anchor) {
-  return grid.bin(column_of(grid, anchor), BinGrid::index(anchor.z, grid.size.z));
+TERCET_INLINE void take_cell(const State& state, const Cell& cell) {
+  state.globals->now.cell = cell;
 }
 
-/// Until the atom has its slot, `slot_of` holds its turn in the bin.
+TERCET_INLINE void note_list(const State& state) {
+  state.globals->list_cell = state.cell();
+  ++state.globals->list_builds;
+}
+
+TERCET_INLINE void note_listed(const State& state, uint32_t atom) {
+  state.listed[atom] = state.positions[atom];
+}
+
+TERCET_INLINE Slot<float> anchor_of(const State& state, uint32_t atom) {
+  return slot_at<float>(state.listed[atom] * state.cell().inverse, 0);
+}
+
+/// Ghosts have two more sets of bins, so that no cluster joins those above and below the rank.
 template <class Real>
-TERCET_INLINE void count_in_bin(const State& state, const PairList<Real>& list, uint32_t atom) {
-  const Slot<float> anchor = list.anchors[atom] =
-      slot_at<float>(state.positions[atom] * state.cell().inverse, 0);
-  list.slot_of[atom] = atomic_add(list.bin_counts[bin_of(list.grid, anchor)], 1U);
-  if (atom == 0) {
-    state.globals->list_inverse = state.cell().inverse;
-    ++state.globals->list_builds;
-  }
+TERCET_INLINE uint32_t bin_of(const PairList<Real>& list, uint32_t atom) {
+  const Slot<float> anchor = list.anchors[atom];
+  const uint32_t upper = 2 * list.grid.index(anchor.z, 2) / list.grid.size.z;
+  return list.grid.bin_of(anchor) + (atom < list.atoms ? 0 : (1 + upper) * list.grid.bins());
+}
+
+/// Until the atom has its slot, `slot_of` holds its turn in the bin. If the list is `fresh`, it is
+/// of the present positions, which spares a GPU two launches in each step.
+template <class Real>
+TERCET_INLINE void count_in_bin(const State& state, const PairList<Real>& list, bool fresh,
+                                uint32_t atom) {
+  if (fresh) note_listed(state, atom);
+  if (fresh && atom == 0) note_list(state);
+  if (fresh) list.anchors[atom] = anchor_of(state, atom);
+  list.slot_of[atom] = atomic_add(list.bin_counts[bin_of(list, atom)], 1U);
 }
 
 template <class Real>
 TERCET_INLINE void enter_bin(const PairList<Real>& list, uint32_t atom) {
-  list.arrivals[list.bin_starts[bin_of(list.grid, list.anchors[atom])] + list.slot_of[atom]] = atom;
+  if (atom == 0) *list.spare_used = 0;
+  list.arrivals[list.bin_starts[bin_of(list, atom)] + list.slot_of[atom]] = atom;
 }
 
 /// Ranks an atom in its bin by height and then by index, which leaves no trace of who came first.
 template <class Real>
 TERCET_INLINE void take_slot(const State& state, const PairList<Real>& list, uint32_t atom) {
-  const Slot<float> anchor = list.anchors[atom];
-  const uint32_t downwards = column_of(list.grid, anchor) % 2 == 0 ? 0 : ~0U;
+  const uint32_t downwards = list.grid.column_of(list.anchors[atom]) % 2 == 0 ? 0 : ~0U;
   const auto key = [&](uint32_t other) {
-    return uint64_t{list.anchors[other].z ^ downwards} << 32U | other;
+    return uint64_t{(list.anchors[other].z - list.grid.corner.z) ^ downwards} << 32U | other;
   };
-  const uint32_t bin = bin_of(list.grid, anchor);
+  const uint32_t bin = bin_of(list, atom);
   const uint32_t first = list.bin_starts[bin];
   const uint32_t end = list.bin_starts[bin + 1];
   const uint64_t own = key(atom);
   uint32_t slot = first;
   for (uint32_t k = first; k < end; ++k) slot += key(list.arrivals[k]) < own ? 1U : 0U;
   if (slot == first) list.bin_counts[bin] = 0;
+  if (atom >= list.atoms) slot += list.gap();
 
   const SiteRecord& site = state.site(atom);
   list.slot_of[atom] = slot;
   list.atom_of[slot] = atom;
-  list.slots[slot] = slot_at<Real>(state.positions[atom] * state.cell().inverse, site.charge);
+  list.ids[slot] = state.ids[atom];
+  list.slots[slot] = slot_at<Real>(state.listed[atom] * state.cell().inverse, site.charge);
   list.types[slot] = static_cast<uint16_t>(site.type);
+}
+
+/// A ghost that only bonded terms need has a slot for its force, after all the others.
+template <class Real>
+TERCET_INLINE void take_last_slot(const PairList<Real>& list, uint32_t index) {
+  const uint32_t atom = list.atoms + list.ghosts + index;
+  list.slot_of[atom] = atom + list.gap();
+  list.atom_of[atom + list.gap()] = atom;
+}
+
+/// Brings an atom's slot to its position, with no check of the list.
+template <class Real>
+TERCET_INLINE void follow_atom(const State& state, const PairList<Real>& list, uint32_t atom) {
+  list.slots[list.slot_of[atom]] =
+      slot_at<Real>(state.positions[atom] * state.cell().inverse, state.site(atom).charge);
 }
 
 }  // namespace tercet::md

@@ -11,11 +11,13 @@ add_library(
   log_table.cpp
   loop.cpp
   paths.cpp
+  physics.cpp
   rdf.cpp
   recorder.cpp
   revcon.cpp
   revive.cpp
   run.cpp
+  saved_records.cpp
   statis.cpp
   summary.cpp
   text_file.cpp

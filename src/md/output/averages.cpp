@@ -11,6 +11,30 @@ Averages::Averages(const Record& origin)
       squares_(means_),
       time_products_(means_) {}
 
+Averages::Averages(const std::vector<double>& flat)
+    : first_step_(static_cast<uint64_t>(flat.at(0))),
+      last_step_(static_cast<uint64_t>(flat.at(1))),
+      first_time_(flat.at(2)),
+      last_time_(flat.at(3)),
+      samples_(static_cast<uint64_t>(flat.at(4))),
+      mean_time_(flat.at(5)),
+      time_squares_(flat.at(6)) {
+  for (std::size_t at = 7; at + 2 < flat.size(); at += 3) {
+    means_.push_back(flat[at]);
+    squares_.push_back(flat[at + 1]);
+    time_products_.push_back(flat[at + 2]);
+  }
+}
+
+std::vector<double> Averages::flattened() const {
+  const auto real = [](uint64_t count) { return static_cast<double>(count); };
+  std::vector flat{real(first_step_), real(last_step_), first_time_,  last_time_,
+                   real(samples_),    mean_time_,       time_squares_};
+  for (std::size_t i = 0; i < means_.size(); ++i)
+    flat.insert(flat.end(), {means_[i], squares_[i], time_products_[i]});
+  return flat;
+}
+
 // West's update, Commun. ACM 22 (1979) 532, which keeps small fluctuations of large values.
 void Averages::add(const Record& record) {
   const auto weight = static_cast<double>(record.step - last_step_);

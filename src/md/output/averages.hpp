@@ -13,6 +13,9 @@ namespace tercet::md::output {
 class Averages {
  public:
   explicit Averages(const Record& origin);
+  /// From `flattened`, whose order is part of a checkpoint's format.
+  explicit Averages(const std::vector<double>& flat);
+  [[nodiscard]] std::vector<double> flattened() const;
 
   void add(const Record& record);
 
@@ -44,6 +47,7 @@ class RollingAverages {
   explicit RollingAverages(uint64_t window) : window_(greater<uint64_t>(window, 1)) {}
 
   void add(const Record& record);
+  [[nodiscard]] const std::deque<Record>& records() const { return records_; }
   /// Zeros until there has been a step.
   [[nodiscard]] std::vector<double> means() const;
 

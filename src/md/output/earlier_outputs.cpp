@@ -14,6 +14,8 @@ namespace {
 
 namespace fs = std::filesystem;
 
+constexpr uint64_t longest_bare_header = 146;  // HISTORY's two lines
+
 bool is_ordinary(const fs::path& path) {
   std::error_code missing;
   return !is_special(path) && fs::exists(fs::symlink_status(path, missing)) &&
@@ -79,7 +81,7 @@ EarlierOutputs set_aside_earlier_outputs(const Paths& paths, const dlpoly::Job& 
     }
     // A later restart may append to what this one leaves alone.
     if (series.empty()) return KeptPart{};
-    const KeptPart kept = part_to_keep(file, job);
+    const KeptPart kept = part_to_keep(file, job, std::nullopt);
     const std::string name = file.lexically_normal().string();
     if (kept.bytes == 0) {
       backups.move(file);
@@ -96,12 +98,72 @@ EarlierOutputs set_aside_earlier_outputs(const Paths& paths, const dlpoly::Job& 
 
   earlier.statis = resume(paths.statis, timetable.statis, statis_to_keep);
   earlier.history = resume(paths.history, timetable.trajectory, history_to_keep);
-  for (const fs::path& file :
-       {paths.output, paths.revcon, paths.revive, paths.rdf, paths.zdensity, paths.summary}) {
+  for (const fs::path& file : {paths.output, paths.revcon, paths.revive, paths.rdf, paths.zdensity,
+                               paths.summary, paths.checkpoint}) {
     set_aside(file);
   }
   backups.add_notes(earlier.notes);
   return earlier;
+}
+
+EarlierOutputs outputs_to_resume(const Paths& paths, const dlpoly::Job& job,
+                                 const Timetable& timetable, uint64_t step, uint64_t log_bytes) {
+  EarlierOutputs earlier;
+  Backups backups;
+  const auto afresh = [&](const fs::path& file) {
+    if (is_special(file)) return;
+    if (is_ordinary(file)) backups.move(file);
+    earlier.notes.push_back(
+        fmt::format("{} starts afresh: it lacks this run's records up to step {}",
+                    file.lexically_normal().string(), step));
+  };
+  bool goes_back = false;
+  const auto resume = [&](const fs::path& file, const Series& series, auto part_to_keep) {
+    if (series.empty()) return KeptPart{};
+    const bool exists = is_ordinary(file);
+    const KeptPart all = exists ? part_to_keep(file, job, never) : KeptPart{};
+    const KeptPart kept = all.last_step > step ? part_to_keep(file, job, step) : all;
+    // Before its first record is due, the run's own file has only its header or later records.
+    const bool is_early = series.first_from(timetable.first) > step &&
+                          (!exists || all.bytes > 0 || fs::file_size(file) <= longest_bare_header);
+    if (kept.bytes == 0 && !is_early) {
+      afresh(file);
+    } else if (all.last_step > timetable.last) {
+      backups.copy(file);
+      goes_back = true;
+    }
+    return kept;
+  };
+  earlier.statis = resume(paths.statis, timetable.statis, statis_to_keep);
+  earlier.history = resume(paths.history, timetable.trajectory, history_to_keep);
+  for (const fs::path& file :
+       {paths.output, paths.revcon, paths.revive, paths.rdf, paths.zdensity, paths.summary}) {
+    if (goes_back && is_ordinary(file)) backups.copy(file);
+  }
+  if (!job.schedule.output_to_screen) {
+    if (is_ordinary(paths.output) && log_bytes > 0 && fs::file_size(paths.output) >= log_bytes) {
+      earlier.log_bytes = log_bytes;
+    } else {
+      afresh(paths.output);
+    }
+  }
+  backups.add_notes(earlier.notes);
+  return earlier;
+}
+
+std::vector<std::string> set_aside_distributions(const Paths& paths, bool has_rdf,
+                                                 bool has_zdensity) {
+  std::vector<std::string> notes;
+  Backups backups;
+  for (const auto& [file, goes_on] :
+       {std::pair{paths.rdf, has_rdf}, std::pair{paths.zdensity, has_zdensity}}) {
+    if (goes_on || !is_ordinary(file)) continue;
+    backups.move(file);
+    notes.push_back(file.lexically_normal().string() +
+                    " is not continued: its settings have changed");
+  }
+  backups.add_notes(notes);
+  return notes;
 }
 
 }  // namespace tercet::md::output

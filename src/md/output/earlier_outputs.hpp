@@ -10,6 +10,7 @@ namespace tercet::md::output {
 
 struct EarlierOutputs {
   KeptPart statis, history;
+  uint64_t log_bytes = 0;  ///< of OUTPUT, to which a resumed run appends
   std::vector<std::string> notes;
 };
 
@@ -17,5 +18,15 @@ struct EarlierOutputs {
 /// Whatever the run will then cut short or replace in place is copied there.
 EarlierOutputs set_aside_earlier_outputs(const Paths& paths, const dlpoly::Job& job,
                                          const Timetable& timetable);
+
+/// In place of that, for a run that resumes at `step`. What the files have after it is dropped,
+/// since the run writes it again; if it will not get so far, they are copied to a backup.
+/// `log_bytes` is the length that OUTPUT had then.
+EarlierOutputs outputs_to_resume(const Paths& paths, const dlpoly::Job& job,
+                                 const Timetable& timetable, uint64_t step, uint64_t log_bytes);
+
+/// Moves RDFDAT and ZDNDAT to a backup, unless a resumed run has their counts. Returns notes.
+std::vector<std::string> set_aside_distributions(const Paths& paths, bool has_rdf,
+                                                 bool has_zdensity);
 
 }  // namespace tercet::md::output

@@ -69,22 +69,24 @@ void append_compressed_head(std::string& text, const Frame& frame) {
 
 void append_atom(std::string& text, int key, const Frame& frame, uint32_t atom,
                  const std::string& name, const Site& site) {
+  const uint32_t own = atom - frame.first_atom;
   append_a(text, name, 8);
   append_i(text, atom + 1, 10);
-  for (const double value : {site.mass, site.charge, frame.displacements[atom]}) {
+  for (const double value : {site.mass, site.charge, frame.displacements[own]}) {
     append_f(text, value, 14, 6);
   }
   end_record(text);
-  append_vector(text, frame.positions[atom]);
-  if (key >= 1) append_vector(text, frame.velocities[atom]);
-  if (key >= 2) append_vector(text, frame.forces[atom]);
+  append_vector(text, frame.positions[own]);
+  if (key >= 1) append_vector(text, frame.velocities[own]);
+  if (key >= 2) append_vector(text, frame.forces[own]);
 }
 
 void append_compressed_atom(std::string& text, const Frame& frame, uint32_t atom,
                             const std::string& name) {
+  const uint32_t own = atom - frame.first_atom;
   append_a(text, name, 6);
-  const Vec3d r = frame.positions[atom];
-  for (const double value : {r.x, r.y, r.z, frame.displacements[atom]}) append_f(text, value, 7, 1);
+  const Vec3d r = frame.positions[own];
+  for (const double value : {r.x, r.y, r.z, frame.displacements[own]}) append_f(text, value, 7, 1);
   text += '\n';
 }
 
@@ -97,7 +99,8 @@ std::string line_at(std::ifstream& file, uint64_t offset, const Layout& layout) 
 
 }  // namespace
 
-KeptPart history_to_keep(const std::filesystem::path& path, const Job& job) {
+KeptPart history_to_keep(const std::filesystem::path& path, const Job& job,
+                         std::optional<uint64_t> until) {
   const Layout layout(job);
   std::ifstream file(path, std::ios::binary);
   std::istringstream counts(line_at(file, layout.line_bytes(), layout));
@@ -113,7 +116,7 @@ KeptPart history_to_keep(const std::filesystem::path& path, const Job& job) {
     uint64_t step = 0;
     if (!head.starts_with(frame_word)) break;
     if (!(std::istringstream(head.substr(frame_word.size())) >> step)) break;
-    if (step > job.settings.start.step) break;
+    if (step > until.value_or(job.settings.start.step)) break;
     kept = {layout.bytes(frames + 1), step};
   }
   return kept;
@@ -154,7 +157,7 @@ void History::write_lines(const Frame& frame, int threads) {
     append_head(text, layout, frame);
   }
   file_.write(text);
-  write_atom_lines(file_, field, threads, [&](std::string& lines, uint32_t atom, const Site& site) {
+  write_atom_lines(file_, job_, threads, [&](std::string& lines, uint32_t atom, const Site& site) {
     if (layout.compressed()) {
       append_compressed_atom(lines, frame, atom, field.types[site.type]);
     } else {

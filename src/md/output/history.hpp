@@ -7,8 +7,10 @@
 
 namespace tercet::md::output {
 
-/// The whole frames of `path` up to the job's first step. Nothing, if it has another layout.
-KeptPart history_to_keep(const std::filesystem::path& path, const dlpoly::Job& job);
+/// The whole frames of `path` up to a step, by default the job's first. Nothing, if it has another
+/// layout.
+KeptPart history_to_keep(const std::filesystem::path& path, const dlpoly::Job& job,
+                         std::optional<uint64_t> until = {});
 
 class History {
  public:

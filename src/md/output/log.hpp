@@ -10,6 +10,8 @@ namespace tercet::md::output {
 
 /// The banner, the job as understood, and its warnings.
 std::string log_opening(const dlpoly::Job& job, const Setup& setup);
+/// In place of that, where a resumed run goes on.
+std::string log_notes(const Setup& setup);
 
 std::string table_rule();
 std::string table_heading();

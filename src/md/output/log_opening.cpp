@@ -45,6 +45,12 @@ std::string section(const std::string& name, const Json& entries) {
 
 }  // namespace
 
+std::string log_notes(const Setup& setup) {
+  std::string text;
+  for (const auto& note : setup.notes) text += "# note: " + printable(note) + '\n';
+  return text;
+}
+
 std::string log_opening(const dlpoly::Job& job, const Setup& setup) {
   std::string text = "# Tercet " TERCET_VERSION
                      ": molecular dynamics\n"
@@ -59,8 +65,7 @@ std::string log_opening(const dlpoly::Job& job, const Setup& setup) {
                              {"of_which_rotational", setup.degrees_of_freedom.rotational}});
   text += '\n';
   for (const auto& warning : job.warnings) text += "# warning: " + printable(warning) + '\n';
-  for (const auto& note : setup.notes) text += "# note: " + printable(note) + '\n';
-  return text +
+  return text + log_notes(setup) +
          "# Energies are evaluated only for this table, for STATIS, and at the end of "
          "equilibration\n# and of the run. All averages are over those samples.\n\n";
 }

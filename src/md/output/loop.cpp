@@ -15,28 +15,34 @@ class Loop {
  public:
   Loop(Simulation& simulation, const Timetable& timetable, Recorder& recorder,
        const JobClock& clock)
-      : simulation_(simulation), timetable_(timetable), recorder_(recorder), clock_(clock) {}
+      : simulation_(simulation),
+        timetable_(timetable),
+        recorder_(recorder),
+        clock_(clock),
+        first_(simulation.step()) {}
 
   void run(Outcome& outcome) {
     try {
-      record(true);
+      if (!recorder_.sampled()) record(true);
       take_steps(outcome);
     } catch (const BlowUp& error) {
       outcome.ending = Ending::blow_up;
       outcome.message = error.what();
-      if (simulation_.step() > sampled_) sample();
+      if (recorder_.sampled() != simulation_.step()) sample();
     }
     // The bar of a run that ends early is still on its line.
-    if (outcome.ending != Ending::completed && isatty(STDERR_FILENO) != 0) std::fputs("\n", stderr);
+    if (outcome.ending != Ending::completed && clock_.ranks.first() && isatty(STDERR_FILENO) != 0)
+      std::fputs("\n", stderr);
   }
 
  private:
   void take_steps(Outcome& outcome) {
-    if (timetable_.last == timetable_.first) return;
-    ProgressBar bar(timetable_.last - timetable_.first, "steps");
+    if (timetable_.last == first_) return;
+    ProgressBar bar(timetable_.last - first_, "steps", clock_.ranks.first());
     while (simulation_.step() < timetable_.last) {
-      if (const auto reason = reason_to_stop()) {
-        if (sampled_ != simulation_.step()) advance_to(simulation_.step() + 1, true);
+      if (const auto reason = look_at_clock()) {
+        // After the checkpoint, since a run that goes on does not measure this step.
+        if (recorder_.sampled() != simulation_.step()) advance_to(simulation_.step() + 1, true);
         if (simulation_.step() == timetable_.last) break;
         outcome.ending = *reason;
         outcome.message = fmt::format(
@@ -46,15 +52,28 @@ class Loop {
       }
       const uint64_t next = timetable_.next_after(simulation_.step());
       advance_to(next, timetable_.measures(next));
-      bar.update(next - timetable_.first);
+      bar.update(next - first_);
     }
     bar.finish();
   }
 
-  [[nodiscard]] std::optional<Ending> reason_to_stop() const {
-    if (StopSignals::received()) return Ending::signal;
-    if (clock_.watch.seconds() >= clock_.seconds_allowed) return Ending::job_time;
-    return std::nullopt;
+  /// Writes a checkpoint if one is due. Returns the reason to stop, if there is one.
+  std::optional<Ending> look_at_clock() {
+    using Due = Checkpoints::Due;
+    Checkpoints* checkpoints = clock_.checkpoints;
+    Due due = Due::nothing;
+    if (checkpoints != nullptr) {
+      due = checkpoints->due();
+    } else if (clock_.ranks.any(StopSignals::received())) {
+      due = Due::signal;
+    }
+    if (clock_.seconds_allowed < infinity &&
+        clock_.ranks.any(clock_.watch.seconds() >= clock_.seconds_allowed))
+      due = std::max(due, Due::timeout);
+    if (due != Due::nothing && checkpoints != nullptr)
+      write_checkpoint(*checkpoints, simulation_, recorder_);
+    if (due < Due::timeout) return std::nullopt;
+    return due == Due::signal ? Ending::signal : Ending::job_time;
   }
 
   void advance_to(uint64_t step, bool measure) {
@@ -73,19 +92,23 @@ class Loop {
     }
   }
 
-  void sample() {
-    sampled_ = simulation_.step();
-    recorder_.add(simulation_.sample(), clock_.watch.seconds());
-  }
+  void sample() { recorder_.add(simulation_.sample(), clock_.watch.seconds()); }
 
   Simulation& simulation_;
   const Timetable& timetable_;
   Recorder& recorder_;
   JobClock clock_;
-  uint64_t sampled_ = 0;
+  uint64_t first_;
 };
 
 }  // namespace
+
+void write_checkpoint(Checkpoints& checkpoints, Simulation& simulation, Recorder& recorder) {
+  checkpoints.write([&](CheckpointWriter& writer) {
+    recorder.save(writer);
+    simulation.save(writer);
+  });
+}
 
 void run_loop(Simulation& simulation, const Timetable& timetable, Recorder& recorder,
               const JobClock& clock, Outcome& outcome) {

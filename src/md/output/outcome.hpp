@@ -17,6 +17,7 @@ struct Setup {
   double skin = 0;
   std::vector<std::string> notes;
   Appendix appendix;
+  Vec3<uint32_t> domains{1, 1, 1};
 };
 
 enum class Ending : uint8_t { completed, job_time, signal, blow_up };

@@ -6,6 +6,7 @@
 #include <set>
 
 #include "core/errors.hpp"
+#include "core/io/checkpoints.hpp"
 #include "core/io/output_folder.hpp"
 #include "md/output/text_file.hpp"
 
@@ -27,6 +28,11 @@ Paths::Paths(const dlpoly::Job& job, const std::optional<fs::path>& out) {
   zdensity = place(job.files.zdensity);
   folder = is_special(revcon) ? out.value_or(job.folder) : revcon.parent_path();
   summary = folder / "summary.json";
+  checkpoint = folder / Checkpoints::file_name;
+  if (job.ranks.first()) return;
+  for (fs::path* file :
+       {&output, &statis, &history, &revcon, &revive, &rdf, &zdensity, &summary, &checkpoint})
+    *file = "/dev/null";
 }
 
 std::vector<fs::path> Paths::written(const dlpoly::Job& job, const Timetable& timetable) const {
@@ -36,7 +42,7 @@ std::vector<fs::path> Paths::written(const dlpoly::Job& job, const Timetable& ti
   if (!timetable.trajectory.empty()) files.push_back(history);
   if (!timetable.rdf.empty()) files.push_back(rdf);
   if (!timetable.zdensity.empty()) files.push_back(zdensity);
-  files.insert(files.end(), {revcon, revive, summary});
+  files.insert(files.end(), {revcon, revive, summary, checkpoint});
   return files;
 }
 

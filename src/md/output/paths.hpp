@@ -9,7 +9,8 @@ namespace tercet::md::output {
 
 /// Where a job's results go.
 struct Paths {
-  /// With `out`, every file goes there. If not, summary.json goes beside REVCON.
+  /// With `out`, every file goes there. If not, summary.json goes beside REVCON. Ranks other than
+  /// the first write to /dev/null.
   Paths(const dlpoly::Job& job, const std::optional<std::filesystem::path>& out);
 
   /// Those of the files that a run with this timetable writes.
@@ -17,7 +18,7 @@ struct Paths {
                                                            const Timetable& timetable) const;
 
   std::filesystem::path output, statis, history, revcon, revive, rdf, zdensity;
-  std::filesystem::path folder, summary;
+  std::filesystem::path folder, summary, checkpoint;
 };
 
 bool is_input(const std::filesystem::path& path, const dlpoly::Job& job);

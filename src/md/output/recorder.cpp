@@ -17,15 +17,17 @@ Recorder::Recorder(const dlpoly::Job& job, const Timetable& timetable, const Pat
       paths_(paths),
       threads_(setup.device.threads),
       columns_(job),
-      log_(job.schedule.output_to_screen ? TextFile::standard_output() : TextFile(paths.output)),
+      log_(job.schedule.output_to_screen ? TextFile::standard_output()
+                                         : TextFile(paths.output, earlier.log_bytes)),
       rolling_(job.schedule.stack_size) {
-  log_.write(log_opening(job, setup));
+  log_.write(earlier.log_bytes == 0 ? log_opening(job, setup) : log_notes(setup));
   if (!timetable.statis.empty()) statis_.emplace(paths.statis, job, earlier.statis);
   if (!timetable.trajectory.empty()) history_.emplace(paths.history, job, earlier.history);
   if (!timetable.zdensity.empty()) zdensity_.emplace(job);
 }
 
 void Recorder::add(Sample sample, double seconds) {
+  sampled_ = sample.step;
   tables_.submit([this, sample = std::move(sample), seconds] { tabulate(sample, seconds); });
 }
 
@@ -33,7 +35,7 @@ void Recorder::tabulate(const Sample& sample, double seconds) {
   last_ = columns_.record_of(sample);
   timestep_ = sample.timestep;
   if (averages_) averages_->add(last_);
-  if (sample.step == timetable_.averages_from) averages_.emplace(last_);
+  if (!averages_ && sample.step >= timetable_.averages_from) averages_.emplace(last_);
   if (timetable_.statis.has(sample.step)) statis_->write(last_);
   if (!timetable_.print.empty()) rolling_.add(last_);
   if (timetable_.prints(sample.step)) {
@@ -52,8 +54,12 @@ bool Recorder::wants_frame(uint64_t step) const {
   return timetable_.trajectory.has(step) || timetable_.zdensity.has(step) || timetable_.dumps(step);
 }
 
+void Recorder::with_frames(std::function<void()> task) {
+  job_.ranks.alone() ? frames_.submit(std::move(task)) : task();
+}
+
 void Recorder::add(PendingFrame frame) {
-  frames_.submit([this, pending = std::move(frame)] {
+  with_frames([this, pending = std::move(frame)] {
     const Frame now = pending();
     if (timetable_.trajectory.has(now.step)) history_->write(now, threads_);
     if (timetable_.zdensity.has(now.step)) zdensity_->add(now);
@@ -62,7 +68,7 @@ void Recorder::add(PendingFrame frame) {
 }
 
 void Recorder::save(PendingFrame frame) {
-  frames_.submit([this, pending = std::move(frame)] { write_restart(pending()); });
+  with_frames([this, pending = std::move(frame)] { write_restart(pending()); });
 }
 
 void Recorder::write_restart(const Frame& frame) const {
@@ -80,18 +86,18 @@ void Recorder::finish(const PairHistogram& pairs, Outcome& outcome) {
   tables_.drain();
   if (statis_) statis_->close();
   if (history_) history_->close();
+  if (zdensity_) zdensity_->gather();
   outcome.rdf_frames = pairs.frames;
   outcome.zdensity_frames = zdensity_ ? zdensity_->frames() : 0;
   if (outcome.rdf_frames > 0) replace_text(paths_.rdf, rdf_text(job_, pairs));
   if (outcome.zdensity_frames > 0) replace_text(paths_.zdensity, zdensity_->text());
   outcome.last = last_;
   outcome.timestep = timestep_;
-  outcome.steps = last_.step - timetable_.first;
-  outcome.duration = last_.time - job_.settings.start.time;
   if (averages_ && averages_->samples() > 0) outcome.averages = averages_;
 }
 
 void Recorder::close(const Setup& setup, const Outcome& outcome) {
+  closed_at_ = log_.bytes();
   log_.write(log_closing(job_, outcome));
   log_.close();
   replace_text(paths_.summary, summary_text(job_, setup, outcome));

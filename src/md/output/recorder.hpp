@@ -2,6 +2,7 @@
 
 #include <optional>
 
+#include "core/io/checkpoint_file.hpp"
 #include "md/output/earlier_outputs.hpp"
 #include "md/output/history.hpp"
 #include "md/output/outcome.hpp"
@@ -12,12 +13,21 @@
 namespace tercet::md::output {
 
 /// Takes a run's samples and frames, and formats and writes them in the background. Any call may
-/// throw the error of an earlier write.
+/// throw the error of an earlier write. Every rank has one and makes every call; then frames are
+/// written at once, since only the main thread may send them.
 class Recorder {
  public:
   /// Opens the files. `job`, `timetable` and `paths` must outlive this.
   Recorder(const dlpoly::Job& job, const Timetable& timetable, const Paths& paths,
            const EarlierOutputs& earlier, const Setup& setup);
+
+  /// What it has gathered, for a checkpoint. The files that it appends to are synced first.
+  void save(CheckpointWriter& writer);
+  /// Before anything is added.
+  void restore(const CheckpointReader& reader);
+  [[nodiscard]] bool has_zdensity() const { return zdensity_ && zdensity_->frames() > 0; }
+  /// The last step that it has a sample of.
+  [[nodiscard]] std::optional<uint64_t> sampled() const { return sampled_; }
 
   /// Steps must rise. `seconds` is the time since the job began.
   void add(Sample sample, double seconds);
@@ -34,6 +44,7 @@ class Recorder {
   void close(const Setup& setup, const Outcome& outcome);
 
  private:
+  void with_frames(std::function<void()> task);
   void tabulate(const Sample& sample, double seconds);
   void write_restart(const Frame& frame) const;
 
@@ -42,8 +53,11 @@ class Recorder {
   const Paths& paths_;
   int threads_;
 
+  std::optional<uint64_t> sampled_;
+
   Columns columns_;
   TextFile log_;
+  std::optional<uint64_t> closed_at_;  ///< the length of OUTPUT without its ending
   uint64_t blocks_ = 0;
   std::optional<Statis> statis_;
   RollingAverages rolling_;
@@ -59,5 +73,10 @@ class Recorder {
   Worker tables_{4096, "write tables"};
   Worker frames_{2, "write frames"};
 };
+
+/// The length of OUTPUT when a checkpoint was written.
+uint64_t saved_log_bytes(const CheckpointReader& reader);
+/// The last step that had been sampled then.
+uint64_t saved_sample_step(const CheckpointReader& reader);
 
 }  // namespace tercet::md::output

@@ -9,17 +9,18 @@ void write_revcon(const std::filesystem::path& path, const dlpoly::Job& job, con
                   int threads) {
   using namespace dlpoly;
   const ForceField& field = job.system.field;
-  const ConfigFrame config{job.config_title, job.system.configuration.boundary,
-                           frame.cell,       frame.positions,
-                           frame.velocities, frame.forces,
-                           frame.step,       frame.timestep,
-                           frame.time};
+  const ConfigFrame config{job.config_title,  job.system.configuration.boundary,
+                           frame.cell,        frame.positions,
+                           frame.velocities,  frame.forces,
+                           frame.step,        frame.timestep,
+                           frame.time,        frame.first_atom,
+                           atom_count(field), 2};
   replace_file(path, [&](const std::filesystem::path& draft) {
     std::string header;
     append_header(header, config);
     TextFile file(draft);
     file.write(header);
-    write_atom_lines(file, field, threads, [&](std::string& text, uint32_t atom, const Site& site) {
+    write_atom_lines(file, job, threads, [&](std::string& text, uint32_t atom, const Site& site) {
       append_atom(text, config, atom, field.types[site.type]);
     });
     file.close();

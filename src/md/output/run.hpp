@@ -3,6 +3,7 @@
 #include <functional>
 
 #include "core/device/device.hpp"
+#include "core/io/checkpoints.hpp"
 #include "core/io/json.hpp"
 #include "core/tell.hpp"
 #include "md/dlpoly/job.hpp"
@@ -18,6 +19,7 @@ struct RunRequest {
   std::optional<std::filesystem::path> out;     ///< the folder for every result
   std::function<void(dlpoly::Job&)> adjust;     ///< may change the job once it is read
   Appendix appendix;
+  Checkpoints* checkpoints = nullptr;  ///< not yet open; with none, the run writes none
 };
 
 /// The job as CONTROL has it, with the request's changes and the state that a restart continues.

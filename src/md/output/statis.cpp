@@ -107,7 +107,8 @@ class Scanner {
 
 }  // namespace
 
-KeptPart statis_to_keep(const std::filesystem::path& path, const Job& job) {
+KeptPart statis_to_keep(const std::filesystem::path& path, const Job& job,
+                        std::optional<uint64_t> until) {
   const bool yaml = job.schedule.statis_yaml;
   const std::size_t count = Columns(job).labels().size();
   Scanner scanner(path);
@@ -116,7 +117,7 @@ KeptPart statis_to_keep(const std::filesystem::path& path, const Job& job) {
     return kept;
   }
   while (const auto step = yaml ? scanner.yaml_record(count) : scanner.plain_record(count)) {
-    if (*step > job.settings.start.step) break;
+    if (*step > until.value_or(job.settings.start.step)) break;
     kept = {scanner.bytes(), step};
   }
   return kept;

@@ -6,8 +6,10 @@
 
 namespace tercet::md::output {
 
-/// The whole records of `path` up to the job's first step. Nothing, if it has another layout.
-KeptPart statis_to_keep(const std::filesystem::path& path, const dlpoly::Job& job);
+/// The whole records of `path` up to a step, by default the job's first. Nothing, if it has another
+/// layout.
+KeptPart statis_to_keep(const std::filesystem::path& path, const dlpoly::Job& job,
+                        std::optional<uint64_t> until = {});
 
 class Statis {
  public:

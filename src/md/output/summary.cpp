@@ -89,6 +89,7 @@ std::string summary_text(const dlpoly::Job& job, const Setup& setup, const Outco
                   {"steps", outcome.steps},
                   {"degrees_of_freedom", setup.degrees_of_freedom.total},
                   {"skin", setup.skin},
+                  {"domains", json_of(setup.domains)},
                   {"list_builds", outcome.list_builds},
                   {"device_bytes", outcome.device_bytes},
                   {"results", {{"final", final_values(outcome)}, {"averages", averages}}}},

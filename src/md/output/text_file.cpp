@@ -4,6 +4,7 @@
 #include <fmt/format.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <stdexcept>
 #include <utility>
@@ -49,6 +50,10 @@ void TextFile::write(std::string_view text) {
 void TextFile::overwrite(uint64_t offset, std::string_view text) {
   const auto written = pwrite(descriptor_, text.data(), text.size(), static_cast<off_t>(offset));
   if (written != std::ssize(text) && errno != ESPIPE) fail();
+}
+
+uint64_t TextFile::bytes() const {
+  return static_cast<uint64_t>(std::max<off_t>(lseek(descriptor_, 0, SEEK_CUR), 0));
 }
 
 void TextFile::cut(uint64_t bytes) const noexcept {

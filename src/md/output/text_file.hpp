@@ -21,6 +21,8 @@ class TextFile {
   void write(std::string_view text);
   /// Does nothing to a pipe, which cannot take back what it has passed on.
   void overwrite(uint64_t offset, std::string_view text);
+  /// Where the next write goes; 0 in a pipe.
+  [[nodiscard]] uint64_t bytes() const;
   /// Drops all but the first `bytes`, if the file allows it.
   void cut(uint64_t bytes) const noexcept;
   /// A network file system may report a full disk only now.

@@ -40,7 +40,8 @@ Timetable::Timetable(const dlpoly::Job& job, const Device& device)
       dump{job.schedule.dump_interval, 0, first + 1},
       rdf(job.settings.rdf.bins > 0 ? sampling(job.schedule.rdf, averages_from) : Series{}),
       zdensity(sampling(job.schedule.zdensity, averages_from)),
-      pause_{longest_stretch(atom_count(job.system.field), device)} {
+      pause_{longest_stretch(
+          atom_count(job.system.field) / static_cast<std::size_t>(device.ranks.size()), device)} {
   if (const auto& frames = job.schedule.trajectory) trajectory = {frames->interval, frames->start};
 }
 

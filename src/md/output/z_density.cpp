@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cmath>
 
 #include "core/io/text.hpp"
@@ -26,12 +27,34 @@ void ZDensity::add(const Frame& frame) {
   const double height = abs(frame.cell.x.z) + abs(frame.cell.y.z) + abs(frame.cell.z.z);
   const auto bins = static_cast<double>(bins_);
   for_each_atom(job_.system.field, [&](uint32_t atom, const Site& site) {
-    const double place = clamped((frame.positions[atom].z / height + 0.5) * bins, 0.0, bins - 1);
+    const uint32_t own = atom - frame.first_atom;
+    if (own >= frame.positions.size()) return;
+    const double place = clamped((frame.positions[own].z / height + 0.5) * bins, 0.0, bins - 1);
     ++counts_[site.type * bins_ + static_cast<std::size_t>(place)];
   });
   ++frames_;
   height_sum_ += height;
   volume_sum_ += abs(determinant(frame.cell));
+}
+
+void ZDensity::gather() {
+  job_.ranks.reduce(std::span(counts_));
+  if (!job_.ranks.first()) std::ranges::fill(counts_, 0);
+}
+
+std::vector<double> ZDensity::flattened() {
+  gather();
+  std::vector flat{static_cast<double>(frames_), height_sum_, volume_sum_};
+  flat.insert(flat.end(), counts_.begin(), counts_.end());
+  return flat;
+}
+
+void ZDensity::restore(const std::vector<double>& flat) {
+  if (flat.size() != 3 + counts_.size()) return;
+  frames_ = static_cast<uint64_t>(flat[0]);
+  height_sum_ = flat[1];
+  volume_sum_ = flat[2];
+  if (job_.ranks.first()) counts_.assign(flat.begin() + 3, flat.end());
 }
 
 std::string ZDensity::text() const {

@@ -15,8 +15,14 @@ class ZDensity {
   explicit ZDensity(const dlpoly::Job& job);
 
   void add(const Frame& frame);
+  /// Takes the other ranks' counts to the first. Every rank calls it.
+  void gather();
+  /// For a checkpoint; it gathers.
+  [[nodiscard]] std::vector<double> flattened();
+  /// With other slices, the profile starts afresh.
+  void restore(const std::vector<double>& flat);
   [[nodiscard]] uint64_t frames() const { return frames_; }
-  /// ZDNDAT, once there is a frame.
+  /// ZDNDAT, once there is a frame and the counts are gathered.
   [[nodiscard]] std::string text() const;
 
  private:

@@ -44,13 +44,14 @@ class DlpolyZ(MdTest):
         self.assertIn("file name", self.dlpoly("-c", status=2).stderr)
         self.assertEqual(set(self.files()), INPUTS)
 
-    def test_only_the_first_rank_runs(self):
-        for variable in ("OMPI_COMM_WORLD_RANK", "PMI_RANK", "PMIX_RANK", "SLURM_PROCID"):
-            self.dlpoly(**{variable: "3"})
-        self.dlpoly(OMPI_COMM_WORLD_RANK="1", SLURM_PROCID="0")
+    def test_copies_that_are_not_connected_are_refused(self):
+        done = self.dlpoly(status=2, SLURM_PROCID="0", SLURM_STEP_NUM_TASKS="4")
+        self.assertIn("4 copies", done.stderr)
+        self.assertIn("--mpi=pmix", done.stderr)
+        self.assertEqual(self.dlpoly(status=2, PMI_RANK="3", PMI_SIZE="4").stderr, "")
         self.assertEqual(set(self.files()), INPUTS)
-        done = self.dlpoly(OMPI_COMM_WORLD_RANK="0", OMPI_COMM_WORLD_SIZE="4")
-        self.assertIn("rank 0 runs alone", done.stderr)
+        self.dlpoly(SLURM_PROCID="0", SLURM_NTASKS="4")  # as in a batch script
+        self.dlpoly(SLURM_PROCID="3", SLURM_STEP_NUM_TASKS="4", TERCET_INDEPENDENT="1")
         self.assertEqual(self.revcon_step(), 40)
 
     def test_a_copy_finds_tercet_on_the_path(self):

@@ -52,7 +52,8 @@ class Restarts(MdTest):
         self.assertEqual(self.statis_steps(), [0, 10, 20, 30, 40])
         self.assertEqual(self.history_steps(), [0, 10, 20, 30, 40])
         self.assertEqual(
-            set(self.files("backup-1")), {"OUTPUT", "REVCON", "REVIVE", "summary.json"}
+            set(self.files("backup-1")),
+            {"OUTPUT", "REVCON", "REVIVE", "summary.json", "checkpoint.h5"},
         )
         self.assert_close(
             self.statis()[-1][1][:37], self.statis("whole/STATIS")[-1][1][:37], 1e-5, 1e-6

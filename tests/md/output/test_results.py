@@ -7,7 +7,7 @@ import unittest
 from command import ROOT
 from md_command import DISTRIBUTIONS, EDGE, INPUTS, NAMES, MdTest, numbers
 
-ALWAYS = {"OUTPUT", "REVCON", "REVIVE", "summary.json"}
+ALWAYS = {"OUTPUT", "REVCON", "REVIVE", "summary.json", "checkpoint.h5"}
 
 
 def distance(a, b):

@@ -1,0 +1,102 @@
+#include "md/output/physics.hpp"
+
+#include <fmt/format.h>
+
+#include <bit>
+
+#include "core/io/summary.hpp"
+#include "md/block.hpp"
+#include "md/output/description.hpp"
+
+namespace tercet::md::output {
+namespace {
+
+/// Of a run of numbers. Reals count in single precision, so another machine's rounding does not.
+class Fingerprint {
+ public:
+  template <class... Values>
+  Fingerprint& add(const Values&... values) {
+    (take(values), ...);
+    return *this;
+  }
+  [[nodiscard]] uint64_t value() const { return state_; }
+
+ private:
+  template <class T>
+  void take(const T& value) {
+    if constexpr (std::ranges::range<T>) {
+      take(value.size());
+      for (const auto& item : value) take(item);
+    } else if constexpr (std::is_floating_point_v<T>) {
+      take(std::bit_cast<uint32_t>(static_cast<float>(value) + 0.F));
+    } else {
+      state_ = (state_ ^ static_cast<uint64_t>(value)) * 0x9e3779b97f4a7c15U;
+      state_ ^= state_ >> 29U;
+    }
+  }
+  void take(const Vec3d& vector) { add(vector.x, vector.y, vector.z); }
+
+  uint64_t state_ = 1;
+};
+
+uint64_t fingerprint_of(const ForceField& field) {
+  Fingerprint print;
+  const auto add_terms = [&](const auto& terms) {
+    print.add(terms.size());
+    for (const auto& term : terms) print.add(term.form, term.sites, term.parameters, term.excludes);
+  };
+  for (const Molecule& m : field.molecules) {
+    for (const Site& site : m.sites) print.add(site.type, site.mass, site.charge, site.frozen);
+    for (const Constraint& constraint : m.constraints)
+      print.add(constraint.sites, constraint.length);
+    print.add(m.copies, m.rigid_bodies);
+    add_terms(m.bonds);
+    add_terms(m.angles);
+    add_terms(m.dihedrals);
+    add_terms(m.inversions);
+    for (const Dihedral& dihedral : m.dihedrals)
+      print.add(dihedral.coulomb_scale, dihedral.vdw_scale);
+  }
+  for (const Vdw& vdw : field.vdw) {
+    print.add(vdw.types, vdw.form, vdw.parameters);
+    print.add(vdw.table.spacing, vdw.table.energy, vdw.table.virial);
+  }
+  return print.value();
+}
+
+/// A sum over the atoms, so it is the same however they are shared out.
+uint64_t fingerprint_of_atoms(const dlpoly::Job& job) {
+  const auto& [boundary, cell, positions, velocities] = job.system.configuration;
+  const uint64_t first = block_of(job.system.field, job.ranks).first;
+  uint64_t sum = 0;
+  for (std::size_t k = 0; k < positions.size(); ++k) {
+    const Vec3d velocity = velocities.empty() ? Vec3d{} : velocities[k];
+    sum += Fingerprint().add(first + k, positions[k], velocity).value();
+  }
+  return job.ranks.reduced(sum);
+}
+
+void round_reals(Json& json) {
+  if (json.is_number_float()) {
+    const double value = json;
+    json = abs(value) < 1e-12 ? 0 : std::stod(fmt::format("{:.10g}", value));
+  } else if (json.is_structured()) {
+    for (Json& item : json) round_reals(item);
+  }
+}
+
+}  // namespace
+
+Json physics_of(const dlpoly::Job& job) {
+  Json physics = description_of(job);
+  for (const char* key : {"files", "titles", "schedule"}) physics.erase(key);
+  physics["dynamics"].erase("last_step");
+  physics["system"].erase("charge");  // a sum that nearly cancels; the sites are in FIELD's
+  round_reals(physics);
+  physics["energy_unit"] = units_of(job)["energy"];
+  physics["fingerprint_of_FIELD"] = fmt::format("{:016x}", fingerprint_of(job.system.field));
+  physics["fingerprint_of_CONFIG"] = fmt::format("{:016x}", fingerprint_of_atoms(job));
+  return physics;
+}
+
+}  // namespace tercet::md::output

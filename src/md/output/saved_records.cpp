@@ -1,0 +1,68 @@
+// The Recorder's part of a checkpoint.
+#include "core/io/summary.hpp"
+#include "md/output/recorder.hpp"
+
+namespace tercet::md::output {
+namespace {
+
+constexpr const char* note_name = "records";
+
+/// Each as its step, its time and its values.
+template <class Records>
+std::vector<double> flattened(const Records& records) {
+  std::vector<double> flat;
+  for (const Record& record : records) {
+    flat.insert(flat.end(), {static_cast<double>(record.step), record.time});
+    flat.insert(flat.end(), record.values.begin(), record.values.end());
+  }
+  return flat;
+}
+
+std::vector<Record> records_in(std::span<const double> flat, std::size_t columns) {
+  std::vector<Record> records;
+  for (; flat.size() >= 2 + columns; flat = flat.subspan(2 + columns)) {
+    const auto values = flat.subspan(2, columns);
+    records.push_back({static_cast<uint64_t>(flat[0]), flat[1], {values.begin(), values.end()}});
+  }
+  return records;
+}
+
+}  // namespace
+
+uint64_t saved_log_bytes(const CheckpointReader& reader) {
+  return reader.note(note_name).at("log_bytes");
+}
+
+uint64_t saved_sample_step(const CheckpointReader& reader) {
+  return static_cast<uint64_t>(reader.array<double>("last_record").at(0));
+}
+
+void Recorder::save(CheckpointWriter& writer) {
+  frames_.drain();
+  tables_.drain();
+  for (const std::filesystem::path& file : {paths_.output, paths_.statis, paths_.history}) {
+    if (!is_special(file) && std::filesystem::is_regular_file(file)) sync_to_disk(file);
+  }
+  writer.note(note_name, {{"log_bytes", closed_at_ ? *closed_at_ : log_.bytes()},
+                          {"blocks", blocks_},
+                          {"timestep", timestep_}});
+  writer.array("last_record", flattened(std::array{last_}));
+  writer.array("recent_records", flattened(rolling_.records()));
+  writer.array("averages", averages_ ? averages_->flattened() : std::vector<double>());
+  writer.array("z_density", zdensity_ ? zdensity_->flattened() : std::vector<double>());
+}
+
+void Recorder::restore(const CheckpointReader& reader) {
+  const Json note = reader.note(note_name);
+  blocks_ = note.at("blocks");
+  timestep_ = note.at("timestep");
+  const std::size_t columns = columns_.labels().size();
+  last_ = records_in(reader.array<double>("last_record"), columns).at(0);
+  sampled_ = last_.step;
+  for (const Record& record : records_in(reader.array<double>("recent_records"), columns))
+    rolling_.add(record);
+  if (const auto flat = reader.array<double>("averages"); !flat.empty()) averages_.emplace(flat);
+  if (zdensity_) zdensity_->restore(reader.array<double>("z_density"));
+}
+
+}  // namespace tercet::md::output
