@@ -9,7 +9,7 @@ ENV := $(CURDIR)/.env
 DEV_ENV := $(CURDIR)/.env-dev
 export PATH := $(ENV)/bin:$(PATH)
 
-.PHONY: all demo test benchmark benchmark-measures benchmark-instruments benchmark-offload benchmark-md benchmark-plasma bundle bundle-offload install lint format configure clean
+.PHONY: all demo test benchmark benchmark-measures benchmark-instruments benchmark-offload benchmark-md benchmark-plasma benchmark-scaling bundle bundle-offload install lint format configure clean
 
 all: configure
 	"$(ENV)/bin/cmake" --build "$(BUILD)"
@@ -39,6 +39,10 @@ benchmark-md: all
 
 benchmark-plasma: all
 	"$(BUILD)/bin/tercet-plasma-benchmark"
+
+benchmark-scaling: all
+	"$(ENV)/bin/python" -B benchmarks/scaling/measure.py ranks --tercet "$(BUILD)/bin/tercet"
+	"$(ENV)/bin/python" -B benchmarks/scaling/measure.py overlap --tercet "$(BUILD)/bin/tercet"
 
 bundle: all
 	"$(ENV)/bin/python" scripts/bundle.py "$(BUILD)" "$(ENV)"

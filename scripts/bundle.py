@@ -65,6 +65,7 @@ def contents(build: Path, environment: Path, offload: bool) -> dict[Path, Path]:
     for folder in (
         "examples",
         "benchmarks/md",
+        "benchmarks/scaling",
         "benchmarks/instruments.py",
         "benchmarks/offload.py",
     ):

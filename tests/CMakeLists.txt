@@ -74,7 +74,8 @@ endif()
 
 function(add_instrument_test name python)
   add_test(NAME Instruments.${name} COMMAND ${python} -B ${CMAKE_CURRENT_SOURCE_DIR}/cli/test_${name}.py)
-  set_tests_properties(Instruments.${name} PROPERTIES TIMEOUT 600 ENVIRONMENT TERCET=$<TARGET_FILE:tercet>)
+  set_tests_properties(Instruments.${name} PROPERTIES TIMEOUT 600 ENVIRONMENT
+                                                      "TERCET=$<TARGET_FILE:tercet>;MPIRUN=${MPIEXEC_EXECUTABLE}")
 endfunction()
 
 if(TERCET_TRANSPORT AND TERCET_MD AND TERCET_PLASMA AND Python3_FOUND)

@@ -14,6 +14,7 @@ class Slice:
     parents: tuple
     notes: dict
     start: int
+    rank: int
     end: int = None
 
     def seconds(self):
@@ -66,7 +67,8 @@ def decode(path):
         elif event.type == TrackEvent.TYPE_SLICE_BEGIN:
             notes = {note.name: note.uint_value for note in event.debug_annotations}
             parents = tuple(outer.name for outer in stack)
-            stack.append(Slice(event.name, event.categories[0], names[track], parents, notes, time))
+            category, rank = event.categories[0], track >> 32
+            stack.append(Slice(event.name, category, names[track], parents, notes, time, rank))
             decoded.slices.append(stack[-1])
         else:
             assert event.type == TrackEvent.TYPE_SLICE_END

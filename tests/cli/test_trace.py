@@ -5,6 +5,7 @@ import time
 import unittest
 
 from engines import ENGINES, EngineTest
+from launch import mpirun
 from pftrace import decode
 
 TRACE = "--trace=run.pftrace"
@@ -85,6 +86,28 @@ class Traces(EngineTest):
                 self.assertNotIn("other", self.summary()["profile"]["stages"])
                 for name in [*counters, "GPU memory"]:
                     self.assertGreater(max(trace.counters[name]), 0, name)
+
+    def test_ranks_share_one_clock_and_exchanges_show_beside_kernels(self):
+        cases = (("md", "positions", "pair_forces", []), ("plasma", None, "sweep", ["--split=1,2"]))
+        for engine, name, kernel, options in cases:
+            for overlap in (True, False):
+                flags = [*options, "--threads=1", *([] if overlap else ["--no-overlap"])]
+                self.succeed(mpirun(2) + self.line(engine, TRACE, "--trace-steps=2,5", *flags))
+                trace = self.trace()
+                ranks = [[one for one in trace.slices if one.rank == rank] for rank in (0, 1)]
+                steps = [[one for one in own if one.category == "step"] for own in ranks]
+                # Neither rank can end a step before the other has begun it.
+                for first, second in zip(*steps, strict=True):
+                    self.assertLess(max(first.start, second.start), min(first.end, second.end))
+                self.assertEqual(len(steps[0]), 4)
+                for own in ranks:
+                    hidden = [
+                        one
+                        for one in own
+                        if one.category == "exchange" and name in (None, one.name)
+                        if any(k.name == kernel and one.start < k.start < one.end for k in own)
+                    ]
+                    self.assertGreaterEqual(len(hidden), 4) if overlap else self.assertFalse(hidden)
 
     def test_a_range_holds_just_its_steps(self):
         for engine in ENGINES:
