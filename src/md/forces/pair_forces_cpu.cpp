@@ -140,7 +140,7 @@ void PairForces<CpuExecutor, Real>::operator()(CpuExecutor& executor, const Pair
 #pragma omp for schedule(static) nowait
     for (std::size_t share = 0; share < shares; ++share) {
       std::vector<Vec3<Real>>& forces = buffers_[share];
-      if (forces.size() < slots) forces.resize(slots);
+      if (forces.size() < slots) forces = std::vector<Vec3<Real>>(slots + slots / 64);
       with_pair_kernel(work.forms, measure, [&]<class Kernel>(Kernel /*chosen*/) {
         ClusterForces<Kernel, Real> clusters(work, forces.data());
         for (uint32_t cluster = starts[share]; cluster < starts[share + 1]; ++cluster)

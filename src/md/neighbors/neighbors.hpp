@@ -96,9 +96,11 @@ class Neighbors {
     executor_.template for_each<take_last_slot<Real>>(others_, list_);
     build_list(executor_, state_, list_);
     if (!list_.unwraps) return;
-    executor_.template for_each<mask_crossings<Real>>(list_.clusters * unwrapping_lanes, state_,
-                                                      list_);
-    executor_.template for_each<drop_unmet<Real>>(list_.clusters, state_, list_);
+    const uint32_t places = list_.clusters * line_size;
+    uint32_t*& ends = space_.scratch[0];
+    space_.arrays.fit(ends, places);
+    executor_.template for_each<mask_crossings<Real>>(places, state_, list_, ends);
+    executor_.template for_each<drop_unmet<Real>>(list_.clusters, list_, ends);
   }
 
   std::vector<std::array<uint32_t, 2>> pairs() {

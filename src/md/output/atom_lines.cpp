@@ -29,7 +29,7 @@ std::string block_text(const ForceField& field, std::size_t first, std::size_t p
 }
 
 void format_atoms(const ForceField& field, comm::Share atoms, int threads, const AppendAtom& append,
-                  const std::function<void(std::string)>& take) {
+                  const std::function<void(const std::string&)>& take) {
   const auto policy =
       threads > 1 && atoms.count > block_atoms ? std::launch::async : std::launch::deferred;
   std::deque<std::future<std::string>> blocks;
@@ -54,9 +54,9 @@ void write_atom_lines(TextFile& file, const dlpoly::Job& job, int threads,
   const comm::Group& ranks = job.ranks;
   const comm::Share own = block_of(field, ranks);
   if (!ranks.first()) {
-    std::vector<std::string> texts;
+    std::vector<std::string> texts;  // copies, which have no room to spare
     format_atoms(field, own, threads, append,
-                 [&](std::string text) { texts.push_back(std::move(text)); });
+                 [&](const std::string& text) { texts.push_back(text); });
     texts.emplace_back();  // which ends them
     for (const std::string& text : texts) ranks.send(text, 0);
     return;
