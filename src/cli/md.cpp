@@ -7,6 +7,7 @@
 #include "cli/instruments.hpp"
 #include "cli/tune.hpp"
 #include "md/output/run.hpp"
+#include "md/results.hpp"
 #include "md/tuning.hpp"
 
 namespace tercet::cli {
@@ -81,7 +82,12 @@ void run_md(output::RunRequest request, const Options& options) {
     const tune::Problem problem = tuning_problem(job.system, job.settings, request.device);
     job.settings = with_choice(job.settings, instruments.choose(problem, given_values(request)));
   };
-  std::fputs(run_job(request, {tell, tell_device}).c_str(), stdout);
+  try {
+    std::fputs(run_job(request, {tell, tell_device}).c_str(), stdout);
+  } catch (const BlowUp&) {
+    instruments.finish();
+    throw;
+  }
   instruments.print_profile();
 }
 

@@ -3,9 +3,12 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
+#include <fstream>
 #include <map>
 
 #include "core/io/output_folder.hpp"
+#include "core/io/text.hpp"
 #include "md/output/history.hpp"
 #include "md/output/statis.hpp"
 
@@ -60,6 +63,14 @@ bool is_among(const fs::path& file, const std::vector<fs::path>& written, const 
 
 }  // namespace
 
+LogMark mark_of_log(const fs::path& file, uint64_t bytes) {
+  if (!is_ordinary(file)) return {};
+  std::string end(std::min<uint64_t>(bytes, 4096), ' ');
+  std::ifstream stream(file, std::ios::binary);
+  stream.seekg(static_cast<std::streamoff>(bytes - end.size())).read(end.data(), std::ssize(end));
+  return {bytes, digest(end)};
+}
+
 EarlierOutputs set_aside_earlier_outputs(const Paths& paths, const dlpoly::Job& job,
                                          const Timetable& timetable) {
   EarlierOutputs earlier;
@@ -107,9 +118,23 @@ EarlierOutputs set_aside_earlier_outputs(const Paths& paths, const dlpoly::Job& 
 }
 
 EarlierOutputs outputs_to_resume(const Paths& paths, const dlpoly::Job& job,
-                                 const Timetable& timetable, uint64_t step, uint64_t log_bytes) {
+                                 const Timetable& timetable, uint64_t step, const LogMark& log) {
   EarlierOutputs earlier;
   Backups backups;
+  const std::array replaced{paths.output, paths.revcon,   paths.revive,
+                            paths.rdf,    paths.zdensity, paths.summary};
+  if (!log.digest.empty() && !job.schedule.output_to_screen && is_ordinary(paths.output) &&
+      mark_of_log(paths.output, log.bytes).digest != log.digest) {
+    std::vector files{paths.statis, paths.history};
+    files.insert(files.end(), replaced.begin(), replaced.end());
+    for (const fs::path& file : files) {
+      if (is_ordinary(file)) backups.move(file);
+    }
+    earlier.notes.emplace_back(
+        "the folder's results are of another run, so the files start afresh");
+    backups.add_notes(earlier.notes);
+    return earlier;
+  }
   const auto afresh = [&](const fs::path& file) {
     if (is_special(file)) return;
     if (is_ordinary(file)) backups.move(file);
@@ -136,13 +161,12 @@ EarlierOutputs outputs_to_resume(const Paths& paths, const dlpoly::Job& job,
   };
   earlier.statis = resume(paths.statis, timetable.statis, statis_to_keep);
   earlier.history = resume(paths.history, timetable.trajectory, history_to_keep);
-  for (const fs::path& file :
-       {paths.output, paths.revcon, paths.revive, paths.rdf, paths.zdensity, paths.summary}) {
+  for (const fs::path& file : replaced) {
     if (goes_back && is_ordinary(file)) backups.copy(file);
   }
   if (!job.schedule.output_to_screen) {
-    if (is_ordinary(paths.output) && log_bytes > 0 && fs::file_size(paths.output) >= log_bytes) {
-      earlier.log_bytes = log_bytes;
+    if (is_ordinary(paths.output) && !log.digest.empty()) {
+      earlier.log_bytes = log.bytes;
     } else {
       afresh(paths.output);
     }

@@ -14,6 +14,14 @@ struct EarlierOutputs {
   std::vector<std::string> notes;
 };
 
+/// The length of OUTPUT at a checkpoint, and a digest of its end, by which a run knows its files.
+struct LogMark {
+  uint64_t bytes = 0;
+  std::string digest;  ///< empty if OUTPUT is not a file
+};
+
+LogMark mark_of_log(const std::filesystem::path& file, uint64_t bytes);
+
 /// Moves earlier results to a `backup-N` in their folder, except what a restart appends to.
 /// Whatever the run will then cut short or replace in place is copied there.
 EarlierOutputs set_aside_earlier_outputs(const Paths& paths, const dlpoly::Job& job,
@@ -21,9 +29,8 @@ EarlierOutputs set_aside_earlier_outputs(const Paths& paths, const dlpoly::Job& 
 
 /// In place of that, for a run that resumes at `step`. What the files have after it is dropped,
 /// since the run writes it again; if it will not get so far, they are copied to a backup.
-/// `log_bytes` is the length that OUTPUT had then.
 EarlierOutputs outputs_to_resume(const Paths& paths, const dlpoly::Job& job,
-                                 const Timetable& timetable, uint64_t step, uint64_t log_bytes);
+                                 const Timetable& timetable, uint64_t step, const LogMark& log);
 
 /// Moves RDFDAT and ZDNDAT to a backup, unless a resumed run has their counts. Returns notes.
 std::vector<std::string> set_aside_distributions(const Paths& paths, bool has_rdf,

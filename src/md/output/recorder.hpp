@@ -74,8 +74,8 @@ class Recorder {
   Worker frames_{2, "write frames"};
 };
 
-/// The length of OUTPUT when a checkpoint was written.
-uint64_t saved_log_bytes(const CheckpointReader& reader);
+/// Of OUTPUT, when a checkpoint was written.
+LogMark saved_log(const CheckpointReader& reader);
 /// The last step that had been sampled then.
 uint64_t saved_sample_step(const CheckpointReader& reader);
 

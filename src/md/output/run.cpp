@@ -75,7 +75,7 @@ EarlierOutputs take_over_outputs(const Paths& paths, const dlpoly::Job& job,
   EarlierOutputs earlier;
   if (job.ranks.first()) {
     earlier = checkpoint != nullptr
-                  ? outputs_to_resume(paths, job, timetable, step, saved_log_bytes(*checkpoint))
+                  ? outputs_to_resume(paths, job, timetable, step, saved_log(*checkpoint))
                   : set_aside_earlier_outputs(paths, job, timetable);
   }
   job.ranks.broadcast(earlier.history);

@@ -29,8 +29,9 @@ std::vector<Record> records_in(std::span<const double> flat, std::size_t columns
 
 }  // namespace
 
-uint64_t saved_log_bytes(const CheckpointReader& reader) {
-  return reader.note(note_name).at("log_bytes");
+LogMark saved_log(const CheckpointReader& reader) {
+  const Json note = reader.note(note_name);
+  return {note.at("log_bytes"), note.at("log_digest")};
 }
 
 uint64_t saved_sample_step(const CheckpointReader& reader) {
@@ -43,7 +44,11 @@ void Recorder::save(CheckpointWriter& writer) {
   for (const std::filesystem::path& file : {paths_.output, paths_.statis, paths_.history}) {
     if (!is_special(file) && std::filesystem::is_regular_file(file)) sync_to_disk(file);
   }
-  writer.note(note_name, {{"log_bytes", closed_at_ ? *closed_at_ : log_.bytes()},
+  const LogMark log = job_.schedule.output_to_screen
+                          ? LogMark{}
+                          : mark_of_log(paths_.output, closed_at_ ? *closed_at_ : log_.bytes());
+  writer.note(note_name, {{"log_bytes", log.bytes},
+                          {"log_digest", log.digest},
                           {"blocks", blocks_},
                           {"timestep", timestep_}});
   writer.array("last_record", flattened(std::array{last_}));

@@ -128,6 +128,18 @@ class Checkpoints(MdTest):
         self.assertIn("RDFDAT is not continued", self.md("--resume", "--steps=70").stderr)
         self.assertEqual(self.files("backup-2"), {"RDFDAT": rdf})
 
+    def test_another_runs_files_are_not_appended_to(self):
+        self.md()
+        self.control(temperature="100 K")
+        self.md("--steps=60")
+        other = self.files()
+        shutil.copy(self.folder / "backup-1/checkpoint.h5", self.folder)
+        self.control()
+        self.assertIn("another run", self.md("--resume", "--steps=60").stderr)
+        self.assertEqual(self.statis_steps(), [50, 60])
+        for name in ("OUTPUT", "STATIS", "HISTORY", "REVCON", "summary.json"):
+            self.assertEqual(self.files("backup-2")[name], other[name])
+
     def assert_refused(self, reason, *words):
         before = self.files()
         [error] = errors_in(self.md("--resume", *words, status=2).stderr)
