@@ -80,8 +80,8 @@ class Plasma:
 
 
 PROBLEMS: dict[str, Liquid | Plasma] = {
-    "argon": Liquid(0.537e-3, 0.806e-3, 0.28e-3, 1.00e6, 7.4),
-    "water": Liquid(2.36e-3, 3.55e-3, 0.88e-3, 1.63e6, 4.2, mesh=200),
+    "argon": Liquid(0.541e-3, 0.848e-3, 0.28e-3, 1.00e6, 7.4),
+    "water": Liquid(2.37e-3, 3.57e-3, 0.88e-3, 1.63e6, 4.2, mesh=200),
     "plasma": Plasma(512, 128, 128, 48, 32),
 }
 

@@ -88,7 +88,8 @@ class Traces(EngineTest):
                     self.assertGreater(max(trace.counters[name]), 0, name)
 
     def test_ranks_share_one_clock_and_exchanges_show_beside_kernels(self):
-        cases = (("md", "positions", "pair_forces", []), ("plasma", None, "sweep", ["--split=1,2"]))
+        split = ["--split=1,2", "--set=grid.theta=16"]
+        cases = (("md", "positions", "pair_forces", []), ("plasma", None, "sweep", split))
         for engine, name, kernel, options in cases:
             for overlap in (True, False):
                 flags = [*options, "--threads=1", *([] if overlap else ["--no-overlap"])]
