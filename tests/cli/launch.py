@@ -44,12 +44,24 @@ def draft_of(process, out):
     return out / f".checkpoint.h5.{process.pid}.draft"
 
 
+def freeze(process):
+    process.send_signal(signal.SIGSTOP)
+    os.waitid(os.P_PID, process.pid, os.WSTOPPED | os.WEXITED | os.WNOWAIT)
+
+
+def freeze_between_checkpoints(process, out):
+    while wait_until(lambda: not draft_of(process, out).exists(), process):
+        freeze(process)
+        if not draft_of(process, out).exists():
+            return
+        process.send_signal(signal.SIGCONT)
+
+
 def kill_while_writing(process, out):
     """Freezes the process to see whether the draft is still there, so the kill cannot be late."""
     draft = draft_of(process, out)
     while wait_until(draft.exists, process):
-        process.send_signal(signal.SIGSTOP)
-        os.waitid(os.P_PID, process.pid, os.WSTOPPED | os.WEXITED | os.WNOWAIT)
+        freeze(process)
         process.send_signal(signal.SIGKILL if draft.exists() else signal.SIGCONT)
         if draft.exists():
             return

@@ -9,7 +9,7 @@ from typing import Any
 
 import h5py
 import numpy as np
-from launch import killed_runs, stamp_of, started, wait_until
+from launch import freeze_between_checkpoints, killed_runs, stamp_of, started, wait_until
 from transport_files import CALORIMETER, Table
 from transport_runs import CELLS, STEPS, RunsTest, files_in, outputs, shower
 
@@ -199,7 +199,7 @@ class Resume(RunsTest):
         with started(shower("out", events=10**6, **OFTEN), self.folder) as process:
             self.addCleanup(process.kill)
             self.assertTrue(wait_until((out / "checkpoint.h5").exists, process))
-            process.send_signal(signal.SIGSTOP)
+            freeze_between_checkpoints(process, out)
             self.succeed(shower("out", events=5, seed=2))
             other = {name: (out / name).read_bytes() for name in ("summary.json", "checkpoint.h5")}
             process.send_signal(signal.SIGCONT)

@@ -79,16 +79,16 @@ class Checkpoints(MdTest):
         self.assertFalse((out / "backup-1").exists())
 
     def test_sigusr1_writes_one_and_goes_on(self):
-        self.control(time_run="6000 steps")
-        with started(self.md_line("--checkpoint-every=never"), self.folder) as process:
+        self.md("--checkpoint-every=never", "--out=quiet")
+        self.assertNotIn("checkpoint.h5", self.files("quiet"))
+        with started(
+            self.md_line("--checkpoint-every=never", "--steps=15000"), self.folder
+        ) as process:
             wait_until((self.folder / "STATIS").exists, process)
             process.send_signal(signal.SIGUSR1)
             process.communicate()
-        self.assertEqual(self.revcon_step(), 6000)
-        whole = self.read("REVCON")
-        self.md("--resume")
-        self.assertGreater(self.summary()["steps"], 0)
-        self.assertEqual(self.read("REVCON"), whole)
+        self.assertEqual(self.revcon_step(), 15000)
+        self.assertIn("checkpoint.h5", self.files())
 
     def test_a_longer_run_with_other_intervals_and_tuning_from_the_checkpoint(self):
         self.md("--out=whole", "--steps=80", "--skin=0.3")

@@ -56,7 +56,7 @@ class Results(MdTest):
     def test_no_steps_still_give_energies_and_forces(self):
         self.control(stats_frequency=None, print_frequency=None, traj_calculate="off")
         self.md("--steps=0")
-        self.assertEqual(set(self.files()), INPUTS | ALWAYS | {"STATIS"})
+        self.assertEqual(set(self.files()), INPUTS | ALWAYS - {"checkpoint.h5"} | {"STATIS"})
         self.assertEqual(self.statis_steps(), [0])
         lines = self.read("REVCON").splitlines()
         self.assertEqual(lines[1].split()[:4], ["2", "1", "108", "0"])
