@@ -141,7 +141,8 @@ class Engine final : public Backend {
       executor_.template for_each<end_drift>(state_.atoms, state_);
     }
     const Globals own = space_.globals();
-    std::array<uint64_t, 2> votes{own.fault != no_fault, own.rebuild != 0 || !has_domain_list_};
+    std::array<uint64_t, 2> votes{own.fault != no_fault ? 1U : 0U,
+                                  has_domain_list_ ? own.rebuild : 1U};
     space_.ranks.reduce(std::span<uint64_t>(votes));
     faulted_ = votes[0] > 0;
     if (faulted_ || votes[1] == 0) return !faulted_;

@@ -38,7 +38,7 @@ std::vector<SiteRecord> sites_of(const Molecule& molecule, const Electrostatics&
 }
 
 void mark_units(const Molecule& molecule, std::span<SiteRecord> sites) {
-  for (uint32_t k = 0; k < sites.size(); ++k) sites[k].unit = sites[k].group;
+  for (SiteRecord& site : sites) site.unit = site.group;
   for (const auto& body : molecule.rigid_bodies) {
     const uint32_t first = std::ranges::min(body);
     for (const uint32_t member : body) sites[member].unit = static_cast<int32_t>(first - member);

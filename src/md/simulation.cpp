@@ -127,7 +127,7 @@ struct Simulation::Parts {
   }
 
   /// On other ranks or with another skin, the list may need more room than it had.
-  void resume() {
+  void resume() const {
     backend->resume();
     while (backend->globals().fault != no_fault) {
       backend->grow_list();

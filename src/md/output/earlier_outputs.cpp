@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
 #include <fstream>
 #include <map>
 
@@ -61,6 +60,24 @@ bool is_among(const fs::path& file, const std::vector<fs::path>& written, const 
                         missing);
 }
 
+/// Those that a run does not append to.
+std::vector<fs::path> files_replaced(const Paths& paths) {
+  return {paths.output, paths.revcon, paths.revive, paths.rdf, paths.zdensity, paths.summary};
+}
+
+EarlierOutputs set_aside_other_run(const Paths& paths) {
+  std::vector<fs::path> files = files_replaced(paths);
+  files.insert(files.end(), {paths.statis, paths.history});
+  Backups backups;
+  for (const fs::path& file : files) {
+    if (is_ordinary(file)) backups.move(file);
+  }
+  EarlierOutputs earlier;
+  earlier.notes.emplace_back("the folder's results are of another run, so the files start afresh");
+  backups.add_notes(earlier.notes);
+  return earlier;
+}
+
 }  // namespace
 
 LogMark mark_of_log(const fs::path& file, uint64_t bytes) {
@@ -109,10 +126,8 @@ EarlierOutputs set_aside_earlier_outputs(const Paths& paths, const dlpoly::Job& 
 
   earlier.statis = resume(paths.statis, timetable.statis, statis_to_keep);
   earlier.history = resume(paths.history, timetable.trajectory, history_to_keep);
-  for (const fs::path& file : {paths.output, paths.revcon, paths.revive, paths.rdf, paths.zdensity,
-                               paths.summary, paths.checkpoint}) {
-    set_aside(file);
-  }
+  for (const fs::path& file : files_replaced(paths)) set_aside(file);
+  set_aside(paths.checkpoint);
   backups.add_notes(earlier.notes);
   return earlier;
 }
@@ -121,19 +136,9 @@ EarlierOutputs outputs_to_resume(const Paths& paths, const dlpoly::Job& job,
                                  const Timetable& timetable, uint64_t step, const LogMark& log) {
   EarlierOutputs earlier;
   Backups backups;
-  const std::array replaced{paths.output, paths.revcon,   paths.revive,
-                            paths.rdf,    paths.zdensity, paths.summary};
   if (!log.digest.empty() && !job.schedule.output_to_screen && is_ordinary(paths.output) &&
       mark_of_log(paths.output, log.bytes).digest != log.digest) {
-    std::vector files{paths.statis, paths.history};
-    files.insert(files.end(), replaced.begin(), replaced.end());
-    for (const fs::path& file : files) {
-      if (is_ordinary(file)) backups.move(file);
-    }
-    earlier.notes.emplace_back(
-        "the folder's results are of another run, so the files start afresh");
-    backups.add_notes(earlier.notes);
-    return earlier;
+    return set_aside_other_run(paths);
   }
   const auto afresh = [&](const fs::path& file) {
     if (is_special(file)) return;
@@ -161,7 +166,7 @@ EarlierOutputs outputs_to_resume(const Paths& paths, const dlpoly::Job& job,
   };
   earlier.statis = resume(paths.statis, timetable.statis, statis_to_keep);
   earlier.history = resume(paths.history, timetable.trajectory, history_to_keep);
-  for (const fs::path& file : replaced) {
+  for (const fs::path& file : files_replaced(paths)) {
     if (goes_back && is_ordinary(file)) backups.copy(file);
   }
   if (!job.schedule.output_to_screen) {

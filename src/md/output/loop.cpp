@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include <cstdio>
+#include <utility>
 
 #include "core/progress.hpp"
 #include "core/stop_signals.hpp"
@@ -13,12 +14,11 @@ namespace {
 
 class Loop {
  public:
-  Loop(Simulation& simulation, const Timetable& timetable, Recorder& recorder,
-       const JobClock& clock)
+  Loop(Simulation& simulation, const Timetable& timetable, Recorder& recorder, JobClock clock)
       : simulation_(simulation),
         timetable_(timetable),
         recorder_(recorder),
-        clock_(clock),
+        clock_(std::move(clock)),
         first_(simulation.step()) {}
 
   void run(Outcome& outcome) {
