@@ -60,6 +60,11 @@ bool is_among(const fs::path& file, const std::vector<fs::path>& written, const 
                         missing);
 }
 
+/// Before its first record is due, a run's own file has only its header or later records.
+bool may_be_early(const fs::path& file, const KeptPart& records) {
+  return !is_ordinary(file) || records.bytes > 0 || fs::file_size(file) <= longest_bare_header;
+}
+
 /// Those that a run does not append to.
 std::vector<fs::path> files_replaced(const Paths& paths) {
   return {paths.output, paths.revcon, paths.revive, paths.rdf, paths.zdensity, paths.summary};
@@ -136,10 +141,10 @@ EarlierOutputs outputs_to_resume(const Paths& paths, const dlpoly::Job& job,
                                  const Timetable& timetable, uint64_t step, const LogMark& log) {
   EarlierOutputs earlier;
   Backups backups;
-  if (!log.digest.empty() && !job.schedule.output_to_screen && is_ordinary(paths.output) &&
-      mark_of_log(paths.output, log.bytes).digest != log.digest) {
+  const bool logs_on =
+      !log.digest.empty() && !job.schedule.output_to_screen && is_ordinary(paths.output);
+  if (logs_on && mark_of_log(paths.output, log.bytes).digest != log.digest)
     return set_aside_other_run(paths);
-  }
   const auto afresh = [&](const fs::path& file) {
     if (is_special(file)) return;
     if (is_ordinary(file)) backups.move(file);
@@ -150,12 +155,9 @@ EarlierOutputs outputs_to_resume(const Paths& paths, const dlpoly::Job& job,
   bool goes_back = false;
   const auto resume = [&](const fs::path& file, const Series& series, auto part_to_keep) {
     if (series.empty()) return KeptPart{};
-    const bool exists = is_ordinary(file);
-    const KeptPart all = exists ? part_to_keep(file, job, never) : KeptPart{};
+    const KeptPart all = is_ordinary(file) ? part_to_keep(file, job, never) : KeptPart{};
     const KeptPart kept = all.last_step > step ? part_to_keep(file, job, step) : all;
-    // Before its first record is due, the run's own file has only its header or later records.
-    const bool is_early = series.first_from(timetable.first) > step &&
-                          (!exists || all.bytes > 0 || fs::file_size(file) <= longest_bare_header);
+    const bool is_early = series.first_from(timetable.first) > step && may_be_early(file, all);
     if (kept.bytes == 0 && !is_early) {
       afresh(file);
     } else if (all.last_step > timetable.last) {
@@ -169,13 +171,8 @@ EarlierOutputs outputs_to_resume(const Paths& paths, const dlpoly::Job& job,
   for (const fs::path& file : files_replaced(paths)) {
     if (goes_back && is_ordinary(file)) backups.copy(file);
   }
-  if (!job.schedule.output_to_screen) {
-    if (is_ordinary(paths.output) && !log.digest.empty()) {
-      earlier.log_bytes = log.bytes;
-    } else {
-      afresh(paths.output);
-    }
-  }
+  if (logs_on) earlier.log_bytes = log.bytes;
+  if (!logs_on && !job.schedule.output_to_screen) afresh(paths.output);
   backups.add_notes(earlier.notes);
   return earlier;
 }
