@@ -2,6 +2,8 @@
 
 import json
 import os
+import resource
+import signal
 import subprocess
 import tempfile
 import unittest
@@ -32,10 +34,25 @@ class CommandTest(unittest.TestCase):
         self.addCleanup(scratch.cleanup)
         self.folder = Path(scratch.name)
 
-    def run_line(self, line, env=None):
+    def run_line(self, line, env=None, **options):
         return subprocess.run(
-            line, cwd=self.folder, env=env or {}, capture_output=True, text=True, check=False
+            line,
+            cwd=self.folder,
+            env=env or {},
+            capture_output=True,
+            text=True,
+            check=False,
+            **options,
         )
+
+    def run_with_full_disk(self, line, most_bytes):
+        """No file can grow past `most_bytes`."""
+
+        def limit_files():
+            signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
+            resource.setrlimit(resource.RLIMIT_FSIZE, (most_bytes, most_bytes))
+
+        return self.run_line(line, preexec_fn=limit_files)
 
     def summary_of(self, line):
         done = self.run_line(line)

@@ -1,9 +1,7 @@
 """A run that is stopped or killed, and resumed, ends as one that never was."""
 
-import resource
 import shutil
 import signal
-import subprocess
 import time
 import unittest
 from pathlib import Path
@@ -172,19 +170,7 @@ class Checkpoints(MdTest):
         self.control(traj_calculate="off", io_file_revcon="/dev/null")
         self.md()
         before = (self.folder / "checkpoint.h5").read_bytes()
-
-        def limit():
-            signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
-            resource.setrlimit(resource.RLIMIT_FSIZE, (len(before) - 1000,) * 2)
-
-        done = subprocess.run(
-            self.md_line("--resume", "--steps=50"),
-            cwd=self.folder,
-            preexec_fn=limit,
-            capture_output=True,
-            text=True,
-            check=False,
-        )
+        done = self.run_with_full_disk(self.md_line("--resume", "--steps=50"), len(before) - 1000)
         self.assertEqual(done.returncode, 1)
         self.assertIn("the previous checkpoint is whole", done.stderr)
         self.assertEqual((self.folder / "checkpoint.h5").read_bytes(), before)

@@ -1,6 +1,5 @@
 import math
 import os
-import resource
 import signal
 import subprocess
 import unittest
@@ -47,18 +46,7 @@ class Stops(MdTest):
         self.assertEqual(sum(map(math.isfinite, positions)), 3 * 108)
 
     def test_a_full_disk(self):
-        def limit_files():
-            signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
-            resource.setrlimit(resource.RLIMIT_FSIZE, (60_000, 60_000))
-
-        done = subprocess.run(
-            self.md_line(),
-            cwd=self.folder,
-            preexec_fn=limit_files,
-            capture_output=True,
-            text=True,
-            check=False,
-        )
+        done = self.run_with_full_disk(self.md_line(), 60_000)
         self.assertEqual(done.returncode, 1)
         self.assertRegex(done.stderr, "error: cannot write .*HISTORY: File too large")
         self.assertEqual(self.history_steps(), [0, 10, 20])
