@@ -19,6 +19,7 @@ add_library(
   neighbors/build_list_cpu.cpp
   neighbors/layout.cpp
   residents.cpp
+  restraints/restraints.cpp
   simulation.cpp
   snapshot.cpp
   tuning.cpp)

@@ -82,6 +82,14 @@ std::string diagnose(const Model& model, const FaultRecord& record, const Frame&
                                  model.settings.constraint_tolerance,
                                  model.settings.constraint_iterations));
     case Fault::force_overflow: return of_atom("has a force that is infinite or too large to hold");
+    case Fault::bond_table: return of_atom("has a bond that is longer than its table in TABBND");
+    case Fault::metal_distance:
+      return of_atom("has a neighbour that is nearer than where a table in TABEAM begins");
+    case Fault::metal_density:
+      return of_atom("has a density below where its embedding table in TABEAM begins");
+    case Fault::crowded:
+      return of_atom(
+          fmt::format("has more than {} neighbours within Tersoff's range", max_tersoff_bonds));
     case Fault::one_four: {
       const uint32_t end = farthest_end(model, frame, record.atom, ranks);
       return fmt::format(

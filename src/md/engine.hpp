@@ -95,7 +95,7 @@ class Engine final : public Backend {
 
   void grow_list() override {
     executor_.forget();
-    neighbors_.reserve(list_capacity() + list_capacity() / 4);
+    neighbors_.grow();
   }
 
   [[nodiscard]] uint32_t list_capacity() const override { return neighbors_.list().capacity; }
@@ -162,12 +162,11 @@ class Engine final : public Backend {
     domain_->migrate();
     domain_->choose_ghosts(cell, neighbors_.anchor(0, state_.atoms), terms_.links());
     terms_.find_sites(state_.atoms, ghosts.count());
-    neighbors_.anchor(state_.atoms, ghosts.near());
+    neighbors_.anchor(state_.atoms, ghosts.counts().binned());
     repeat_units();
     terms_.repeat_bonded(ghosts.guests());
     const Box reach = domain_->box().widened(space_.rules.list_radius, cell);
-    neighbors_.fit(bins_over(reach, layout_.grid.divisions), ghosts.near(),
-                   ghosts.count() - ghosts.near());
+    neighbors_.fit(bins_over(reach, layout_.grid.divisions), ghosts.counts());
     forces_.fit(domain_->boxes(), cell);
     has_domain_list_ = true;
   }

@@ -96,8 +96,9 @@ class LocalTerms {
                                                  count_of(space_.model.topology.molecules), first);
   }
 
-  /// Constraints and rigid bodies, whose atoms a rank always has all of.
+  /// Shells, constraints and rigid bodies, whose atoms a rank always has all of.
   void repeat_units() {
+    repeat(shared_.shells, local_.shells);
     repeat(shared_.triangles, local_.triangles);
     const Placed constraints = repeat(shared_.constraints, local_.constraints);
     const Placed rounds = repeat(shared_.rounds, local_.rounds, constraints);

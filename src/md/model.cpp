@@ -43,6 +43,11 @@ void mark_units(const Molecule& molecule, std::span<SiteRecord> sites) {
     const uint32_t first = std::ranges::min(body);
     for (const uint32_t member : body) sites[member].unit = static_cast<int32_t>(first - member);
   }
+  for (const Shell& pair : molecule.shells) {
+    SiteRecord& shell = sites[pair.shell];
+    shell.core = static_cast<int32_t>(pair.core - pair.shell);
+    shell.unit = shell.core + sites[pair.core].unit;
+  }
 }
 
 void add_links(Topology& topology) {
@@ -64,16 +69,17 @@ void add_links(Topology& topology) {
   for (const auto& [site, other, leads] : links) topology.links.add(site, {{site, other}, leads});
 }
 
-void add_molecule(Model& model, const Molecule& molecule) {
+void add_molecule(Model& model, const ForceField& field, const Molecule& molecule) {
   Topology& topology = model.topology;
   const uint32_t first_site = count_of(topology.sites);
   auto sites = sites_of(molecule, model.settings.interactions.electrostatics);
-  add_bonded_terms(topology, molecule, first_site, model.has_mesh(), sites);
+  add_bonded_terms(topology, field, molecule, first_site, model.settings.interactions, sites);
   model.freedom.total -= add_constraints(topology, molecule, first_site, sites);
   mark_units(molecule, sites);
 
   topology.molecules.push_back({model.atoms, first_site, count_of(sites)});
   topology.sites.insert(topology.sites.end(), sites.begin(), sites.end());
+  model.shells += molecule.copies * count_of(molecule.shells);
   model.atoms += molecule.copies * count_of(sites);
   for (const SiteRecord& site : sites) {
     model.atoms_of_type[site.type] += molecule.copies;
@@ -131,14 +137,16 @@ Model build_model(const System& system, const Settings& settings, const comm::Gr
               .boundary = configuration.boundary,
               .types = field.types,
               .atoms_of_type = std::vector<uint32_t>(field.types.size()),
-              .vdw = field.vdw};
+              .vdw = field.vdw,
+              .many_body = field.many_body,
+              .restraints = restraints_of(system, settings, ranks)};
   model.settings.interactions = rebalanced(settings.interactions, settings.tuning.coulomb_reach);
   if (ranks.any(cargo.velocities.size() != cargo.positions.size()))
     model.settings.start.velocities = Velocities::draw;
   const Cell cell = make_cell(configuration.cell, configuration.boundary);
   for (const Molecule& molecule : field.molecules) {
     if (molecule.copies == 0 || molecule.sites.empty()) continue;
-    add_molecule(model, molecule);
+    add_molecule(model, field, molecule);
     add_bodies(model, molecule, cell, ranks, cargo);
   }
   if (model.settings.start.velocities == Velocities::draw) cargo.velocities = {};

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "md/cargo.hpp"
+#include "md/restraints/restraints.hpp"
 #include "md/results.hpp"
 #include "md/topology.hpp"
 
@@ -24,6 +25,9 @@ struct Model {
   double largest_charge = 0;
   Contribution tail_times_volume;
   std::vector<std::string> warnings;
+  ManyBody many_body;
+  Restraints restraints;
+  uint32_t shells = 0;
 
   [[nodiscard]] uint32_t site_number(uint32_t id) const {
     return site_with(topology.molecules.data(), count_of(topology.molecules), id);

@@ -15,6 +15,10 @@ struct Contribution {
   double virial = 0;
 };
 
+inline Contribution operator+(Contribution a, Contribution b) {
+  return {a.energy + b.energy, a.virial + b.virial};
+}
+
 /// The thermodynamic state after a step.
 struct Sample {
   uint64_t step = 0;
@@ -35,14 +39,19 @@ struct Sample {
   Mat3d cell{};
   Bath bath;
   std::vector<double> mean_square_displacement;  ///< for each type, since `reset_displacements`
+  Contribution metal, tersoff, three_body, four_body;
+  Contribution shells, tethers, external;
+  double pmf_virial = 0;
+  double shell_temperature = 0;  ///< of the shells' motion about their cores
 
-  [[nodiscard]] double potential() const {
-    return vdw.energy + coulomb.energy + bonds.energy + angles.energy + dihedrals.energy +
-           inversions.energy;
+  /// Of all terms of the force field.
+  [[nodiscard]] Contribution total() const {
+    return vdw + coulomb + bonds + angles + dihedrals + inversions + metal + tersoff + three_body +
+           four_body + shells + tethers + external;
   }
+  [[nodiscard]] double potential() const { return total().energy; }
   [[nodiscard]] double virial() const {
-    return vdw.virial + coulomb.virial + bonds.virial + angles.virial + dihedrals.virial +
-           inversions.virial + constraint_virial + body_virial;
+    return total().virial + constraint_virial + body_virial + pmf_virial;
   }
   [[nodiscard]] double conserved() const {
     return potential() + kinetic + rotational + bath_energy;

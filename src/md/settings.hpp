@@ -3,6 +3,7 @@
 
 #include <array>
 #include <optional>
+#include <vector>
 
 #include "core/device/device.hpp"
 #include "md/matrix.hpp"
@@ -37,6 +38,8 @@ struct Interactions {
   double vdw_cutoff = 0;  ///< no more than `cutoff`
   bool vdw_force_shift = false;
   Electrostatics electrostatics;
+  /// Exclusions and 1-4 terms between two cores hold between their shells too.
+  bool extended_exclusion = false;
 };
 
 enum class EnsembleKind : uint8_t { nve, nvt, npt, nst };
@@ -89,7 +92,41 @@ struct Equilibration {
   uint64_t steps = 0;
   uint64_t rescale_interval = 0;
   uint64_t redraw_interval = 0;
-  double force_cap = 0;  ///< the largest force on an atom; 0 for no limit
+  double force_cap = 0;        ///< the largest force on an atom; 0 for no limit
+  uint64_t zero_interval = 0;  ///< of zero-temperature dynamics
+};
+
+enum class Criterion : uint8_t { force, energy, distance };
+
+/// By conjugate gradients, at the first step and then during equilibration.
+struct Minimisation {
+  Criterion criterion{};
+  double tolerance = 0;
+  uint64_t interval = 0;   ///< 0 for the first step alone
+  double step_length = 0;  ///< 0 for automatic
+};
+
+/// Of massless shells, at each evaluation of the forces.
+struct ShellRelaxation {
+  double tolerance = 1;    ///< of the root of the summed squares of their forces, over their number
+  double step_length = 0;  ///< 0 for automatic
+};
+
+/// Gives one atom a kinetic energy.
+struct Impact {
+  uint32_t atom = 0;
+  uint64_t step = 0;
+  double energy = 0;
+  Vec3d direction{1, 1, 1};  ///< of any length but 0
+};
+
+enum class BoundaryCoupling : uint8_t { langevin_and_direct, langevin, gaussian, direct };
+
+/// DL_POLY's pseudo thermostat, for the atoms near the faces of the cell.
+struct BoundaryThermostat {
+  BoundaryCoupling coupling{};
+  double width = 2;
+  double temperature = 0;
 };
 
 /// The variables of the thermostat and barostat.
@@ -107,6 +144,7 @@ struct Start {
   uint64_t step = 0;
   double time = 0;
   Bath bath;
+  std::vector<Vec3d> tether_anchors;  ///< as fractions of the cell, if an earlier run set them
 };
 
 struct RdfSettings {
@@ -138,6 +176,10 @@ struct Settings {
   Precision precision = Precision::full;
   double skin = 0;  ///< of the pair list, which changes only speed and rounding; 0 for automatic
   Tuning tuning;
+  ShellRelaxation shell_relaxation;
+  std::optional<Minimisation> minimisation;
+  std::optional<Impact> impact;
+  std::optional<BoundaryThermostat> boundary_thermostat;
 };
 
 }  // namespace tercet::md

@@ -51,10 +51,6 @@ Globals first_globals(const Model& model, const Mat3d& cell) {
           .fault = no_fault};
 }
 
-Contribution operator+(Contribution a, Contribution b) {
-  return {a.energy + b.energy, a.virial + b.virial};
-}
-
 }  // namespace
 
 struct Simulation::Parts {
@@ -228,7 +224,15 @@ Sample Simulation::sample() {
       .pressure = 1 / volume * (now.motion.translation + stress),
       .cell = now.cell.edges,
       .bath = now.bath,
-      .mean_square_displacement = parts_->backend->squared_displacements()};
+      .mean_square_displacement = parts_->backend->squared_displacements(),
+      .metal = tallies.metal.contribution(),
+      .tersoff = tallies.tersoff.contribution(),
+      .three_body = tallies.three_body.contribution(),
+      .four_body = tallies.four_body.contribution(),
+      .shells = tallies.shells.contribution(),
+      .tethers = tallies.tethers.contribution(),
+      .external = tallies.external.contribution(),
+      .pmf_virial = -trace(tallies.pmf)};
   for (std::size_t type = 0; type < model.types.size(); ++type) {
     sample.mean_square_displacement[type] /= std::max(model.atoms_of_type[type], 1U);
   }

@@ -56,6 +56,23 @@ void for_each_scalar(Globals& g, Visit visit) {
   part("tally.bodies", t.bodies);
 }
 
+/// Likewise for those that a file may lack, which are then zero.
+template <class Visit>
+void for_each_optional_scalar(Globals& g, Visit visit) {
+  const auto part = [&](const std::string& name, auto& value) {
+    visit(name, doubles_in(&value, 1));
+  };
+  Tallies& t = g.tallies;
+  part("tally.metal", t.metal);
+  part("tally.tersoff", t.tersoff);
+  part("tally.three_body", t.three_body);
+  part("tally.four_body", t.four_body);
+  part("tally.shells", t.shells);
+  part("tally.tethers", t.tethers);
+  part("tally.external", t.external);
+  part("tally.pmf", t.pmf);
+}
+
 /// Calls `visit(name, first, total, doubles)` for this rank's part of each array. It may change
 /// the doubles.
 template <class Visit>
@@ -103,9 +120,11 @@ void write_snapshot(CheckpointWriter& writer, const Model& model, const comm::Gr
             {"has_list", snapshot.has_list},
             {"rdf_frames", snapshot.histogram.frames},
             {"rdf_volume_sum", snapshot.histogram.volume_sum}};
-  for_each_scalar(snapshot.globals, [&](const std::string& name, std::span<double> values) {
+  const auto put_scalar = [&](const std::string& name, std::span<double> values) {
     note[name] = std::vector(values.begin(), values.end());
-  });
+  };
+  for_each_scalar(snapshot.globals, put_scalar);
+  for_each_optional_scalar(snapshot.globals, put_scalar);
   writer.note(note_name, note);
   writer.array(counts_name, snapshot.histogram.counts);
   for_each_array(snapshot.cargo, model, ranks,
@@ -125,8 +144,12 @@ void read_snapshot(const CheckpointReader& reader, const Model& model, const com
   snapshot.list_lifetime =
       std::min(note.at("list_lifetime").get<uint32_t>(), snapshot.list_lifetime);
   snapshot.has_list = note.at("has_list");
-  for_each_scalar(globals, [&](const std::string& name, std::span<double> values) {
+  const auto get_scalar = [&](const std::string& name, std::span<double> values) {
     for (std::size_t k = 0; k < values.size(); ++k) values[k] = note.at(name).at(k);
+  };
+  for_each_scalar(globals, get_scalar);
+  for_each_optional_scalar(globals, [&](const std::string& name, std::span<double> values) {
+    if (note.contains(name)) get_scalar(name, values);
   });
   globals.before = globals.now;
   // With other bins, the distribution starts afresh.

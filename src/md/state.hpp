@@ -27,15 +27,19 @@ struct PairTally {
 struct ForceTallies {
   PairTally pairs, special_pairs;
   Tally mesh, bonds, angles, dihedrals, inversions;
+  Tally metal, tersoff, three_body, four_body;
+  Tally shells, tethers, external;
 };
 
 struct Tallies : ForceTallies {
-  Mat3d triangles, constraints, bodies;
+  Mat3d triangles, constraints, bodies, pmf;
 
   [[nodiscard]] TERCET_INLINE Mat3d constraint_stress() const { return triangles + constraints; }
   [[nodiscard]] TERCET_INLINE Mat3d stress() const {
     return pairs.stress + special_pairs.stress + mesh.stress + bonds.stress + angles.stress +
-           dihedrals.stress + inversions.stress + constraint_stress() + bodies;
+           dihedrals.stress + inversions.stress + constraint_stress() + bodies + metal.stress +
+           tersoff.stress + three_body.stress + four_body.stress + shells.stress + tethers.stress +
+           external.stress + pmf;
   }
 };
 
@@ -64,6 +68,10 @@ enum class Fault : uint8_t {
   list_outrun,
   list_full,
   one_four,
+  bond_table,
+  metal_distance,
+  metal_density,
+  crowded,
   mesh_overflow,
   force_overflow
 };

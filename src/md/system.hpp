@@ -3,14 +3,18 @@
 #pragma once
 
 #include <array>
+#include <optional>
 #include <string>
 #include <vector>
 
+#include "md/external_field.hpp"
+#include "md/materials.hpp"
 #include "md/matrix.hpp"
 
 namespace tercet::md {
 
-// The forms of the potentials. Their parameters are in the order of a line of FIELD.
+// The forms of the potentials. Their parameters are in the order of a line of FIELD. The first
+// parameter of a bonded `table` is its index in `ForceField::bonded_tables`.
 
 enum class BondForm : uint8_t {
   harmonic,
@@ -22,7 +26,8 @@ enum class BondForm : uint8_t {
   buckingham,
   coulomb,
   fene,
-  mm3
+  mm3,
+  table
 };
 
 enum class AngleForm : uint8_t {
@@ -39,7 +44,8 @@ enum class AngleForm : uint8_t {
   stretch_bend,
   compass,
   mm3,
-  kky
+  kky,
+  table
 };
 
 enum class DihedralForm : uint8_t {
@@ -49,10 +55,11 @@ enum class DihedralForm : uint8_t {
   triple_cosine,
   ryckaert,
   fluorinated_ryckaert,
-  opls
+  opls,
+  table
 };
 
-enum class InversionForm : uint8_t { harmonic, harmonic_cosine, planar, extended_planar, calcite };
+enum class TetherForm : uint8_t { harmonic, restrained, quartic };
 
 enum class VdwForm : uint8_t {
   twelve_six,
@@ -109,6 +116,29 @@ struct Constraint {
   double length = 0;
 };
 
+/// Holds a site to where it was at the start.
+struct Tether {
+  TetherForm form{};
+  uint32_t site = 0;
+  std::array<double, 3> parameters{};
+};
+
+/// Either all shells have mass, or none has and they are relaxed.
+struct Shell {
+  uint32_t core = 0, shell = 0;
+  double k2 = 0, k4 = 0;  ///< U = k2 r^2 / 2 + k4 r^4 / 24
+};
+
+/// Fixes the distance between two weighted centres, in each copy of a molecule.
+struct PmfConstraint {
+  struct Member {
+    uint32_t site = 0;
+    double weight = 0;  ///< those of a unit add up to 1
+  };
+  std::array<std::vector<Member>, 2> units;
+  double length = 0;
+};
+
 struct Site {
   uint32_t type = 0;
   double mass = 0;
@@ -126,6 +156,9 @@ struct Molecule {
   std::vector<Angle> angles;
   std::vector<Dihedral> dihedrals;
   std::vector<Inversion> inversions;
+  std::vector<Shell> shells;
+  std::vector<Tether> tethers;
+  std::optional<PmfConstraint> pmf;  ///< in one kind of molecule at the most
 };
 
 /// Values at r = spacing, 2 spacing, and so on: at least four of each.
@@ -144,10 +177,18 @@ struct Vdw {
   PairTable table;
 };
 
+/// U and dU/dx, against a length or an angle.
+struct BondedTable {
+  Curve energy, slope;
+};
+
 struct ForceField {
   std::vector<std::string> types;
   std::vector<Molecule> molecules;
   std::vector<Vdw> vdw;  ///< at most one for each pair of types, mixed ones included
+  std::vector<BondedTable> bonded_tables;
+  ManyBody many_body;
+  std::optional<ExternalField> external;
 };
 
 enum class Boundary : uint8_t {

@@ -18,6 +18,7 @@ struct SiteRecord {
   int32_t group = 0;  ///< from this atom's index to that of the first one it is constrained with
   int32_t unit = 0;   ///< likewise, of the first that is in its group or body. They share a rank.
   Slice exclusions;   ///< ascending differences of atom index
+  int32_t core = 0;   ///< from a shell's index to its core's, whose unit it is in; else 0
 };
 
 template <std::size_t Atoms>
@@ -38,6 +39,10 @@ struct SpecialPairKind {
   double vdw_scale = 0;
   bool excluded_from_mesh = false;
   bool one_four = false;  ///< must stay within the cutoff
+};
+
+struct ShellKind {
+  double k2, k4;
 };
 
 /// A rigid isosceles triangle with equal masses at its base, as in water.
@@ -112,6 +117,8 @@ struct Kinds {
   Array<TermKind<InversionForm>> inversion_kinds;
   Array<SpecialPairKind> special_pair_kinds;
   Array<TriangleKind> triangle_kinds;
+  Array<ShellKind> shell_kinds;
+  Array<double> bonded_tables;  ///< one after another; the kinds that use them say where
 };
 
 /// `List` is one of the forms in pattern.hpp.
@@ -127,8 +134,9 @@ struct Terms {
   List<Slice> rounds, small_groups, large_groups;
 
   List<BodyMember> body_members;
-  List<Slice> bodies;  ///< runs of members
-  List<Link> links;    ///< in both orders; never repeated
+  List<Slice> bodies;          ///< runs of members
+  List<Link> links;            ///< in both orders; never repeated
+  List<TermRecord<2>> shells;  ///< the core is first
 
   /// The results of `convert` for each list.
   template <template <class> class Other, class Self, class Convert>
@@ -137,7 +145,7 @@ struct Terms {
             convert(t.triangles),    convert(t.dihedrals),     convert(t.inversions),
             convert(t.constraints),  convert(t.rounds),        convert(t.small_groups),
             convert(t.large_groups), convert(t.body_members),  convert(t.bodies),
-            convert(t.links)};
+            convert(t.links),        convert(t.shells)};
   }
 };
 

@@ -48,9 +48,9 @@ struct Workspace {
         arrays([this] { return executor.new_memory(); }) {
     const Topology& t = model.topology;
     const auto share = [&](const auto&... all) { return Kinds<Viewed>{memory->share(all)...}; };
-    static_cast<Kinds<Viewed>&>(state.topology) =
-        share(t.molecules, t.sites, t.exclusions, t.bond_kinds, t.angle_kinds, t.dihedral_kinds,
-              t.inversion_kinds, t.special_pair_kinds, t.triangle_kinds);
+    static_cast<Kinds<Viewed>&>(state.topology) = share(
+        t.molecules, t.sites, t.exclusions, t.bond_kinds, t.angle_kinds, t.dihedral_kinds,
+        t.inversion_kinds, t.special_pair_kinds, t.triangle_kinds, t.shell_kinds, t.bonded_tables);
     state.all_atoms = model.atoms;
     state.cutoff = model.settings.interactions.cutoff;
     state.given_cutoff = model.given_cutoff;

@@ -24,6 +24,9 @@ struct FileNames {
   std::filesystem::path field = "FIELD", config = "CONFIG", table = "TABLE", revold = "REVOLD";
   std::filesystem::path output = "OUTPUT", statis = "STATIS", history = "HISTORY";
   std::filesystem::path revcon = "REVCON", revive = "REVIVE", rdf = "RDFDAT", zdensity = "ZDNDAT";
+  std::filesystem::path metal_table = "TABEAM", reference = "REFERENCE", msd = "MSDTMP";
+  std::filesystem::path bond_table = "TABBND", angle_table = "TABANG";
+  std::filesystem::path dihedral_table = "TABDIH", inversion_table = "TABINV";
 };
 
 struct TrajectorySchedule {
@@ -36,6 +39,21 @@ struct DistributionSchedule {
   uint64_t interval = 1;
   bool print = false;
   double bin_size = 0.05;
+};
+
+/// Of an analysis that compares the atoms with a lattice, or with where they started.
+struct SurveySchedule {
+  uint64_t start = 0;
+  uint64_t interval = 1;
+  double distance = 0;  ///< in Å, where the analysis has one
+};
+
+/// Velocity autocorrelations begin every `interval` steps, and run for `length` steps.
+struct CorrelationSchedule {
+  uint64_t interval = 1;
+  uint64_t length = 0;
+  bool print = true;
+  bool averaged = true;
 };
 
 /// What is written, and when. Intervals are in steps, and 0 is never.
@@ -52,6 +70,9 @@ struct Schedule {
   std::optional<DistributionSchedule> rdf, zdensity;
   std::vector<std::array<uint32_t, 2>> rdf_pairs;  ///< of types, each with a <= b
   double seconds_allowed = infinity;               ///< job time less close time
+  std::optional<SurveySchedule> defects, displacements, msd;
+  bool second_reference = false;  ///< defects are also sought against REFERENCE1
+  std::optional<CorrelationSchedule> vaf;
 };
 
 struct Job {

@@ -73,6 +73,7 @@ class Ghosts {
   /// The ghosts for pairs come first.
   [[nodiscard]] uint32_t near() const { return in_.near.total(); }
   [[nodiscard]] uint32_t count() const { return in_.total(); }
+  [[nodiscard]] GhostCounts counts() const { return {near(), 0, in_.linked.total()}; }
   [[nodiscard]] Guests guests() const { return guests_; }
 
   /// Brings the ids and listed positions of new ghosts. `boxes` hold the ranks' atoms.

@@ -2,28 +2,10 @@
 #pragma once
 
 #include "md/forces/bonded_forms.hpp"
-#include "md/forces/force_sum.hpp"
+#include "md/forces/geometry.hpp"
 #include "md/forces/pair_forms.hpp"
 
 namespace tercet::md {
-
-/// The gradient of a term's energy by one atom, which lies at `arm` from the term's pivot atom.
-struct Pull {
-  uint32_t atom;
-  Vec3d arm, gradient;
-};
-
-/// The pivot takes the force that balances the others. Returns the stress.
-template <class Real, class... Pulls>
-TERCET_INLINE Mat3d apply(const State& state, const ForceSum<Real>& sum, uint32_t pivot,
-                          const Pulls&... pulls) {
-  (sum.add(state, pulls.atom, -pulls.gradient), ...);
-  sum.add(state, pivot, (pulls.gradient + ...));
-  return (outer(pulls.arm, -pulls.gradient) + ...);
-}
-
-/// 1/x, or 0 for the straight or flat geometry in which a gradient has no direction.
-TERCET_INLINE double inverse_or_zero(double x) { return x > 1e-100 ? 1 / x : 0; }
 
 template <class Real>
 TERCET_INLINE Tally bond(const State& state, const ForceSum<Real>& sum, uint32_t index) {
@@ -38,21 +20,14 @@ TERCET_INLINE Tally bond(const State& state, const ForceSum<Real>& sum, uint32_t
 
 template <class Real>
 TERCET_INLINE Tally angle(const State& state, const ForceSum<Real>& sum, uint32_t index) {
-  const auto [atoms, kind] = state.topology.angles[index];
-  const auto& [form, parameters] = state.topology.angle_kinds[kind];
-  const Vec3d a = state.between(atoms[1], atoms[0]);
-  const Vec3d b = state.between(atoms[1], atoms[2]);
-  const double ra = norm(a);
-  const double rb = norm(b);
-  const Vec3d normal = cross(a, b);
-  const double area = norm(normal);
-  const Dual<3> u =
-      angle_energy(form, parameters, Dual<3>::variable(std::atan2(area, dot(a, b)), 0),
-                   Dual<3>::variable(ra, 1), Dual<3>::variable(rb, 2));
-  const Vec3d turn = u.slope[0] * inverse_or_zero(area) * normal;
-  return {u.value, apply(state, sum, atoms[1],
-                         Pull{atoms[0], a, 1 / (ra * ra) * cross(a, turn) + u.slope[1] / ra * a},
-                         Pull{atoms[2], b, 1 / (rb * rb) * cross(turn, b) + u.slope[2] / rb * b})};
+  const auto [atoms, kind_index] = state.topology.angles[index];
+  const TermKind<AngleForm>& kind = state.topology.angle_kinds[kind_index];
+  Pull first{atoms[0], state.between(atoms[1], atoms[0]), {}};
+  Pull second{atoms[2], state.between(atoms[1], atoms[2]), {}};
+  const double energy = bend(first, second, [&](Dual<3> angle, Dual<3> r1, Dual<3> r2) {
+    return angle_energy(kind.form, kind.parameters, angle, r1, r2);
+  });
+  return {energy, apply(state, sum, atoms[1], first, second)};
 }
 
 /// The gradients are those of Blondel and Karplus, which stay finite at cis and trans.
@@ -76,53 +51,25 @@ TERCET_INLINE Tally dihedral(const State& state, const ForceSum<Real>& sum, uint
                          Pull{atoms[2], axis, on_third}, Pull{atoms[3], axis + last, on_last})};
 }
 
-/// The height of `a` above the plane of `b` and `c`, with its gradients by the three.
-struct Height {
-  double value;
-  Vec3d by_a, by_b, by_c;
-};
-
-TERCET_INLINE Height height_above(Vec3d a, Vec3d b, Vec3d c) {
-  const Vec3d normal = cross(b, c);
-  const double inverse_area = (dot(a, normal) < 0 ? -1 : 1) * inverse_or_zero(norm(normal));
-  const Vec3d up = inverse_area * normal;
-  const double height = dot(a, up);
-  const Vec3d in_plane = inverse_area * (a - height * up);
-  return {height, up, cross(c, in_plane), cross(in_plane, b)};
-}
-
 template <class Real>
 TERCET_INLINE Tally inversion(const State& state, const ForceSum<Real>& sum, uint32_t index) {
-  const auto [atoms, kind] = state.topology.inversions[index];
-  const auto& [form, parameters] = state.topology.inversion_kinds[kind];
+  const auto [atoms, kind_index] = state.topology.inversions[index];
+  const TermKind<InversionForm>& kind = state.topology.inversion_kinds[kind_index];
+  const auto energy_at = [&](Dual1 x) { return inversion_energy(kind.form, kind.parameters, x); };
   std::array<Pull, 3> pulls{};
   for (std::size_t k = 0; k < 3; ++k)
     pulls[k] = {atoms[k + 1], state.between(atoms[0], atoms[k + 1]), {}};
   double energy = 0;
-  if (form == InversionForm::calcite) {
+  if (kind.form == InversionForm::calcite) {
     const Height h =
         height_above(pulls[0].arm, pulls[1].arm - pulls[0].arm, pulls[2].arm - pulls[0].arm);
-    const Dual1 u = inversion_energy(form, parameters, Dual1::variable(h.value));
+    const Dual1 u = energy_at(Dual1::variable(h.value));
     energy = u.value;
     pulls[0].gradient = u.slope[0] * (h.by_a - h.by_b - h.by_c);
     pulls[1].gradient = u.slope[0] * h.by_b;
     pulls[2].gradient = u.slope[0] * h.by_c;
   } else {
-    TERCET_UNROLL
-    for (std::size_t k = 0; k < 3; ++k) {
-      Pull& a = pulls[k];
-      Pull& b = pulls[(k + 1) % 3];
-      Pull& c = pulls[(k + 2) % 3];
-      const Height h = height_above(a.arm, b.arm, c.arm);
-      const double shadow = norm(a.arm - h.value * h.by_a);
-      const Dual1 u =
-          inversion_energy(form, parameters, Dual1::variable(std::atan2(h.value, shadow)));
-      const double by_height = u.slope[0] / 3 * inverse_or_zero(shadow);
-      energy += u.value / 3;
-      a.gradient = a.gradient + by_height * (h.by_a - h.value / dot(a.arm, a.arm) * a.arm);
-      b.gradient = b.gradient + by_height * h.by_b;
-      c.gradient = c.gradient + by_height * h.by_c;
-    }
+    energy = invert(pulls, energy_at);
   }
   return {energy, apply(state, sum, atoms[0], pulls[0], pulls[1], pulls[2])};
 }

@@ -44,7 +44,8 @@ TERCET_INLINE Dual1 bond_energy(BondForm form, const Parameters& p, Dual1 r) {
       return -p[0] * square(p[1]) * log(sqrt(room));
     }
     case BondForm::mm3: return p[0] * square(x) * polynomial(2.55 * x, 1, -1, 7. / 12);
-    case BondForm::coulomb: break;  // a special pair
+    case BondForm::coulomb:  // a special pair
+    case BondForm::table: break;
   }
   return 0;
 }
@@ -82,6 +83,7 @@ TERCET_INLINE Dual<3> angle_energy(AngleForm form, const Parameters& p, Dual<3> 
     case AngleForm::kky:
       return p[0] * (1 - cos(2 * d)) *
              sqrt((exp(p[2] * (r1 - p[3])) + 1) * (exp(p[2] * (r2 - p[3])) + 1));
+    case AngleForm::table: break;
   }
   return 0;
 }
@@ -109,6 +111,7 @@ TERCET_INLINE Dual1 dihedral_energy(DihedralForm form, const Parameters& p, Dual
       return p[0] * (polynomial(cos(angle), 3.55, -2.78, -3.56, -1.64, 7.13, 12.84) +
                      9.67 * exp(-56 * square(principal(angle - pi))));
     case DihedralForm::opls: return p[0] + triple_cosine(p[1], p[2], p[3], angle - p[4]);
+    case DihedralForm::table: break;
   }
   return 0;
 }
@@ -121,6 +124,7 @@ TERCET_INLINE Dual1 inversion_energy(InversionForm form, const Parameters& p, Du
     case InversionForm::planar: return p[0] * (1 - cos(x));
     case InversionForm::extended_planar: return 0.5 * p[0] * (1 - cos(p[2] * x - p[1]));
     case InversionForm::calcite: return square(x) * polynomial(square(x), p[0], p[1]);
+    case InversionForm::table: break;
   }
   return 0;
 }

@@ -15,8 +15,25 @@ bool all_frozen(const Molecule& molecule, std::span<const uint32_t> sites) {
   return std::ranges::all_of(sites, [&](uint32_t site) { return molecule.sites[site].frozen; });
 }
 
+/// The other site of each core and shell.
+using Partners = std::map<uint32_t, uint32_t>;
+
+/// What a pair's exclusion or 1-4 term also holds for: each site with the other's partner, and if
+/// `extended`, the two partners.
+std::vector<Pair> shell_pairs(const Partners& partners, Pair pair, bool extended) {
+  const auto partner = [&](uint32_t site) {
+    return partners.contains(site) ? partners.at(site) : site;
+  };
+  const auto [a, b] = pair;
+  std::vector<Pair> pairs{{partner(a), b}, {a, partner(b)}};
+  if (extended) pairs.push_back({partner(a), partner(b)});
+  std::erase_if(pairs, [&](Pair other) { return other == pair || other[0] == other[1]; });
+  return pairs;
+}
+
 /// Each pair in both orders, sorted. They come from the listed terms, never from the bond graph.
-std::vector<Pair> excluded_pairs(const Molecule& molecule) {
+std::vector<Pair> excluded_pairs(const Molecule& molecule, const Partners& partners,
+                                 bool extended) {
   std::vector<Pair> pairs;
   const auto exclude = [&](std::span<const uint32_t> sites) {
     for (const uint32_t a : sites) {
@@ -36,6 +53,10 @@ std::vector<Pair> excluded_pairs(const Molecule& molecule) {
   exclude_terms(molecule.angles);
   exclude_terms(molecule.dihedrals);
   exclude_terms(molecule.inversions);
+  for (std::size_t k = partners.empty() ? 0 : pairs.size(); k-- > 0;) {
+    for (const Pair& pair : shell_pairs(partners, pairs[k], extended)) pairs.push_back(pair);
+  }
+  for (const auto& [site, partner] : partners) pairs.push_back({site, partner});
   std::ranges::sort(pairs);
   pairs.erase(std::ranges::unique(pairs).begin(), pairs.end());
   return pairs;
@@ -71,11 +92,32 @@ void add_terms(Pattern<Record>& all, std::vector<Kind>& kinds, const Terms& term
   all.add_terms(records, first_site);
 }
 
+Partners add_shells(Topology& topology, const Molecule& molecule, uint32_t first_site) {
+  Partners partners;
+  std::vector<TermRecord<2>> records;
+  for (const auto& [core, shell, k2, k4] : molecule.shells) {
+    partners.insert({{core, shell}, {shell, core}});
+    records.push_back({{core, shell}, count_of(topology.shell_kinds)});
+    topology.shell_kinds.push_back({k2, k4});
+  }
+  topology.shells.add_terms(records, first_site);
+  return partners;
+}
+
 }  // namespace
 
-void add_bonded_terms(Topology& topology, const Molecule& molecule, uint32_t first_site,
-                      bool has_mesh, std::span<SiteRecord> sites) {
+void add_bonded_terms(Topology& topology, const ForceField& /*field*/, const Molecule& molecule,
+                      uint32_t first_site, const Interactions& interactions,
+                      std::span<SiteRecord> sites) {
+  const bool has_mesh = interactions.electrostatics.method == CoulombMethod::spme;
+  const Partners partners = add_shells(topology, molecule, first_site);
   auto special = one_four_pairs(molecule);
+  if (interactions.extended_exclusion) {
+    for (const auto& [ends, kind] : one_four_pairs(molecule)) {
+      for (const auto [a, b] : shell_pairs(partners, ends, true))
+        special.emplace(ordered(a, b), kind);
+    }
+  }
   std::vector<Bond> bonds;
   for (const Bond& bond : molecule.bonds) {
     if (bond.form != BondForm::coulomb) {
@@ -90,7 +132,7 @@ void add_bonded_terms(Topology& topology, const Molecule& molecule, uint32_t fir
   add_terms(topology.inversions, topology.inversion_kinds, molecule.inversions, molecule,
             first_site);
 
-  for (const Pair& pair : excluded_pairs(molecule)) {
+  for (const Pair& pair : excluded_pairs(molecule, partners, interactions.extended_exclusion)) {
     const auto [a, b] = pair;
     Slice& own = sites[a].exclusions;
     if (own.count++ == 0) own.first = count_of(topology.exclusions);

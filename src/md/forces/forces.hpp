@@ -5,7 +5,9 @@
 #include "md/forces/bonded.hpp"
 #include "md/forces/pair_forces.hpp"
 #include "md/forces/pair_tables.hpp"
+#include "md/forces/shells.hpp"
 #include "md/neighbors/neighbors.hpp"
+#include "md/restraints/restraint_forces.hpp"
 
 namespace tercet::md {
 
@@ -26,7 +28,8 @@ class Forces {
         list_(neighbors.list()),
         tables_(space.model),
         forms_(tables_.view(*space.memory)),
-        pairs_(space.model.settings.tuning) {
+        pairs_(space.model.settings.tuning),
+        restraints_(space) {
     if (space.model.has_mesh()) mesh_.emplace(space, device);
     if (space.ranks.alone()) fit({}, {});
   }
@@ -57,6 +60,7 @@ class Forces {
     } else {
       short_range();
     }
+    restraints_.add(sum_, measure);
   }
 
   /// Likewise with ghosts. The pairs among the rank's own atoms are shared out between the
@@ -80,6 +84,7 @@ class Forces {
     ghosts.add_returned_forces(sum_);
     if (mesh_ && mesh_->exchanges() > 0) mesh_->add(list_.slots, sum_, measure, hide);
     tally_pairs(measure);
+    restraints_.add(sum_, measure);
 
     Globals* globals = space_.state.globals;
     std::vector<std::span<double>> sums;
@@ -115,6 +120,7 @@ class Forces {
     add_terms<angle<Real>, &Tallies::angles>(terms.angles, measure);
     add_terms<dihedral<Real>, &Tallies::dihedrals>(terms.dihedrals, measure);
     add_terms<inversion<Real>, &Tallies::inversions>(terms.inversions, measure);
+    add_terms<shell_spring<Real>, &Tallies::shells>(terms.shells, measure);
     add_terms<special_pair<Real>, &Tallies::special_pairs>(terms.special_pairs, measure, forms_,
                                                            mesh_ ? mesh_->alpha() : 0.);
   }
@@ -126,6 +132,7 @@ class Forces {
   PairForms<Real> forms_;
   ForceSum<Real> sum_{};
   PairForces<Executor, Real> pairs_;
+  RestraintForces<Executor, Real> restraints_;
   std::optional<Reciprocal<Executor, Real>> mesh_;
 };
 

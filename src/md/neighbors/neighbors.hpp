@@ -29,14 +29,16 @@ class Neighbors {
     list_.unwraps = blueprint.device.self_halo;
     list_.capacity = whole_lines(blueprint.layout.capacity);
     list_.spare_used = space.memory->template allocate<uint32_t>(1);
-    if (space.ranks.alone()) fit(blueprint.layout.grid, 0, 0);
+    if (space.ranks.alone()) fit(blueprint.layout.grid, {});
   }
 
   [[nodiscard]] const PairList<Real>& list() const { return list_; }
   [[nodiscard]] uint32_t slots() const { return slots_; }
 
-  /// Makes room for the rank's atoms, `near` ghosts in the list, and `others` beside it.
-  void fit(const BinGrid& grid, uint32_t near, uint32_t others) {
+  /// Makes room for the rank's atoms and ghosts.
+  void fit(const BinGrid& grid, GhostCounts ghosts) {
+    const uint32_t near = ghosts.near;
+    const uint32_t others = ghosts.linked;
     const auto clusters_for = [](uint32_t atoms) {
       return (atoms + cluster_size - 1) / cluster_size;
     };
@@ -69,6 +71,9 @@ class Neighbors {
     space_.memory->zero(list_.counts, list_.clusters);
     space_.memory->zero(list_.first_lines, list_.clusters);
   }
+
+  /// After a list was full.
+  void grow() { reserve(list_.capacity + list_.capacity / 4); }
 
   /// Takes the drifted positions, and raises the flag `rebuild` if the list will not do for them.
   void place(bool keep) {

@@ -64,6 +64,15 @@ struct BinGrid {
   }
 };
 
+/// A rank's ghosts, in their order.
+struct GhostCounts {
+  uint32_t near = 0;    ///< for pairs, and for many-body terms
+  uint32_t fringe = 0;  ///< for many-body terms alone
+  uint32_t linked = 0;  ///< for bonded terms
+
+  [[nodiscard]] uint32_t binned() const { return near + fringe; }
+};
+
 template <class Real>
 struct PairList {
   double radius;      ///< the cutoff and the skin

@@ -69,7 +69,8 @@ Columns::Columns(const dlpoly::Job& job)
       energy_unit_(size_of(job.energy_unit)) {}
 
 Record Columns::record_of(const Sample& s) const {
-  constexpr double absent = 0;  // tethers, shells and PMF constraints
+  const Contribution short_range = s.vdw + s.metal + s.tersoff;
+  const Contribution angles = s.angles + s.three_body;
   const double pressure = trace(s.pressure) / 3;
   const double outer_pressure = has_cell() ? trace(ensemble_.pressure) / 3 : pressure;
   const double enthalpy = s.potential() + s.kinetic + s.rotational + outer_pressure * s.volume();
@@ -78,17 +79,19 @@ Record Columns::record_of(const Sample& s) const {
   const double left_out = s.step == 0 ? s.bath_energy : 0;
   std::vector<double> values{(s.conserved() - left_out) / energy_unit_, s.temperature};
   append(values,
-         {s.potential(), s.vdw.energy, s.coulomb.energy, s.bonds.energy, s.angles.energy,
-          s.dihedrals.energy + s.inversions.energy, absent, enthalpy},
+         {s.potential(), short_range.energy, s.coulomb.energy, s.bonds.energy, angles.energy,
+          (s.dihedrals + s.inversions + s.four_body).energy, s.tethers.energy, enthalpy},
          energy_unit_);
   append(values, {s.rotational_temperature});
   append(values,
-         {s.virial(), s.vdw.virial, s.coulomb.virial, s.bonds.virial, s.angles.virial,
-          s.constraint_virial, absent},
+         {s.virial(), short_range.virial, s.coulomb.virial, s.bonds.virial, angles.virial,
+          s.constraint_virial, s.tethers.virial},
          energy_unit_);
-  append(values, {s.volume(), absent, absent, absent, degrees_between(s.cell.y, s.cell.z),
-                  degrees_between(s.cell.z, s.cell.x), degrees_between(s.cell.x, s.cell.y), absent,
-                  pressure / katm, (s.bath_energy - left_out) / energy_unit_});
+  append(values, {s.volume(), s.shell_temperature});
+  append(values, {s.shells.energy, s.shells.virial}, energy_unit_);
+  append(values, {degrees_between(s.cell.y, s.cell.z), degrees_between(s.cell.z, s.cell.x),
+                  degrees_between(s.cell.x, s.cell.y), s.pmf_virial / energy_unit_, pressure / katm,
+                  (s.bath_energy - left_out) / energy_unit_});
   append(values, s.pressure, katm);
   values.insert(values.end(), s.mean_square_displacement.begin(), s.mean_square_displacement.end());
 
