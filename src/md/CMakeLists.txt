@@ -34,5 +34,10 @@ if(TERCET_HAS_CUDA)
                                    gpu_backend.cu neighbors/build_list_gpu.cu)
 endif()
 
+file(GLOB parts CONFIGURE_DEPENDS *.part.cmake)
+foreach(part IN LISTS parts)
+  include(${part})
+endforeach()
+
 add_subdirectory(dlpoly)
 add_subdirectory(output)

@@ -15,7 +15,12 @@ gtest_discover_tests(tercet-md-tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 6
 
 target_sources(tercet-rank-tests PRIVATE domain_test.cpp support.cpp)
 target_link_libraries(tercet-rank-tests PRIVATE tercet_md)
-add_rank_test(md "Domains.*" 1 2 3 4 8)
+add_rank_test(md "*Domains.*" 1 2 3 4 8)
+
+file(GLOB parts CONFIGURE_DEPENDS *.part.cmake)
+foreach(part IN LISTS parts)
+  include(${part})
+endforeach()
 
 add_subdirectory(dlpoly)
 add_subdirectory(output)
