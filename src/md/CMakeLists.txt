@@ -11,10 +11,14 @@ add_library(
   forces/coulomb_fit.cpp
   forces/pair_forces_cpu.cpp
   forces/pair_tables.cpp
+  forces/spline_fit.cpp
   forces/vdw_forms.cpp
   integrate/body_topology.cpp
   integrate/constraint_topology.cpp
   limits.cpp
+  manybody/metal_tables.cpp
+  manybody/range.cpp
+  manybody/tables.cpp
   model.cpp
   neighbors/build_list_cpu.cpp
   neighbors/layout.cpp

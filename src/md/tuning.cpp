@@ -54,7 +54,8 @@ std::vector<Json> reaches(const System& system, const Settings& settings) {
   const Vec3d widths = widths_of(system.configuration.cell);
   // Under a barostat the cell may still halve its volume.
   const double longest = -largest_of(-widths) / (settings.ensemble.has_barostat() ? 2.52 : 2.001);
-  const double shortest = settings.rdf.bins > 0 ? given.cutoff : given.vdw_cutoff;
+  const double shortest =
+      settings.rdf.bins > 0 || !system.field.many_body.empty() ? given.cutoff : given.vdw_cutoff;
   std::vector<Json> all;
   for (const double reach : {0.7, 0.8, 0.9, 1.07, 1.15, 1.25, 1.35, 1.5}) {
     if (reach * given.cutoff >= shortest && reach * given.cutoff <= longest)
@@ -119,9 +120,10 @@ class Trials {
 tune::Problem tuning_problem(const System& system, const Settings& settings, const Device& device) {
   const double cutoff = settings.interactions.cutoff;
   const Tuning usual;
-  tune::Problem problem{"md",
-                        likeness_of(system, settings),
-                        {tune::numbers("skin", skins(cutoff), default_skin_share * cutoff)}};
+  tune::Problem problem{
+      "md",
+      likeness_of(system, settings),
+      {tune::numbers("skin", skins(cutoff), default_skin(system.field.many_body, cutoff))}};
   auto& parameters = problem.parameters;
   if (const auto offered = reaches(system, settings); !offered.empty())
     parameters.push_back(tune::numbers("coulomb_reach", offered, usual.coulomb_reach));

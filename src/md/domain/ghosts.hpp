@@ -7,6 +7,7 @@
 #include "md/domain/traffic.hpp"
 #include "md/forces/force_sum.hpp"
 #include "md/local_terms.hpp"
+#include "md/manybody/range.hpp"
 
 namespace tercet::md {
 
@@ -50,6 +51,19 @@ TERCET_INLINE void place_ghost(const PairList<Real>& list, const Spot<Real>* spo
 }
 
 template <class Real>
+TERCET_INLINE void pick_charge(const Slot<Real>* slots, const uint32_t* slot_of,
+                               const uint32_t* atoms, Real* to, uint32_t index) {
+  to[index] = slots[slot_of[atoms[index]]].charge;
+}
+
+template <class Real>
+TERCET_INLINE void charge_ghost(const PairList<Real>& list, const Real* charges, Slot<Real>* slots,
+                                uint32_t ghost) {
+  const uint32_t at = list.slot_of[list.atoms + ghost];
+  slots[at] = {list.slots[at].x, list.slots[at].y, list.slots[at].z, charges[ghost]};
+}
+
+template <class Real>
 TERCET_INLINE void take_ghost_force(const ForceSum<Real>& sum, uint32_t first, Vec3<Real>* to,
                                     uint32_t ghost) {
   to[ghost] = sum.take(first + ghost).template as<Real>();
@@ -70,16 +84,17 @@ class Ghosts {
         positions_("positions", space.ranks, space.executor.new_courier(), device.overlap),
         forces_("forces", space.ranks, space.executor.new_courier(), device.overlap) {}
 
-  /// The ghosts for pairs come first.
-  [[nodiscard]] uint32_t near() const { return in_.near.total(); }
   [[nodiscard]] uint32_t count() const { return in_.total(); }
-  [[nodiscard]] GhostCounts counts() const { return {near(), 0, in_.linked.total()}; }
+  [[nodiscard]] GhostCounts counts() const {
+    return {near() - fringe_, fringe_, in_.linked.total()};
+  }
   [[nodiscard]] Guests guests() const { return guests_; }
 
   /// Brings the ids and listed positions of new ghosts. `boxes` hold the ranks' atoms.
   void choose(const DomainGrid& grid, const std::vector<Box>& boxes, const Cell& cell,
               const Slot<float>* anchors, SharedPattern<Link> links) {
     out_ = in_ = {};
+    fringe_ = 0;
     space_.ranks.alone() ? choose_own(cell, anchors) : choose_near(grid, boxes, cell, anchors);
     if (links.records != nullptr) choose_linked(links);
     State& state = space_.state;
@@ -110,6 +125,18 @@ class Ghosts {
     space_.executor.template for_each<place_ghost<Real>>(near(), list, ghost_spots());
   }
 
+  /// Fills in the ghosts of a copy of the slots in which another number stands for the charge.
+  void share(const PairList<Real>& list, Slot<Real>* slots) {
+    const trace::Stage stage("exchange");
+    auto* lent = reinterpret_cast<Real*>(lent_values_);
+    auto* borrowed = reinterpret_cast<Real*>(ghost_values_);
+    space_.executor.template for_each<pick_charge<Real>>(out_.near.total(), slots, list.slot_of,
+                                                         lent_, lent);
+    positions_.start(Traffic{out_.near}.messages(lent), Traffic{in_.near}.messages(borrowed));
+    positions_.finish();
+    space_.executor.template for_each<charge_ghost<Real>>(near(), list, borrowed, slots);
+  }
+
   comm::Halo& return_forces(const ForceSum<Real>& sum) {
     const trace::Stage stage("exchange");
     auto* forces = reinterpret_cast<Vec3<Real>*>(ghost_values_);
@@ -126,6 +153,8 @@ class Ghosts {
   }
 
  private:
+  /// With the fringe.
+  [[nodiscard]] uint32_t near() const { return in_.near.total(); }
   [[nodiscard]] Spot<Real>* ghost_spots() const {
     return reinterpret_cast<Spot<Real>*>(ghost_values_);
   }
@@ -140,14 +169,31 @@ class Ghosts {
     positions_.finish();
   }
 
+  /// Pairs need ghosts from half of the neighbouring ranks, and many-body terms from the rest too.
   void choose_near(const DomainGrid& grid, const std::vector<Box>& boxes, const Cell& cell,
                    const Slot<float>* anchors) {
+    const Model& model = space_.model;
+    const int own = space_.ranks.rank();
+    const auto hosts = [&](int peer) { return needs_pair_list(model) && grid.hosts(peer, own); };
+    const double radius = space_.rules.list_radius;
+    lend(boxes, cell, anchors, radius, hosts);
+    if (model.many_body.empty()) return;
+    const uint32_t for_pairs = near();
+    const double skin = radius - space_.state.cutoff;
+    lend(boxes, cell, anchors, range_of(model.many_body, model.given_cutoff) + skin,
+         [&](int peer) { return peer != own && !hosts(peer); });
+    fringe_ = near() - for_pairs;
+  }
+
+  /// To each rank that `wants` them, the atoms within a distance of its box.
+  void lend(const std::vector<Box>& boxes, const Cell& cell, const Slot<float>* anchors,
+            double distance, const std::function<bool(int)>& wants) {
     const int own = space_.ranks.rank();
     std::vector<std::vector<uint32_t>> counts(boxes.size());
     for (std::size_t at = 0; at < boxes.size(); ++at) {
       const auto peer = static_cast<int>(at);
-      const Box reach = boxes[at].widened(space_.rules.list_radius, cell);
-      if (!grid.hosts(peer, own) || !reach.overlaps(boxes[static_cast<std::size_t>(own)])) continue;
+      const Box reach = boxes[at].widened(distance, cell);
+      if (!wants(peer) || !reach.overlaps(boxes[static_cast<std::size_t>(own)])) continue;
       counts[at] = {space_.template choose_atoms<is_within>(lent_, out_.total(), anchors, reach)};
       out_.near.add(peer, counts[at].front());
     }
@@ -201,6 +247,7 @@ class Ghosts {
   Workspace<Executor>& space_;
   comm::Halo positions_, forces_;
   Traffic out_, in_;
+  uint32_t fringe_ = 0;
   uint32_t* lent_ = nullptr;  ///< the atoms that are ghosts elsewhere, batch by batch
   uint32_t* cut_ = nullptr;
   /// Room for what is sent or received, for each atom that is lent and each ghost.

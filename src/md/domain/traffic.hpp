@@ -26,7 +26,7 @@ class Batches {
   std::uint32_t total_ = 0;
 };
 
-/// The ghosts that go one way: for pairs, and then for bonded terms.
+/// The ghosts that go one way: for the lists of neighbours, and then for bonded terms.
 struct Traffic {
   Batches near, linked;
 

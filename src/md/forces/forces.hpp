@@ -6,6 +6,7 @@
 #include "md/forces/pair_forces.hpp"
 #include "md/forces/pair_tables.hpp"
 #include "md/forces/shells.hpp"
+#include "md/manybody/many_body.hpp"
 #include "md/neighbors/neighbors.hpp"
 #include "md/restraints/restraint_forces.hpp"
 
@@ -29,6 +30,7 @@ class Forces {
         tables_(space.model),
         forms_(tables_.view(*space.memory)),
         pairs_(space.model.settings.tuning),
+        many_body_(space, neighbors),
         restraints_(space) {
     if (space.model.has_mesh()) mesh_.emplace(space, device);
     if (space.ranks.alone()) fit({}, {});
@@ -43,6 +45,7 @@ class Forces {
     space_.arrays.fit_zeros(sum_.coarse, 3 * sum_.stride);
     sum_.slot_of = list_.slot_of;
     sum_.atom_of = list_.atom_of;
+    many_body_.fit();
     if (mesh_) mesh_->fit(boxes, cell);
   }
 
@@ -53,6 +56,7 @@ class Forces {
       add_pairs({0, list_.clusters}, measure);
       tally_pairs(measure);
       add_bonded(measure);
+      many_body_.add(sum_, measure);
     };
     if (mesh_) {
       space_.executor.side_by_side([&] { mesh_->add(list_.slots, sum_, measure, {}); },
@@ -78,6 +82,7 @@ class Forces {
     ghosts.place(list_);
     add_pairs({list_.own_clusters, list_.clusters - list_.own_clusters}, measure);
     add_bonded(measure);
+    many_body_.add(sum_, measure, [&](Slot<Real>* slots) { ghosts.share(list_, slots); });
     comm::Halo& returning = ghosts.return_forces(sum_);
     if (mesh_ && mesh_->exchanges() == 0) mesh_->add(list_.slots, sum_, measure, {});
     hide(returning);
@@ -95,13 +100,13 @@ class Forces {
 
  private:
   void add_pairs(Slice clusters, bool measure) {
+    if (clusters.count == 0 || !has_pair_terms(space_.model)) return;
     const trace::Stage stage("pairs");
-    if (clusters.count > 0)
-      pairs_(space_.executor, {space_.state, list_, forms_, sum_, clusters}, measure);
+    pairs_(space_.executor, {space_.state, list_, forms_, sum_, clusters}, measure);
   }
 
   void tally_pairs(bool measure) {
-    if (!measure) return;
+    if (!measure || !has_pair_terms(space_.model)) return;
     const trace::Stage stage("pairs");
     tallying<cluster_tally<Real>, &Tallies::pairs>(space_.executor, true, list_.clusters,
                                                    space_.state, list_);
@@ -132,6 +137,7 @@ class Forces {
   PairForms<Real> forms_;
   ForceSum<Real> sum_{};
   PairForces<Executor, Real> pairs_;
+  ManyBodyForces<Executor, Real> many_body_;
   RestraintForces<Executor, Real> restraints_;
   std::optional<Reciprocal<Executor, Real>> mesh_;
 };

@@ -1,7 +1,6 @@
 #include "md/forces/pair_tables.hpp"
 
 #include <algorithm>
-#include <bit>
 #include <optional>
 
 #include "md/forces/coulomb_fit.hpp"
@@ -9,11 +8,6 @@
 
 namespace tercet::md {
 namespace {
-
-/// Splines reach down to this share of the cutoff, and keep their first value below it.
-constexpr double least_share = 1. / 1024;
-/// Keeps the wall of a potential finite in FP32. A force this large is an error anyway.
-constexpr double largest_value = 1e30;
 
 struct Analytic {
   Born<double> born{};
@@ -34,42 +28,23 @@ std::optional<Analytic> analytic_form(const Vdw& vdw) {
                                        : Born<double>{0, 0, p[2], 0}};
     case VdwForm::born_huggins_meyer: {
       const double prefactor = p[0] * exp(p[1] * p[2]);
-      if (abs(prefactor) > largest_value) return std::nullopt;
+      if (abs(prefactor) > largest_spline_value) return std::nullopt;
       return Analytic{.born = {prefactor, p[1], p[3], p[4]}};
     }
     default: return std::nullopt;
   }
 }
 
-/// The coefficients of the cubic through four points, by divided differences.
-template <class Real>
-std::array<Real, 4> cubic_through(const std::array<double, 4>& t, std::array<double, 4> y) {
-  for (double& value : y)
-    value = std::isnan(value) ? largest_value : std::clamp(value, -largest_value, largest_value);
-  for (std::size_t order = 1; order < 4; ++order) {
-    for (std::size_t k = 3; k >= order; --k) y[k] = (y[k] - y[k - 1]) / (t[k] - t[k - order]);
-  }
-  for (std::size_t node = 3; node-- > 0;) {
-    for (std::size_t k = node; k < 3; ++k) y[k] -= t[node] * y[k + 1];
-  }
-  return {Real(y[0]), Real(y[1]), Real(y[2]), Real(y[3])};
-}
-
 }  // namespace
 
 template <class Real>
-PairTables<Real>::PairTables(const Model& model) {
+PairTables<Real>::PairTables(const Model& model)
+    : splines_(model.settings.interactions.vdw_cutoff) {
   const Interactions& interactions = model.settings.interactions;
   const auto types = forms_.types = static_cast<uint32_t>(model.types.size());
   forms_.vdw_cutoff_squared = static_cast<Real>(square(interactions.vdw_cutoff));
   forms_.coulomb = fit_coulomb<Real>(interactions);
   forms_.coulomb_kernel = kernel_for(forms_.coulomb);
-  const auto interval_of = [](double r) {
-    return Splines<Real>::bits_of(static_cast<Real>(r * r)) >> Splines<Real>::shift;
-  };
-  forms_.splines.first = interval_of(least_share * interactions.vdw_cutoff);
-  forms_.splines.count =
-      static_cast<uint32_t>(interval_of(interactions.vdw_cutoff) - forms_.splines.first + 1);
 
   any_.resize(std::size_t{types} * types);
   for (const Vdw& vdw : model.vdw) {
@@ -80,7 +55,7 @@ PairTables<Real>::PairTables(const Model& model) {
     twelve_six_.push_back(any.twelve_six);
     born_.push_back(any.born);
   }
-  const bool plain = intervals_.empty() && !interactions.vdw_force_shift;
+  const bool plain = splines_.empty() && !interactions.vdw_force_shift;
   if (plain && std::ranges::all_of(
                    born_, [](const auto& c) { return c.a == 0 && c.c6 == 0 && c.c8 == 0; })) {
     forms_.vdw_kernel = VdwKernel::twelve_six;
@@ -103,9 +78,7 @@ AnyVdw<Real> PairTables<Real>::coefficients_of(const Vdw& vdw, const Interaction
     any.born = {Real(a), Real(b), Real(c6), Real(c8)};
     any.twelve_six = {Real(analytic->twelve_six.c12), Real(analytic->twelve_six.c6)};
   } else {
-    add_spline(vdw, cutoff);
-    const std::size_t tables = intervals_.size() / forms_.splines.count;
-    any.table = static_cast<Real>(tables);
+    any.table = splines_.add(range, [&](double r) { return vdw_energy(vdw, cutoff, r); });
   }
   // A form that ends by itself needs no shift.
   if (interactions.vdw_force_shift && range == cutoff) {
@@ -117,41 +90,12 @@ AnyVdw<Real> PairTables<Real>::coefficients_of(const Vdw& vdw, const Interaction
 }
 
 template <class Real>
-void PairTables<Real>::add_spline(const Vdw& vdw, double cutoff) {
-  const double end = square(vdw_range(vdw, cutoff));
-  const auto start_of = [&](uint32_t interval) -> double {
-    return std::bit_cast<Real>((forms_.splines.first + interval) << Splines<Real>::shift);
-  };
-  for (uint32_t interval = 0; interval < forms_.splines.count; ++interval) {
-    const double start = start_of(interval);
-    const double width = start_of(interval + 1) - start;
-    // Chebyshev's nodes, in the part of the interval where the form holds.
-    const double used = std::min((end - start) / width, 1.);
-    if (used < 1e-6) {
-      intervals_.emplace_back();
-      continue;
-    }
-    std::array nodes{0.03806023374, 0.30865828382, 0.69134171618, 0.96193976626};
-    std::array<double, 4> energy{};
-    std::array<double, 4> force{};
-    for (std::size_t k = 0; k < 4; ++k) {
-      nodes[k] *= used;
-      const double r = sqrt(start + nodes[k] * width);
-      const Dual1 u = vdw_energy(vdw, cutoff, r);
-      energy[k] = u.value;
-      force[k] = -u.slope[0] / r;
-    }
-    intervals_.push_back({cubic_through<Real>(nodes, force), cubic_through<Real>(nodes, energy)});
-  }
-}
-
-template <class Real>
 PairForms<Real> PairTables<Real>::view(Memory& memory) const {
   PairForms<Real> forms = forms_;
   forms.twelve_six = memory.share(twelve_six_);
   forms.born = memory.share(born_);
   forms.any = memory.share(any_);
-  forms.splines.intervals = memory.share(intervals_);
+  forms.splines = splines_.view(memory);
   return forms;
 }
 

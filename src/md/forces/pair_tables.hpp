@@ -1,7 +1,6 @@
 #pragma once
 
-#include "core/device/memory.hpp"
-#include "md/forces/pair_forms.hpp"
+#include "md/forces/spline_fit.hpp"
 #include "md/model.hpp"
 
 namespace tercet::md {
@@ -16,13 +15,12 @@ class PairTables {
 
  private:
   AnyVdw<Real> coefficients_of(const Vdw& vdw, const Interactions& interactions);
-  void add_spline(const Vdw& vdw, double cutoff);
 
   PairForms<Real> forms_;
   std::vector<TwelveSix<Real>> twelve_six_;
   std::vector<Born<Real>> born_;
   std::vector<AnyVdw<Real>> any_;
-  std::vector<typename Splines<Real>::Interval> intervals_;
+  SplineFit<Real> splines_;
 };
 
 }  // namespace tercet::md

@@ -143,6 +143,10 @@ double vdw_range(const Vdw& vdw, double cutoff) {
 
 Contribution tail_integrals(const Vdw& vdw, double cutoff) {
   if (vdw.form == VdwForm::table) return {vdw.table.tail_energy, vdw.table.tail_virial};
+  return integrals_beyond(cutoff, [&](Dual1 r) { return tail_energy(vdw, cutoff, r); });
+}
+
+Contribution integrals_beyond(double cutoff, const std::function<Dual1(Dual1)>& function) {
   // Three-point Gauss-Legendre panels in t = cutoff / r, in which inverse powers are polynomials.
   constexpr int panels = 128;
   const std::array<std::array<double, 2>, 3> rule{
@@ -151,7 +155,7 @@ Contribution tail_integrals(const Vdw& vdw, double cutoff) {
   for (int panel = 0; panel < panels; ++panel) {
     for (const auto [offset, weight] : rule) {
       const double r = cutoff * panels / (panel + 0.5 + offset);
-      const Dual1 energy = tail_energy(vdw, cutoff, Dual1::variable(r));
+      const Dual1 energy = function(Dual1::variable(r));
       const double measure = weight / panels * square(r * r) / cutoff;
       sum.energy += measure * energy.value;
       sum.virial += measure * r * energy.slope[0];

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "md/manybody/range.hpp"
+
 namespace tercet::md {
 namespace {
 
@@ -48,22 +50,31 @@ Mat3d search_cell(const Model& model, const Configuration& configuration) {
 
 }  // namespace
 
+double default_skin(const ManyBody& terms, double cutoff) {
+  // An atom's own list costs more to build than to read, so it gains from a thicker skin.
+  return std::max(default_skin_share * cutoff, 0.2 * range_of(terms, cutoff));
+}
+
 ListLayout lay_out_list(const Model& model, const Configuration& configuration, const Cargo& cargo,
                         const comm::Group& ranks) {
   const Settings& settings = model.settings;
   const double cutoff = settings.interactions.cutoff;
+  const double range = range_of(model.many_body, std::min(cutoff, model.given_cutoff));
   // An open edge is three cutoffs long at the least, and has to be twice the list's radius.
-  const double skin =
-      std::min(settings.skin > 0 ? settings.skin : default_skin_share * cutoff, 0.45 * cutoff);
+  const double skin = std::min(
+      settings.skin > 0 ? settings.skin : default_skin(model.many_body, cutoff), 0.45 * cutoff);
   const Cell cell = make_cell(search_cell(model, configuration), configuration.boundary);
   const double density = local_density(model, cargo, cell, ranks);
   const double side = std::cbrt(cluster_size / density);
   const double half_sphere = 2 * pi / 3 * std::pow(cutoff + skin + 0.6 * side, 3) * density;
+  const double sphere = 4 * pi / 3 * std::pow(range + skin, 3) * density;
   return {skin,
           cell.edges,
           {divisions(cell.widths, {side, side, side / 4}, 2. * model.atoms + 1000)},
           static_cast<uint32_t>(std::min(1.45 * half_sphere, 1. * model.atoms)) + 32,
-          cut_into_domains(model, cargo, cell, ranks)};
+          cut_into_domains(model, cargo, cell, ranks),
+          range > 0 ? range + skin : 0,
+          static_cast<uint32_t>(std::min(1.25 * sphere, 1. * model.atoms)) + 8};
 }
 
 }  // namespace tercet::md

@@ -7,6 +7,19 @@ namespace tercet::md {
 /// Of the cutoff.
 inline constexpr double default_skin_share = 0.13;
 
+double default_skin(const ManyBody& terms, double cutoff);
+
+/// Whether there is any vdw or Coulomb term.
+inline bool has_pair_terms(const Model& model) {
+  return !model.vdw.empty() ||
+         model.settings.interactions.electrostatics.method != CoulombMethod::none;
+}
+
+/// Many-body terms alone have no use for the clusters' lists.
+inline bool needs_pair_list(const Model& model) {
+  return model.many_body.empty() || has_pair_terms(model) || model.settings.rdf.bins > 0;
+}
+
 /// The shape of a pair list. It follows from the input alone, never from timings.
 struct ListLayout {
   double skin;
@@ -14,6 +27,8 @@ struct ListLayout {
   BinGrid grid;
   uint32_t capacity;  ///< a first guess
   DomainGrid domains;
+  double atom_radius = 0;      ///< of each atom's own list; 0 if there is none
+  uint32_t atom_capacity = 0;  ///< a first guess
 };
 
 /// The same on every rank. Only the domains depend on their number.

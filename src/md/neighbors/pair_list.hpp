@@ -81,7 +81,8 @@ struct PairList {
   bool filters;       ///< some pairs within the radius do not interact
   bool unwraps;       ///< a lone rank meets its pairs across the cell's faces through ghosts
   BinGrid grid;
-  uint32_t atoms, ghosts;           ///< in the slots
+  uint32_t atoms, ghosts;  ///< in the clusters
+  uint32_t fringe;         ///< ghosts in the slots after those, which only atoms' own lists have
   uint32_t own_clusters, clusters;  ///< without the ghosts', and with them
 
   Slot<float>* anchors;  ///< where each atom was when the list was built
@@ -104,6 +105,11 @@ struct PairList {
   uint8_t* masks;       ///< a bit for each atom of the cluster that interacts with the neighbour
   PairTally* tallies;   ///< by cluster
 
+  /// The rank's atoms have one set of bins. Ghosts have two more, so that no cluster joins those
+  /// above and below the rank, and the fringe has the last.
+  [[nodiscard]] TERCET_INLINE uint32_t bin_sets() const {
+    return fringe > 0 ? 4 : ghosts > 0 ? 3 : 1;
+  }
   /// The empty slots between the last atom and the first ghost.
   [[nodiscard]] TERCET_INLINE uint32_t gap() const { return own_clusters * cluster_size - atoms; }
   [[nodiscard]] TERCET_INLINE uint32_t end_for(uint32_t cluster) const {

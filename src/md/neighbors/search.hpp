@@ -23,10 +23,9 @@ class SearchRegion {
     return z_.count > 0 ? x_.count * y_.count * pieces_ : 0;
   }
 
-  /// Empty if none of its slots belongs in this cluster's list.
-  [[nodiscard]] TERCET_INLINE Slice run(const PairList<Real>& list, uint32_t cluster,
-                                        uint32_t index) const {
-    const BinGrid& grid = list.grid;
+  /// What a run holds of the set of bins that has these `starts`.
+  [[nodiscard]] TERCET_INLINE Slice entries(const BinGrid& grid, const uint32_t* starts,
+                                            uint32_t index) const {
     const uint32_t which = index >> (pieces_ - 1);
     const auto wrapped = [](uint32_t i, uint32_t size) { return i < size ? i : i - size; };
     const uint32_t column = grid.column(wrapped(x_.first + which / y_.count, grid.size.x),
@@ -36,8 +35,14 @@ class SearchRegion {
     const uint32_t one_end = grid.bin(column, overflow ? 0 : z_.first);
     const uint32_t other_end =
         grid.bin(column, overflow ? top - grid.size.z : lesser(top, grid.size.z - 1));
-    const uint32_t first = list.bin_starts[lesser(one_end, other_end)];
-    const uint32_t count = list.bin_starts[greater(one_end, other_end) + 1] - first;
+    const uint32_t first = starts[lesser(one_end, other_end)];
+    return {first, starts[greater(one_end, other_end) + 1] - first};
+  }
+
+  /// Of the rank's atoms. It is empty if none of its slots belongs in this cluster's list.
+  [[nodiscard]] TERCET_INLINE Slice run(const PairList<Real>& list, uint32_t cluster,
+                                        uint32_t index) const {
+    const auto [first, count] = entries(list.grid, list.bin_starts, index);
     const uint32_t ahead = list.slots_ahead(cluster, first);
     const bool foreign =
         ahead >= list.slots_owned(cluster) && ahead + count <= list.own_clusters * cluster_size;

@@ -64,12 +64,12 @@ TERCET_INLINE Slot<float> anchor_of(const State& state, uint32_t atom) {
   return slot_at<float>(state.listed[atom] * state.cell().inverse, 0);
 }
 
-/// Ghosts have two more sets of bins, so that no cluster joins those above and below the rank.
 template <class Real>
 TERCET_INLINE uint32_t bin_of(const PairList<Real>& list, uint32_t atom) {
   const Slot<float> anchor = list.anchors[atom];
   const uint32_t upper = 2 * list.grid.index(anchor.z, 2) / list.grid.size.z;
-  return list.grid.bin_of(anchor) + (atom < list.atoms ? 0 : (1 + upper) * list.grid.bins());
+  const uint32_t set = atom < list.atoms ? 0 : atom < list.atoms + list.ghosts ? 1 + upper : 3;
+  return list.grid.bin_of(anchor) + set * list.grid.bins();
 }
 
 /// Until the atom has its slot, `slot_of` holds its turn in the bin. If the list is `fresh`, it is
@@ -116,7 +116,7 @@ TERCET_INLINE void take_slot(const State& state, const PairList<Real>& list, uin
 /// A ghost that only bonded terms need has a slot for its force, after all the others.
 template <class Real>
 TERCET_INLINE void take_last_slot(const PairList<Real>& list, uint32_t index) {
-  const uint32_t atom = list.atoms + list.ghosts + index;
+  const uint32_t atom = list.atoms + list.ghosts + list.fringe + index;
   list.slot_of[atom] = atom + list.gap();
   list.atom_of[atom + list.gap()] = atom;
 }
