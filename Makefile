@@ -3,6 +3,7 @@ BUILD ?= build
 CUDA ?= AUTO
 CUDA_ARCH ?=
 WERROR ?= OFF
+OPTIONS ?=
 PREFIX ?= $(BUILD)/install
 
 ENV := $(CURDIR)/.env
@@ -35,7 +36,7 @@ benchmark-offload: all
 	GEANT4_DATA_DIR="$(abspath $(BUILD))/geant4-data" "$(ENV)/bin/python" -B benchmarks/offload.py --bin "$(BUILD)/bin"
 
 benchmark-md: all
-	"$(ENV)/bin/python" -B benchmarks/md/run.py --tercet "$(BUILD)/bin/tercet" $(if $(LAMMPS),--lammps "$(LAMMPS)")
+	"$(ENV)/bin/python" -B benchmarks/md/run.py --tercet "$(BUILD)/bin/tercet" $(if $(LAMMPS),--lammps "$(LAMMPS)") $(OPTIONS)
 
 benchmark-plasma: all
 	"$(BUILD)/bin/tercet-plasma-benchmark"

@@ -1,13 +1,14 @@
-"""Argon and water in LAMMPS on one CPU core, with the same potentials, cutoffs and mesh."""
+"""The systems in LAMMPS on one CPU core, with the same potentials, cutoffs and mesh."""
 
 from __future__ import annotations
 
-import os
 import re
-import subprocess
 from pathlib import Path
 
-from systems import System
+import numpy as np
+from potentials import FILES, SILICON_MASS
+from systems import System, Vectors
+from timing import RunError, Timing, output_of
 
 KCAL = 4.184
 ARGON = f"""
@@ -33,14 +34,18 @@ kspace_modify gewald {{mesh.alpha}} order {{mesh.order}} &
 neighbor 2.0 bin
 fix rigid all shake 1e-5 100 0 b 1 a 1
 """
+MATERIALS = {
+    "copper": 'pair_style eam\npair_coeff 1 1 "{}"\n',
+    "silicon": f'mass 1 {SILICON_MASS}\npair_style tersoff\npair_coeff * * "{{}}" Si\n',
+}
 
 
 def data_file(system: System) -> str:
     positions = system.positions()
     box = "".join(f"0 {system.edge()} {axis}lo {axis}hi\n" for axis in "xyz")
-    if system.kind == "argon":
+    if system.kind != "water":
         atoms = (f"{k + 1} 1 {x} {y} {z}" for k, (x, y, z) in enumerate(positions))
-        return f"argon\n\n{len(positions)} atoms\n1 atom types\n{box}\nAtoms\n\n" + "\n".join(atoms)
+        return f"atoms\n\n{len(positions)} atoms\n1 atom types\n{box}\nAtoms\n\n" + "\n".join(atoms)
     count = len(positions) // 3
     kinds = ["1 -0.8476", "2 0.4238", "2 0.4238"]
     lines = [
@@ -58,27 +63,39 @@ def data_file(system: System) -> str:
     return "\n".join(lines)
 
 
-def time_lammps(program: str, system: System, steps: int, folder: Path) -> tuple[float, str]:
-    """Milliseconds per step of its main loop, and its version."""
-    argon = system.kind == "argon"
+def run_lammps(program: str, system: System, script: str, folder: Path) -> str:
     (folder / "data").write_text(data_file(system) + "\n")
-    (folder / "in").write_text(
+    (folder / "in").write_text(script)
+    return output_of([program, "-in", "in"], folder, {"OMP_NUM_THREADS": "1"})
+
+
+def time_lammps(program: str, system: System, folder: Path) -> Timing:
+    """Of its main loop, for argon or water."""
+    argon = system.kind == "argon"
+    script = (
         f"units real\natom_style {'atomic' if argon else 'full'}\nread_data data\n"
         + (ARGON if argon else WATER).format(cutoff=system.cutoff, mesh=system.mesh)
         + ("neigh_modify every 20 delay 0 check no\n" if argon else "neigh_modify delay 5\n")
         + f"velocity all create {system.temperature} 1\nfix move all nve\n"
-        + f"timestep {1000 * system.timestep}\nrun {steps}\n"
+        + f"timestep {1000 * system.timestep}\nrun {system.steps}\n"
     )
-    environment = {**os.environ, "OMP_NUM_THREADS": "1"}
-    done = subprocess.run(
-        [program, "-in", "in"],
-        cwd=folder,
-        env=environment,
-        capture_output=True,
-        text=True,
-        check=False,
-    )
-    seconds = re.search(r"Loop time of (\S+)", done.stdout)
+    output = run_lammps(program, system, script, folder)
+    seconds = re.search(r"Loop time of (\S+)", output)
     if seconds is None:
-        raise SystemExit(f"error: LAMMPS failed:\n{done.stdout[-1000:]}{done.stderr}")
-    return 1000 * float(seconds[1]) / steps, done.stdout.splitlines()[0]
+        raise RunError(f"LAMMPS gave no time:\n{output[-1000:]}")
+    time = 1000 * float(seconds[1]) / system.steps
+    return Timing(output.splitlines()[0], "double", time, None, f"{system.steps} steps")
+
+
+def energy_and_forces(
+    program: str, system: System, potentials: Path, folder: Path
+) -> tuple[float, Vectors]:
+    """Of copper or silicon, from the potential's own file, in eV and eV/Å."""
+    script = (
+        "units metal\nread_data data\n"
+        + MATERIALS[system.kind].format(potentials / FILES[system.kind])
+        + 'run 0\nprint "$(pe:%.15g)" file energy\n'
+        + "write_dump all custom forces fx fy fz modify sort id format float %.15g\n"
+    )
+    run_lammps(program, system, script, folder)
+    return float((folder / "energy").read_text()), np.loadtxt(folder / "forces", skiprows=9)

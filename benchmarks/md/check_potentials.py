@@ -1,0 +1,63 @@
+"""Hold the converted potentials of copper and silicon against LAMMPS, on small shaken crystals."""
+
+from __future__ import annotations
+
+import argparse
+import dataclasses
+import tempfile
+from pathlib import Path
+
+import numpy as np
+from lammps import energy_and_forces
+from run import program_at
+from systems import KJ_PER_EV, SYSTEMS
+from tercet_md import forces_in, run_tercet, write_inputs
+from timing import RunError
+
+# Relative. The programs interpolate copper's tables by different rules.
+TOLERANCE = {"double": 1e-5, "mixed": 5e-5}
+
+
+def agrees(options: argparse.Namespace, name: str, folder: Path) -> bool:
+    # Enough to carry some of silicon's neighbours into the range of its cutoff function.
+    system = dataclasses.replace(SYSTEMS[name], copies=4, steps=0, shake=0.15)
+    write_inputs(system, folder, options.potentials)
+    energy, forces = energy_and_forces(options.lammps, system, options.potentials, folder)
+    passed = True
+    for precision, tolerance in TOLERANCE.items():
+        command = [options.tercet, "md", f"--device={options.device}", f"--precision={precision}"]
+        final = run_tercet(command, folder, folder / precision)["results"]["final"]
+        ours = forces_in(folder / precision) / (100 * KJ_PER_EV)
+        energy_error = abs(final["potential_energy"] / energy - 1)
+        force_error = float(np.linalg.norm(ours - forces) / np.linalg.norm(forces))
+        close = energy_error <= tolerance and force_error <= tolerance
+        print(
+            f"{system.kind:8} {precision:6} {system.atoms()} atoms, {energy:.6f} eV in LAMMPS:"
+            f" energy off by {energy_error:.1e}, forces by {force_error:.1e}"
+            + ("" if close else f"; more than {tolerance}")
+        )
+        passed = passed and close
+    return passed
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--tercet", type=program_at, default="build/bin/tercet")
+    parser.add_argument("--device", default="cpu", choices=["cpu", "gpu"])
+    parser.add_argument("--lammps", type=program_at, required=True, metavar="LMP")
+    parser.add_argument(
+        "--potentials", type=lambda text: Path(text).resolve(), required=True, metavar="DIR"
+    )
+    options = parser.parse_args()
+    results = []
+    for name in ("copper-1m", "silicon-1m"):
+        with tempfile.TemporaryDirectory() as scratch:
+            try:
+                results.append(agrees(options, name, Path(scratch)))
+            except RunError as error:
+                raise SystemExit(f"error: {error}") from error
+    raise SystemExit(0 if all(results) else 1)
+
+
+if __name__ == "__main__":
+    main()
