@@ -55,8 +55,9 @@ void write_atom_lines(TextFile& file, const dlpoly::Job& job, int threads,
   const comm::Share own = block_of(field, ranks);
   if (!ranks.first()) {
     std::vector<std::string> texts;  // copies, which have no room to spare
-    format_atoms(field, own, threads, append,
-                 [&](const std::string& text) { texts.push_back(text); });
+    format_atoms(field, own, threads, append, [&](const std::string& text) {
+      if (!text.empty()) texts.push_back(text);
+    });
     texts.emplace_back();  // which ends them
     for (const std::string& text : texts) ranks.send(text, 0);
     return;

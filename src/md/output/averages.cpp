@@ -71,6 +71,12 @@ double Averages::diffusion_coefficient(std::size_t type) const {
   return greater(0.0, 10 * rate / 6);
 }
 
+void Track::add(Record record, uint64_t averages_from) {
+  last = std::move(record);
+  if (averages) averages->add(last);
+  if (!averages && last.step >= averages_from) averages.emplace(last);
+}
+
 void RollingAverages::add(const Record& record) {
   records_.push_back(record);
   while (records_.size() > 1 && record.step - records_[1].step >= window_) records_.pop_front();

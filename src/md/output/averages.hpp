@@ -3,6 +3,7 @@
 #pragma once
 
 #include <deque>
+#include <optional>
 #include <vector>
 
 #include "md/output/columns.hpp"
@@ -39,6 +40,15 @@ class Averages {
   std::vector<double> means_;
   /// Weighted sums of products of deviations: with itself, and with that of the time.
   std::vector<double> squares_, time_products_;
+};
+
+/// The last of a run's records, and the averages of those after a step.
+struct Track {
+  Record last;
+  std::optional<Averages> averages;
+
+  void add(Record record, uint64_t averages_from);
+  [[nodiscard]] bool has_averages() const { return averages && averages->samples() > 0; }
 };
 
 /// Over the last `window` steps. The first record only marks where the steps begin.

@@ -8,6 +8,7 @@
 
 #include "core/io/output_folder.hpp"
 #include "core/io/text.hpp"
+#include "md/output/analyses.hpp"
 #include "md/output/history.hpp"
 #include "md/output/statis.hpp"
 
@@ -66,12 +67,34 @@ bool may_be_early(const fs::path& file, const KeptPart& records) {
 }
 
 /// Those that a run does not append to.
-std::vector<fs::path> files_replaced(const Paths& paths) {
-  return {paths.output, paths.revcon, paths.revive, paths.rdf, paths.zdensity, paths.summary};
+std::vector<fs::path> files_replaced(const Paths& paths, const dlpoly::Job& job) {
+  std::vector files{paths.output, paths.revcon,   paths.revive,
+                    paths.rdf,    paths.zdensity, paths.summary};
+  if (averages_vaf(job)) files.insert(files.end(), paths.vaf.begin(), paths.vaf.end());
+  return files;
 }
 
-EarlierOutputs set_aside_other_run(const Paths& paths) {
-  std::vector<fs::path> files = files_replaced(paths);
+/// Has `resume` settle what is kept of each file that a run appends to.
+void resume_all(const Paths& paths, const dlpoly::Job& job, const Timetable& timetable, Moment now,
+                const std::function<KeptPart(const GrowingFile&)>& resume,
+                EarlierOutputs& earlier) {
+  earlier.statis = resume({paths.statis, timetable.statis,
+                           std::bind_front(statis_to_keep, paths.statis, std::cref(job))});
+  earlier.history = resume({paths.history, timetable.trajectory,
+                            std::bind_front(history_to_keep, paths.history, std::cref(job))});
+  const std::vector<fs::path> written = paths.written(job, timetable);
+  for (const GrowingFile& file : analysis_files(paths, job, timetable, now)) {
+    // Another output may have the name of one that this run does not write.
+    if (file.series.empty() && std::ranges::count(written, file.path) > 0) continue;
+    earlier.analyses.parts[file.path] = resume(file);
+  }
+}
+
+EarlierOutputs set_aside_other_run(const Paths& paths, const dlpoly::Job& job) {
+  std::vector<fs::path> files = files_replaced(paths, job);
+  for (const fs::path& file : paths.of_analyses()) {
+    if (!is_input(file, job)) files.push_back(file);
+  }
   files.insert(files.end(), {paths.statis, paths.history});
   Backups backups;
   for (const fs::path& file : files) {
@@ -107,14 +130,15 @@ EarlierOutputs set_aside_earlier_outputs(const Paths& paths, const dlpoly::Job& 
       backups.copy(file);
     }
   };
-  const auto resume = [&](const fs::path& file, const Series& series, auto part_to_keep) {
+  const auto resume = [&](const GrowingFile& growing) {
+    const auto& [file, series, part_to_keep] = growing;
     if (!job.continues || timetable.first == 0 || !is_ordinary(file)) {
       set_aside(file);
       return KeptPart{};
     }
     // A later restart may append to what this one leaves alone.
     if (series.empty()) return KeptPart{};
-    const KeptPart kept = part_to_keep(file, job, std::nullopt);
+    const KeptPart kept = part_to_keep(timetable.first);
     const std::string name = file.lexically_normal().string();
     if (kept.bytes == 0) {
       backups.move(file);
@@ -129,22 +153,22 @@ EarlierOutputs set_aside_earlier_outputs(const Paths& paths, const dlpoly::Job& 
     return kept;
   };
 
-  earlier.statis = resume(paths.statis, timetable.statis, statis_to_keep);
-  earlier.history = resume(paths.history, timetable.trajectory, history_to_keep);
-  for (const fs::path& file : files_replaced(paths)) set_aside(file);
+  resume_all(paths, job, timetable, {timetable.first, job.settings.start.time}, resume, earlier);
+  for (const fs::path& file : files_replaced(paths, job)) set_aside(file);
   set_aside(paths.checkpoint);
   backups.add_notes(earlier.notes);
   return earlier;
 }
 
 EarlierOutputs outputs_to_resume(const Paths& paths, const dlpoly::Job& job,
-                                 const Timetable& timetable, uint64_t step, const LogMark& log) {
+                                 const Timetable& timetable, Moment now, const LogMark& log) {
+  const uint64_t step = now.step;
   EarlierOutputs earlier;
   Backups backups;
   const bool logs_on =
       !log.digest.empty() && !job.schedule.output_to_screen && is_ordinary(paths.output);
   if (logs_on && mark_of_log(paths.output, log.bytes).digest != log.digest)
-    return set_aside_other_run(paths);
+    return set_aside_other_run(paths, job);
   const auto afresh = [&](const fs::path& file) {
     if (is_special(file)) return;
     if (is_ordinary(file)) backups.move(file);
@@ -153,10 +177,11 @@ EarlierOutputs outputs_to_resume(const Paths& paths, const dlpoly::Job& job,
                     file.lexically_normal().string(), step));
   };
   bool goes_back = false;
-  const auto resume = [&](const fs::path& file, const Series& series, auto part_to_keep) {
+  const auto resume = [&](const GrowingFile& growing) {
+    const auto& [file, series, part_to_keep] = growing;
     if (series.empty()) return KeptPart{};
-    const KeptPart all = is_ordinary(file) ? part_to_keep(file, job, never) : KeptPart{};
-    const KeptPart kept = all.last_step > step ? part_to_keep(file, job, step) : all;
+    const KeptPart all = is_ordinary(file) ? part_to_keep(never) : KeptPart{};
+    const KeptPart kept = all.last_step > step ? part_to_keep(step) : all;
     const bool is_early = series.first_from(timetable.first) > step && may_be_early(file, all);
     if (kept.bytes == 0 && !is_early) {
       afresh(file);
@@ -166,9 +191,8 @@ EarlierOutputs outputs_to_resume(const Paths& paths, const dlpoly::Job& job,
     }
     return kept;
   };
-  earlier.statis = resume(paths.statis, timetable.statis, statis_to_keep);
-  earlier.history = resume(paths.history, timetable.trajectory, history_to_keep);
-  for (const fs::path& file : files_replaced(paths)) {
+  resume_all(paths, job, timetable, now, resume, earlier);
+  for (const fs::path& file : files_replaced(paths, job)) {
     if (goes_back && is_ordinary(file)) backups.copy(file);
   }
   if (logs_on) earlier.log_bytes = log.bytes;
@@ -177,13 +201,16 @@ EarlierOutputs outputs_to_resume(const Paths& paths, const dlpoly::Job& job,
   return earlier;
 }
 
-std::vector<std::string> set_aside_distributions(const Paths& paths, bool has_rdf,
-                                                 bool has_zdensity) {
+std::vector<std::string> set_aside_distributions(const Paths& paths, const dlpoly::Job& job,
+                                                 KeptSums kept) {
+  std::vector<fs::path> ended;
+  if (!kept.rdf) ended.push_back(paths.rdf);
+  if (!kept.zdensity) ended.push_back(paths.zdensity);
+  if (!kept.vaf && averages_vaf(job)) ended.insert(ended.end(), paths.vaf.begin(), paths.vaf.end());
   std::vector<std::string> notes;
   Backups backups;
-  for (const auto& [file, goes_on] :
-       {std::pair{paths.rdf, has_rdf}, std::pair{paths.zdensity, has_zdensity}}) {
-    if (goes_on || !is_ordinary(file)) continue;
+  for (const fs::path& file : ended) {
+    if (!is_ordinary(file)) continue;
     backups.move(file);
     notes.push_back(file.lexically_normal().string() +
                     " is not continued: its settings have changed");

@@ -10,6 +10,7 @@ namespace tercet::md::output {
 
 struct EarlierOutputs {
   KeptPart statis, history;
+  KeptParts analyses;
   uint64_t log_bytes = 0;  ///< of OUTPUT, to which a resumed run appends
   std::vector<std::string> notes;
 };
@@ -27,13 +28,18 @@ LogMark mark_of_log(const std::filesystem::path& file, uint64_t bytes);
 EarlierOutputs set_aside_earlier_outputs(const Paths& paths, const dlpoly::Job& job,
                                          const Timetable& timetable);
 
-/// In place of that, for a run that resumes at `step`. What the files have after it is dropped,
+/// In place of that, for a run that resumes `now`. What the files have after it is dropped,
 /// since the run writes it again; if it will not get so far, they are copied to a backup.
 EarlierOutputs outputs_to_resume(const Paths& paths, const dlpoly::Job& job,
-                                 const Timetable& timetable, uint64_t step, const LogMark& log);
+                                 const Timetable& timetable, Moment now, const LogMark& log);
 
-/// Moves RDFDAT and ZDNDAT to a backup, unless a resumed run has their counts. Returns notes.
-std::vector<std::string> set_aside_distributions(const Paths& paths, bool has_rdf,
-                                                 bool has_zdensity);
+/// Which of the results that are written whole at the end a resumed run has the sums of.
+struct KeptSums {
+  bool rdf = false, zdensity = false, vaf = false;
+};
+
+/// Moves the files of the others to a backup. Returns notes.
+std::vector<std::string> set_aside_distributions(const Paths& paths, const dlpoly::Job& job,
+                                                 KeptSums kept);
 
 }  // namespace tercet::md::output

@@ -9,13 +9,12 @@
 #include "md/dlpoly/config_writer.hpp"
 #include "md/dlpoly/fortran_format.hpp"
 #include "md/output/atom_lines.hpp"
+#include "md/output/frame_file.hpp"
 
 namespace tercet::md::output {
 namespace {
 
 using namespace dlpoly;
-
-constexpr std::string_view frame_word = "timestep";
 
 /// Every line has the same length, so readers find a frame by arithmetic.
 struct Layout {
@@ -90,20 +89,13 @@ void append_compressed_atom(std::string& text, const Frame& frame, uint32_t atom
   text += '\n';
 }
 
-/// The line that starts at `offset`, if it has the layout's length.
-std::string line_at(std::ifstream& file, uint64_t offset, const Layout& layout) {
-  std::string line(layout.line_bytes(), ' ');
-  file.seekg(static_cast<std::streamoff>(offset)).read(line.data(), std::ssize(line));
-  return file && line.find('\n') == line.size() - 1 ? line : "";
-}
-
 }  // namespace
 
 KeptPart history_to_keep(const std::filesystem::path& path, const Job& job,
                          std::optional<uint64_t> until) {
   const Layout layout(job);
   std::ifstream file(path, std::ios::binary);
-  std::istringstream counts(line_at(file, layout.line_bytes(), layout));
+  std::istringstream counts(line_at(file, layout.line_bytes(), layout.line_bytes()));
   Layout found = layout;
   KeptPart kept;
   // The boundary is not compared, since every frame has its own cell.
@@ -112,7 +104,7 @@ KeptPart history_to_keep(const std::filesystem::path& path, const Job& job,
 
   const uint64_t size = std::filesystem::file_size(path);
   for (uint64_t frames = 0; layout.bytes(frames + 1) <= size; ++frames) {
-    const std::string head = line_at(file, layout.bytes(frames), layout);
+    const std::string head = line_at(file, layout.bytes(frames), layout.line_bytes());
     uint64_t step = 0;
     if (!head.starts_with(frame_word)) break;
     if (!(std::istringstream(head.substr(frame_word.size())) >> step)) break;

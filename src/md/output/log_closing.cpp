@@ -2,6 +2,8 @@
 
 #include "core/io/text.hpp"
 #include "md/output/log.hpp"
+#include "md/output/terms.hpp"
+#include "md/output/vafdat.hpp"
 
 namespace tercet::md::output {
 namespace {
@@ -89,6 +91,30 @@ std::string without_averages(const Outcome& outcome) {
   return line + pressure_tensor({last.values, std::vector<double>(last.values.size())}, "Final");
 }
 
+std::string terms_table(const dlpoly::Job& job, const Track& track) {
+  const std::vector<Quantity> terms = terms_of(job.system.field);
+  if (terms.empty()) return "";
+  std::string text = fmt::format("# {:20}{:>16}", "terms by themselves", "final");
+  if (track.has_averages()) text += fmt::format("{:>16}{:>16}", "average", "r.m.s.");
+  for (const auto& [key, column, unit] : terms) {
+    text += fmt::format("\n# {:20}{:16.7E}", key, track.last.values[column]);
+    if (!track.has_averages()) continue;
+    text += fmt::format("{:16.7E}{:16.7E}", track.averages->means()[column],
+                        track.averages->fluctuations()[column]);
+  }
+  return text + "\n\n";
+}
+
+std::string last_defects(const DefectHistory& history) {
+  if (history.records.empty()) return "";
+  const DefectRecord& last = history.records.back();
+  std::string text = fmt::format("# defects against {} at step {} ({:.5f} ps):\n",
+                                 printable(history.reference), last.step, last.time);
+  for (std::size_t k = 0; k < defect_labels.size(); ++k)
+    text += fmt::format("# {:20}{:16}\n", defect_labels.at(k), last.counts.at(k));
+  return text + '\n';
+}
+
 std::string frames_line(std::string_view what, uint64_t frames) {
   if (frames == 0) return "";
   return fmt::format("# {}:\n# calculated using {:8} configurations\n", what, frames);
@@ -105,7 +131,11 @@ std::string log_closing(const dlpoly::Job& job, const Outcome& outcome) {
   // Scripts take "run terminated" for success.
   if (outcome.ending != Ending::blow_up) {
     text += outcome.averages ? with_averages(job, outcome) : without_averages(outcome);
+    text += terms_table(job, outcome.terms);
   }
+  const auto& [defects, vaf] = outcome.findings;
+  for (const DefectHistory& history : defects) text += last_defects(history);
+  if (vaf.origins > 0 && job.schedule.vaf->print) text += vaf_table(job, vaf) + '\n';
   text += frames_line("radial distribution functions", outcome.rdf_frames);
   text += frames_line("z density profiles", outcome.zdensity_frames);
   if (outcome.steps > 0) {

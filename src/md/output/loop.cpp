@@ -85,7 +85,7 @@ class Loop {
     const uint64_t step = simulation_.step();
     recorder_.check();
     if (measured) sample();
-    if (recorder_.wants_frame(step)) recorder_.add(simulation_.frame());
+    if (timetable_.needs_frame(step)) recorder_.add(simulation_.frame());
     if (timetable_.rdf.has(step)) simulation_.count_pairs();
     if (step == timetable_.averages_from && step > timetable_.first) {
       simulation_.reset_displacements();

@@ -7,6 +7,7 @@
 #include "core/device/device.hpp"
 #include "core/io/json.hpp"
 #include "md/output/averages.hpp"
+#include "md/output/findings.hpp"
 
 namespace tercet::md::output {
 
@@ -29,6 +30,8 @@ struct Outcome {
   Record last;
   double timestep = 0;
   std::optional<Averages> averages;  ///< if there were steps after equilibration
+  Track terms;                       ///< of `record_of_terms`, if the force field has any
+  Findings findings;
   uint64_t rdf_frames = 0, zdensity_frames = 0;
   uint64_t list_builds = 0;
   std::size_t device_bytes = 0;

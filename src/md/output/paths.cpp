@@ -19,20 +19,34 @@ Paths::Paths(const dlpoly::Job& job, const std::optional<fs::path>& out) {
     const fs::path given = job.folder / name;
     return out && !is_special(given) ? *out / name.filename() : given;
   };
-  output = place(job.files.output);
-  statis = place(job.files.statis);
-  history = place(job.files.history);
-  revcon = place(job.files.revcon);
-  revive = place(job.files.revive);
-  rdf = place(job.files.rdf);
-  zdensity = place(job.files.zdensity);
-  folder = is_special(revcon) ? out.value_or(job.folder) : revcon.parent_path();
-  summary = folder / "summary.json";
-  checkpoint = folder / Checkpoints::file_name;
-  if (job.ranks.first()) return;
-  for (fs::path* file :
-       {&output, &statis, &history, &revcon, &revive, &rdf, &zdensity, &summary, &checkpoint})
-    *file = "/dev/null";
+  const auto own = [&](const fs::path& file) { return job.ranks.first() ? file : "/dev/null"; };
+  const auto own_place = [&](const fs::path& name) { return own(place(name)); };
+  output = own_place(job.files.output);
+  statis = own_place(job.files.statis);
+  history = own_place(job.files.history);
+  revcon = own_place(job.files.revcon);
+  revive = own_place(job.files.revive);
+  rdf = own_place(job.files.rdf);
+  zdensity = own_place(job.files.zdensity);
+  defects = {own_place("DEFECTS"), own_place("DEFECTS1")};
+  defect_counts = {own_place("defect_counts.txt"), own_place("defect_counts1.txt")};
+  displacements = own_place("RSDDAT");
+  msd = own_place(job.files.msd);
+  for (std::string type : job.system.field.types) {
+    std::ranges::replace(type, '/', '_');
+    vaf.push_back(own_place("VAFDAT_" + type));
+  }
+  const fs::path last = place(job.files.revcon);
+  folder = is_special(last) ? out.value_or(job.folder) : last.parent_path();
+  summary = own(folder / "summary.json");
+  checkpoint = own(folder / Checkpoints::file_name);
+}
+
+std::vector<fs::path> Paths::of_analyses() const {
+  std::vector<fs::path> files = vaf;
+  files.insert(files.end(),
+               {defects[0], defects[1], defect_counts[0], defect_counts[1], displacements, msd});
+  return files;
 }
 
 std::vector<fs::path> Paths::written(const dlpoly::Job& job, const Timetable& timetable) const {
@@ -42,6 +56,13 @@ std::vector<fs::path> Paths::written(const dlpoly::Job& job, const Timetable& ti
   if (!timetable.trajectory.empty()) files.push_back(history);
   if (!timetable.rdf.empty()) files.push_back(rdf);
   if (!timetable.zdensity.empty()) files.push_back(zdensity);
+  if (!timetable.defects.empty()) {
+    files.insert(files.end(), {defects[0], defect_counts[0]});
+    if (job.schedule.second_reference) files.insert(files.end(), {defects[1], defect_counts[1]});
+  }
+  if (!timetable.displacements.empty()) files.push_back(displacements);
+  if (!timetable.msd.empty()) files.push_back(msd);
+  if (!timetable.vaf.empty()) files.insert(files.end(), vaf.begin(), vaf.end());
   files.insert(files.end(), {revcon, revive, summary, checkpoint});
   return files;
 }

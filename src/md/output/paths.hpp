@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <filesystem>
 #include <optional>
 
@@ -16,10 +17,20 @@ struct Paths {
   /// Those of the files that a run with this timetable writes.
   [[nodiscard]] std::vector<std::filesystem::path> written(const dlpoly::Job& job,
                                                            const Timetable& timetable) const;
+  /// Those of all analyses of frames, asked for or not.
+  [[nodiscard]] std::vector<std::filesystem::path> of_analyses() const;
 
   std::filesystem::path output, statis, history, revcon, revive, rdf, zdensity;
   std::filesystem::path folder, summary, checkpoint;
+  std::array<std::filesystem::path, 2> defects, defect_counts;  ///< by reference
+  std::filesystem::path displacements, msd;
+  std::vector<std::filesystem::path> vaf;  ///< by type
 };
+
+/// Then VAFDAT is written whole at the end, and does not grow.
+inline bool averages_vaf(const dlpoly::Job& job) {
+  return job.schedule.vaf && job.schedule.vaf->averaged;
+}
 
 bool is_input(const std::filesystem::path& path, const dlpoly::Job& job);
 

@@ -7,11 +7,12 @@
 #include "md/output/revcon.hpp"
 #include "md/output/revive.hpp"
 #include "md/output/summary.hpp"
+#include "md/output/terms.hpp"
 
 namespace tercet::md::output {
 
 Recorder::Recorder(const dlpoly::Job& job, const Timetable& timetable, const Paths& paths,
-                   const EarlierOutputs& earlier, const Setup& setup)
+                   const EarlierOutputs& earlier, const Setup& setup, Baselines baselines)
     : job_(job),
       timetable_(timetable),
       paths_(paths),
@@ -19,11 +20,13 @@ Recorder::Recorder(const dlpoly::Job& job, const Timetable& timetable, const Pat
       columns_(job),
       log_(job.schedule.output_to_screen ? TextFile::standard_output()
                                          : TextFile(paths.output, earlier.log_bytes)),
-      rolling_(job.schedule.stack_size) {
+      rolling_(job.schedule.stack_size),
+      analyses_(job, timetable, paths, std::move(baselines), earlier.analyses) {
   log_.write(earlier.log_bytes == 0 ? log_opening(job, setup) : log_notes(setup));
   if (!timetable.statis.empty()) statis_.emplace(paths.statis, job, earlier.statis);
   if (!timetable.trajectory.empty()) history_.emplace(paths.history, job, earlier.history);
   if (!timetable.zdensity.empty()) zdensity_.emplace(job);
+  if (!terms_of(job.system.field).empty()) terms_.emplace();
 }
 
 void Recorder::add(Sample sample, double seconds) {
@@ -32,26 +35,22 @@ void Recorder::add(Sample sample, double seconds) {
 }
 
 void Recorder::tabulate(const Sample& sample, double seconds) {
-  last_ = columns_.record_of(sample);
+  records_.add(columns_.record_of(sample), timetable_.averages_from);
+  if (terms_) terms_->add(record_of_terms(job_, sample), timetable_.averages_from);
+  const Record& last = records_.last;
   timestep_ = sample.timestep;
-  if (averages_) averages_->add(last_);
-  if (!averages_ && sample.step >= timetable_.averages_from) averages_.emplace(last_);
-  if (timetable_.statis.has(sample.step)) statis_->write(last_);
-  if (!timetable_.print.empty()) rolling_.add(last_);
+  if (timetable_.statis.has(sample.step)) statis_->write(last);
+  if (!timetable_.print.empty()) rolling_.add(last);
   if (timetable_.prints(sample.step)) {
     // As in DL_POLY: a heading for the first block, and then one for every eight.
     const bool heading = blocks_ == 0 || blocks_ % 8 == 1;
-    log_.write((heading ? table_heading() : "") + table_block(last_, rolling_.means(), seconds));
+    log_.write((heading ? table_heading() : "") + table_block(last, rolling_.means(), seconds));
     ++blocks_;
   }
   if (sample.step > timetable_.first && sample.step == job_.settings.equilibration.steps) {
     log_.write("switching off equilibration at step " + std::to_string(sample.step) + '\n' +
                table_rule());
   }
-}
-
-bool Recorder::wants_frame(uint64_t step) const {
-  return timetable_.trajectory.has(step) || timetable_.zdensity.has(step) || timetable_.dumps(step);
 }
 
 void Recorder::with_frames(std::function<void()> task) {
@@ -63,6 +62,7 @@ void Recorder::add(PendingFrame frame) {
     const Frame now = pending();
     if (timetable_.trajectory.has(now.step)) history_->write(now, threads_);
     if (timetable_.zdensity.has(now.step)) zdensity_->add(now);
+    analyses_.add(now, threads_);
     if (timetable_.dumps(now.step)) write_restart(now);
   });
 }
@@ -91,9 +91,11 @@ void Recorder::finish(const PairHistogram& pairs, Outcome& outcome) {
   outcome.zdensity_frames = zdensity_ ? zdensity_->frames() : 0;
   if (outcome.rdf_frames > 0) replace_text(paths_.rdf, rdf_text(job_, pairs));
   if (outcome.zdensity_frames > 0) replace_text(paths_.zdensity, zdensity_->text());
-  outcome.last = last_;
+  outcome.findings = analyses_.finish();
+  outcome.last = records_.last;
   outcome.timestep = timestep_;
-  if (averages_ && averages_->samples() > 0) outcome.averages = averages_;
+  if (records_.has_averages()) outcome.averages = records_.averages;
+  if (terms_) outcome.terms = *terms_;
 }
 
 void Recorder::close(const Setup& setup, const Outcome& outcome) {

@@ -3,6 +3,7 @@
 #include <optional>
 
 #include "core/io/checkpoint_file.hpp"
+#include "md/output/analyses.hpp"
 #include "md/output/earlier_outputs.hpp"
 #include "md/output/history.hpp"
 #include "md/output/outcome.hpp"
@@ -19,19 +20,19 @@ class Recorder {
  public:
   /// Opens the files. `job`, `timetable` and `paths` must outlive this.
   Recorder(const dlpoly::Job& job, const Timetable& timetable, const Paths& paths,
-           const EarlierOutputs& earlier, const Setup& setup);
+           const EarlierOutputs& earlier, const Setup& setup, Baselines baselines);
 
   /// What it has gathered, for a checkpoint. The files that it appends to are synced first.
   void save(CheckpointWriter& writer);
   /// Before anything is added.
   void restore(const CheckpointReader& reader);
   [[nodiscard]] bool has_zdensity() const { return zdensity_ && zdensity_->frames() > 0; }
+  [[nodiscard]] bool has_vaf() const { return analyses_.has_vaf(); }
   /// The last step that it has a sample of.
   [[nodiscard]] std::optional<uint64_t> sampled() const { return sampled_; }
 
   /// Steps must rise. `seconds` is the time since the job began.
   void add(Sample sample, double seconds);
-  [[nodiscard]] bool wants_frame(uint64_t step) const;
   /// Uses the frame wherever the timetable asks for it.
   void add(PendingFrame frame);
   /// The final REVCON and REVIVE.
@@ -61,12 +62,13 @@ class Recorder {
   uint64_t blocks_ = 0;
   std::optional<Statis> statis_;
   RollingAverages rolling_;
-  std::optional<Averages> averages_;
-  Record last_;
+  Track records_;
+  std::optional<Track> terms_;
   double timestep_ = 0;
 
   std::optional<History> history_;
   std::optional<ZDensity> zdensity_;
+  Analyses analyses_;
 
   // Two queues, so that a large frame does not hold up the tables. They are last so that their
   // threads end before the members above do.

@@ -33,7 +33,8 @@ std::vector<std::string> notes_on(const dlpoly::Job& job, const Timetable& timet
         used.cutoff, used.electrostatics.alpha, fmt::join(used.electrostatics.grid, " x ")));
   }
   for (const auto& [name, series] :
-       {std::pair{"RDFDAT", timetable.rdf}, std::pair{"ZDNDAT", timetable.zdensity}}) {
+       {std::pair{"RDFDAT", timetable.rdf}, std::pair{"ZDNDAT", timetable.zdensity},
+        std::pair{"defect counts", timetable.defects}, std::pair{"VAFDAT", timetable.vaf_ends()}}) {
     if (!series.empty() && series.first_from(timetable.first) > timetable.last) {
       notes.push_back(fmt::format("no {}: the run ends before its first sample", name));
     }
@@ -71,11 +72,11 @@ const CheckpointReader* earlier_run(const dlpoly::Job& job, const Paths& paths,
 /// The first rank sees to the files. The others learn which records they need not send it.
 EarlierOutputs take_over_outputs(const Paths& paths, const dlpoly::Job& job,
                                  const Timetable& timetable, const CheckpointReader* checkpoint,
-                                 uint64_t step) {
+                                 Moment now) {
   EarlierOutputs earlier;
   if (job.ranks.first()) {
     earlier = checkpoint != nullptr
-                  ? outputs_to_resume(paths, job, timetable, step, saved_log(*checkpoint))
+                  ? outputs_to_resume(paths, job, timetable, now, saved_log(*checkpoint))
                   : set_aside_earlier_outputs(paths, job, timetable);
   }
   job.ranks.broadcast(earlier.history);
@@ -146,10 +147,12 @@ std::string run_job(const RunRequest& request, const Console& console) {
     for (const std::string& warning : job.warnings) console.tell("warning", warning);
     return replicate(job, request, console);
   }
+  Baselines baselines = read_baselines(job);
   const Paths paths(job, request.out);
   const CheckpointReader* checkpoint = earlier_run(job, paths, request.checkpoints);
   if (request.adjust) request.adjust(job);
   const Timetable timetable(job, request.device);
+  check_vaf_memory(job, timetable, request.device);
   Simulation simulation(job.system, job.settings, request.device, checkpoint);
   std::optional<uint64_t> resumed;
   if (checkpoint != nullptr) {
@@ -170,7 +173,7 @@ std::string run_job(const RunRequest& request, const Console& console) {
 
   const StopSignals signals;
   const EarlierOutputs earlier =
-      take_over_outputs(paths, job, timetable, checkpoint, simulation.step());
+      take_over_outputs(paths, job, timetable, checkpoint, {simulation.step(), simulation.time()});
   Setup setup{request.device,    simulation.degrees_of_freedom(),
               simulation.skin(), notes_on(job, timetable, resumed),
               request.appendix,  simulation.domains()};
@@ -179,11 +182,12 @@ std::string run_job(const RunRequest& request, const Console& console) {
   for (const std::string& note : setup.notes) console.tell("note", note);
   console.tell_device(request.device);
 
-  Recorder recorder(job, timetable, paths, earlier, setup);
+  Recorder recorder(job, timetable, paths, earlier, setup, std::move(baselines));
   if (checkpoint != nullptr) {
     recorder.restore(*checkpoint);
-    const bool has_rdf = simulation.pair_histogram().frames > 0;
-    for (const std::string& note : set_aside_distributions(paths, has_rdf, recorder.has_zdensity()))
+    const KeptSums kept{simulation.pair_histogram().frames > 0, recorder.has_zdensity(),
+                        recorder.has_vaf()};
+    for (const std::string& note : set_aside_distributions(paths, job, kept))
       console.tell("note", note);
   }
   const Outcome outcome =

@@ -2,17 +2,16 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
+#include "core/io/text.hpp"
 #include "md/output/description.hpp"
 #include "md/output/names.hpp"
+#include "md/output/terms.hpp"
+#include "md/output/vafdat.hpp"
 
 namespace tercet::md::output {
 namespace {
-
-struct Quantity {
-  const char* key;
-  std::size_t column;
-  const char* unit;  ///< null for an energy
-};
 
 constexpr std::array quantities{Quantity{"conserved_energy", column::conserved, nullptr},
                                 Quantity{"potential_energy", column::potential, nullptr},
@@ -23,6 +22,32 @@ constexpr std::array quantities{Quantity{"conserved_energy", column::conserved, 
                                 Quantity{"temperature", column::temperature, "K"},
                                 Quantity{"pressure", column::pressure, "katm"},
                                 Quantity{"volume", column::volume, "Å³"}};
+
+struct Reported {
+  Quantity quantity;
+  double last = 0, mean = 0, rms = 0;
+};
+
+/// A term by itself takes the place of a column of STATIS that has the same key.
+std::vector<Reported> reported(const dlpoly::Job& job, const Outcome& outcome) {
+  std::vector<Reported> all;
+  const auto add = [&](Quantity quantity, const Record& last,
+                       const std::optional<Averages>& averages) {
+    Reported line{quantity, last.values[quantity.column]};
+    if (outcome.averages) {
+      line.mean = averages->means()[quantity.column];
+      line.rms = averages->fluctuations()[quantity.column];
+    }
+    const auto same = std::ranges::find_if(all, [&](const Reported& other) {
+      return std::string_view(other.quantity.key) == quantity.key;
+    });
+    (same == all.end() ? all.emplace_back() : *same) = line;
+  };
+  for (const Quantity& quantity : quantities) add(quantity, outcome.last, outcome.averages);
+  for (const Quantity& term : terms_of(job.system.field))
+    add(term, outcome.terms.last, outcome.terms.averages);
+  return all;
+}
 
 std::string_view name_of(Ending ending) {
   return pick(ending, std::array{"completed", "job_time", "signal", "blow_up"});
@@ -36,22 +61,22 @@ Json tensor(const std::vector<double>& values, std::size_t first) {
   return rows;
 }
 
-Json final_values(const Outcome& outcome) {
+Json final_values(const dlpoly::Job& job, const Outcome& outcome) {
   const Record& last = outcome.last;
   Json json{{"step", last.step}, {"time", last.time}, {"timestep", outcome.timestep}};
-  for (const Quantity& quantity : quantities) json[quantity.key] = last.values[quantity.column];
+  for (const Reported& line : reported(job, outcome)) json[line.quantity.key] = line.last;
   json["pressure_tensor"] = tensor(last.values, column::pressure_tensor);
   return json;
 }
 
-Json average_values(const std::vector<std::string>& types, const Averages& averages) {
+Json average_values(const dlpoly::Job& job, const Outcome& outcome) {
+  const std::vector<std::string>& types = job.system.field.types;
+  const Averages& averages = *outcome.averages;
   Json json{
       {"steps", averages.steps()}, {"time", averages.duration()}, {"samples", averages.samples()}};
   const std::vector<double> rms = averages.fluctuations();
-  for (const Quantity& quantity : quantities) {
-    json[quantity.key] = {{"mean", averages.means()[quantity.column]},
-                          {"rms", rms[quantity.column]}};
-  }
+  for (const Reported& line : reported(job, outcome))
+    json[line.quantity.key] = {{"mean", line.mean}, {"rms", line.rms}};
   json["energy_drift"] = averages.slope(column::conserved);
   json["pressure_tensor"] = {{"mean", tensor(averages.means(), column::pressure_tensor)},
                              {"rms", tensor(rms, column::pressure_tensor)}};
@@ -61,6 +86,49 @@ Json average_values(const std::vector<std::string>& types, const Averages& avera
   return json;
 }
 
+Json defect_values(const DefectHistory& history) {
+  Json json{{"reference", history.reference}, {"step", Json::array()}, {"time", Json::array()}};
+  for (const char* label : defect_labels) json[label] = Json::array();
+  for (const DefectRecord& record : history.records) {
+    json["step"].push_back(record.step);
+    json["time"].push_back(record.time);
+    for (std::size_t k = 0; k < defect_labels.size(); ++k)
+      json[defect_labels.at(k)].push_back(record.counts.at(k));
+  }
+  return json;
+}
+
+Json vaf_values(const ForceField& field, const Correlation& vaf) {
+  Json json{{"origins", vaf.origins}, {"time", vaf.lag(vaf.points() - 1)}};
+  const std::vector<double> at_origin = mean_square_velocities(field, vaf);
+  const std::vector<double> diffusion = diffusion_coefficients(field, vaf);
+  for (std::size_t type = 0; type < field.types.size(); ++type) {
+    json["mean_square_velocity"][field.types[type]] = at_origin[type];
+    json["diffusion"][field.types[type]] = diffusion[type];
+  }
+  return json;
+}
+
+Json results_of(const dlpoly::Job& job, const Outcome& outcome) {
+  Json json{{"final", final_values(job, outcome)},
+            {"averages", outcome.averages ? average_values(job, outcome) : Json()}};
+  const auto& [defects, vaf] = outcome.findings;
+  for (std::size_t k = 0; k < defects.size(); ++k)
+    json[k == 0 ? "defects" : "defects1"] = defect_values(defects[k]);
+  if (vaf.origins > 0) json["vaf"] = vaf_values(job.system.field, vaf);
+  return json;
+}
+
+std::string defect_lines(const Findings& findings) {
+  std::string text;
+  for (const auto& [reference, records] : findings.defects) {
+    if (records.empty()) continue;
+    text += fmt::format("\nFrenkel pairs against {} at step {}: {}\n", printable(reference),
+                        records.back().step, records.back().frenkel_pairs());
+  }
+  return text;
+}
+
 double atom_steps_per_second(const dlpoly::Job& job, const Outcome& outcome) {
   return static_cast<double>(atom_count(job.system.field)) * outcome.steps_per_second();
 }
@@ -68,8 +136,6 @@ double atom_steps_per_second(const dlpoly::Job& job, const Outcome& outcome) {
 }  // namespace
 
 std::string summary_text(const dlpoly::Job& job, const Setup& setup, const Outcome& outcome) {
-  const Json averages =
-      outcome.averages ? average_values(job.system.field.types, *outcome.averages) : Json();
   return json_text(
       summary_of("md",
                  {{"units", units_of(job)},
@@ -92,7 +158,7 @@ std::string summary_text(const dlpoly::Job& job, const Setup& setup, const Outco
                   {"domains", json_of(setup.domains)},
                   {"list_builds", outcome.list_builds},
                   {"device_bytes", outcome.device_bytes},
-                  {"results", {{"final", final_values(outcome)}, {"averages", averages}}}},
+                  {"results", results_of(job, outcome)}},
                  setup.appendix));
 }
 
@@ -102,17 +168,15 @@ std::string report(const dlpoly::Job& job, const Outcome& outcome) {
       fmt::format("{} atoms, step {}, {:.6g} ps\n\n{:18}{:>16}", atom_count(job.system.field),
                   outcome.last.step, outcome.last.time, "", "final");
   text += averages ? fmt::format("{:>16}{:>12}\n", "mean", "r.m.s.") : "\n";
-  for (const Quantity& quantity : quantities) {
+  for (const auto& [quantity, last, mean, rms] : reported(job, outcome)) {
     std::string label = quantity.key;
     std::ranges::replace(label, '_', ' ');
-    text += fmt::format("{:18}{:16.8g}", label, outcome.last.values[quantity.column]);
-    if (averages) {
-      text += fmt::format("{:16.8g}{:12.4g}", averages->means()[quantity.column],
-                          averages->fluctuations()[quantity.column]);
-    }
+    text += fmt::format("{:18}{:16.8g}", label, last);
+    if (averages) text += fmt::format("{:16.8g}{:12.4g}", mean, rms);
     text += fmt::format(
         "  {}\n", quantity.unit != nullptr ? quantity.unit : output::name_of(job.energy_unit));
   }
+  text += defect_lines(outcome.findings);
   if (outcome.steps == 0) return text;
   return text +
          fmt::format("\n{:.4g} ms per step, {:.4g} ns per day, {:.3g} atom-steps per second\n",

@@ -29,12 +29,19 @@ class Timetable {
   [[nodiscard]] uint64_t next_after(uint64_t step) const;
   [[nodiscard]] bool prints(uint64_t step) const;
   [[nodiscard]] bool measures(uint64_t step) const;
+  /// Whether the step lies in a profile of the velocity autocorrelation.
+  [[nodiscard]] bool correlates(uint64_t step) const;
+  [[nodiscard]] Series vaf_ends() const { return {vaf.interval, vaf.phase + vaf_length}; }
+  [[nodiscard]] bool needs_frame(uint64_t step) const;
   /// The last step is left out, since every run ends with a REVCON.
   [[nodiscard]] bool dumps(uint64_t step) const { return step != last && dump.has(step); }
 
   uint64_t first, last;
   uint64_t averages_from;  ///< the end of equilibration, or the first step
   Series print, statis, dump, trajectory, rdf, zdensity;
+  Series defects, displacements, msd;
+  Series vaf;  ///< of the origins
+  uint64_t vaf_length = 0;
 
  private:
   Series pause_;  ///< to look at the clock

@@ -1,5 +1,13 @@
-add_executable(tercet-md-output-tests averages_test.cpp distributions_test.cpp history_test.cpp
-                                      statis_test.cpp timetable_test.cpp writing_test.cpp)
+add_executable(
+  tercet-md-output-tests
+  averages_test.cpp
+  defects_test.cpp
+  distributions_test.cpp
+  history_test.cpp
+  statis_test.cpp
+  terms_test.cpp
+  timetable_test.cpp
+  writing_test.cpp)
 target_include_directories(tercet-md-output-tests PRIVATE ${PROJECT_SOURCE_DIR}/tests)
 target_link_libraries(tercet-md-output-tests PRIVATE tercet_md_output GTest::gtest_main)
 gtest_discover_tests(tercet-md-output-tests DISCOVERY_MODE PRE_TEST)

@@ -35,6 +35,15 @@ TEST(Timetable, PausesOnlyWhereSomethingIsDue) {
   EXPECT_EQ(pauses(job), (std::vector<int64_t>{11, -30, -33, 40, 60}));
 }
 
+TEST(Timetable, PausesAtEveryStepOfAProfileButMeasuresNoneForAnAnalysis) {
+  dlpoly::Job job = test_job();
+  job.settings.last_step = 30;
+  job.settings.equilibration.steps = 5;
+  job.schedule.vaf = {.interval = 12, .length = 2};
+  job.schedule.defects = {.start = 3, .interval = 20};
+  EXPECT_EQ(pauses(job), (std::vector<int64_t>{-3, 5, -6, -7, -17, -18, -19, -23, -29, 30}));
+}
+
 TEST(Timetable, LooksAtTheClockMoreOftenInALargeSystem) {
   dlpoly::Job job = test_job();
   job.settings.last_step = 25;
