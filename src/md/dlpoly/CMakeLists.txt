@@ -1,25 +1,36 @@
 add_library(
   tercet_md_input STATIC
+  bonded_tables.cpp
   bonded_terms.cpp
   config.cpp
   config_writer.cpp
   control.cpp
   control_styles.cpp
+  cutoffs.cpp
   ewald_parameters.cpp
+  external_block.cpp
   field.cpp
   field_reader.cpp
   fortran_format.cpp
   job.cpp
+  job_checks.cpp
   keyed_values.cpp
+  many_body_blocks.cpp
+  metal_block.cpp
+  metal_table.cpp
   mixing.cpp
   molecule.cpp
   new_control.cpp
+  new_control_materials.cpp
   nfold.cpp
   numbers.cpp
   old_control.cpp
+  old_control_materials.cpp
   record.cpp
+  site_blocks.cpp
   spelling.cpp
   table.cpp
+  tersoff_block.cpp
   text_file.cpp
   unit_algebra.cpp)
 target_link_libraries(tercet_md_input PUBLIC tercet_core)

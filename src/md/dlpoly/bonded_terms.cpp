@@ -1,6 +1,4 @@
 // The bonds, angles, dihedrals and inversions of a molecule in FIELD.
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <cmath>
 #include <tuple>
@@ -15,7 +13,6 @@ template <class Form, std::size_t Sites, std::size_t Keys>
 const ParameterKinds& take_key_and_sites(Record& record, const Molecule& molecule,
                                          const std::array<PotentialKey<Form>, Keys>& keys,
                                          Term<Form, Sites>& term) {
-  if (record.accept("tab|") || record.accept("-tab|")) record.unsupported("tabulated bonded terms");
   const auto twin = std::ranges::find_if(
       keys, [&](const PotentialKey<Form>& key) { return matches(record.peek(), key.twin); });
   term.excludes = twin == keys.end();
@@ -42,15 +39,11 @@ class RepeatCheck {
     } else if (sites.front() > sites.back()) {
       std::ranges::reverse(sites);
     }
-    const auto [first, is_new] =
-        lines_.emplace(std::tuple(sites, term.form, term.excludes), record.line_number());
-    if (is_new) return;
-    record.fail(fmt::format("found the key and the sites of line {} again, expected each term once",
-                            first->second));
+    terms_.add(record, {sites, term.form, term.excludes});
   }
 
  private:
-  std::map<std::tuple<std::array<uint32_t, Sites>, Form, bool>, std::size_t> lines_;
+  Once<std::tuple<std::array<uint32_t, Sites>, Form, bool>> terms_{"key and the sites"};
 };
 
 /// Classic gives the two charges, where 4 and 5 scale the product of the sites' own.

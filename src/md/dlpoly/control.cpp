@@ -63,10 +63,20 @@ void settle_variable_timestep(Settings& settings, std::string_view file) {
   settings.timestep = std::min(settings.timestep, limits.longest);
 }
 
+void warn_of_idle_quench(Control& control, std::string_view file) {
+  const Equilibration& equilibration = control.settings.equilibration;
+  if (equilibration.zero_interval == 0 || equilibration.steps > 0) return;
+  control.warnings.push_back(fmt::format(
+      "{}: zero-temperature dynamics acts only during equilibration, which has no steps", file));
+}
+
 void settle_schedule(Control& control, std::string_view file) {
   Schedule& schedule = control.schedule;
   schedule.stack_size = std::max(schedule.stack_size, Schedule{}.stack_size);
   if (schedule.trajectory && schedule.trajectory->interval == 0) schedule.trajectory->interval = 1;
+  for (auto* const survey : {&schedule.defects, &schedule.displacements, &schedule.msd}) {
+    if (*survey && (*survey)->interval == 0) (*survey)->interval = 1;
+  }
   if (schedule.rdf && schedule.rdf->interval == 0) schedule.rdf.reset();
   if (schedule.zdensity && schedule.zdensity->interval == 0) schedule.zdensity.reset();
   if (schedule.seconds_allowed > 0) return;
@@ -84,6 +94,7 @@ Control read_control(const std::filesystem::path& path, std::optional<uint64_t> 
   check_temperature(control);
   settle_pressure(control);
   settle_variable_timestep(control.settings, file.name());
+  warn_of_idle_quench(control, file.name());
   settle_schedule(control, file.name());
   return control;
 }

@@ -55,6 +55,12 @@ constexpr auto mixing_rules = std::to_array<Keyword<MixingRule>>({
     {"func|tional", MixingRule::functional},
 });
 
+constexpr auto criteria = std::to_array<Keyword<Criterion>>({
+    {"forc|e", Criterion::force},
+    {"ener|gy", Criterion::energy},
+    {"dist|ance", Criterion::distance},
+});
+
 constexpr auto used_files = std::to_array<Keyword<std::filesystem::path FileNames::*>>({
     {"field", &FileNames::field},
     {"config", &FileNames::config},
@@ -66,19 +72,19 @@ constexpr auto used_files = std::to_array<Keyword<std::filesystem::path FileName
     {"revcon", &FileNames::revcon},
     {"revive", &FileNames::revive},
     {"rdf", &FileNames::rdf},
+    {"msd", &FileNames::msd},
+    {"tabeam", &FileNames::metal_table},
+    {"tabbnd", &FileNames::bond_table},
+    {"tabang", &FileNames::angle_table},
+    {"tabdih", &FileNames::dihedral_table},
+    {"tabinv", &FileNames::inversion_table},
 });
 
 constexpr auto unused_files = std::to_array<Word>({
     {"control"},
     {"historf"},
-    {"msd"},
     {"cor"},
     {"currents"},
-    {"tabbnd"},
-    {"tabang"},
-    {"tabdih"},
-    {"tabinv"},
-    {"tabeam"},
     {"setevb"},
     {"popevb"},
     {"field_2"},
@@ -108,6 +114,47 @@ Coupling take_coupling(Record& record, EnsembleKind kind) {
 }
 
 MixingRule take_mixing_rule(Record& record) { return record.choose(mixing_rules).meaning; }
+
+Criterion take_criterion(Record& record) { return record.choose(criteria).meaning; }
+
+double bounded_tolerance(Control& control, const Record& record, Criterion criterion,
+                         double given) {
+  struct Bounds {
+    double least, most, usual;
+  };
+  constexpr auto by_criterion =
+      std::to_array<Bounds>({{1, 1000, 50}, {0, 0.01, 0.005}, {1e-6, 0.1, 0.005}});
+  const auto [least, most, usual] = by_criterion.at(static_cast<std::size_t>(criterion));
+  if (given == 0) return usual;
+  if (given >= least && given <= most) return given;
+  control.warnings.push_back(record.remark(
+      fmt::format("the tolerance is outside {:g} to {:g} in internal units, so {:g} is used", least,
+                  most, usual)));
+  return usual;
+}
+
+double raised_to(double least, Control& control, const Record& record, double given) {
+  if (given > 0 && given < least) {
+    control.warnings.push_back(
+        record.remark(fmt::format("{:g} is raised to the least value, {:g}", given, least)));
+  }
+  return std::max(given, least);
+}
+
+Vec3d take_direction(Record& record) {
+  std::array<double, 3> parts{};
+  for (double& part : parts) part = record.optional_number("a component").value_or(0);
+  const Vec3d direction{parts[0], parts[1], parts[2]};
+  const double squared = dot(direction, direction);
+  if (!std::isfinite(squared)) record.fail("found a direction that overflows, expected a shorter");
+  return squared > 0 ? direction : Impact{}.direction;
+}
+
+CorrelationSchedule correlation_schedule(uint64_t interval, uint64_t length) {
+  if (interval == 0) interval = 50;
+  if (length == 0) length = interval >= 100 ? 2 * interval : 100;
+  return {interval, length};
+}
 
 int take_spline_order(Record& record) {
   const int order = static_cast<int>(record.count("a spline order", 0, max_spline_order));

@@ -27,6 +27,21 @@ void read_units(FieldReader& reader, Record& header) {
   reader.field.energy_unit = header.empty() ? EnergyUnit::internal : header.choose(units).meaning;
 }
 
+void check_shell_masses(const Record& header, const ForceField& field) {
+  std::array<const Molecule*, 2> by_massless{};
+  for (const Molecule& molecule : field.molecules) {
+    for (const Shell& pair : molecule.shells) {
+      by_massless.at(molecule.sites[pair.shell].mass == 0 ? 1 : 0) = &molecule;
+    }
+  }
+  const auto [massive, massless] = by_massless;
+  if (massive == nullptr || massless == nullptr) return;
+  header.fail(
+      fmt::format("found a shell with mass in {} and one without in {}, expected one kind: "
+                  "adiabatic or relaxed",
+                  describe(massive->name), describe(massless->name)));
+}
+
 void read_molecules(FieldReader& reader, Record& header) {
   if (!reader.field.force_field.molecules.empty()) {
     header.fail("found a second list of molecules, expected one");
@@ -41,30 +56,12 @@ void read_molecules(FieldReader& reader, Record& header) {
     }
   }
   if (atoms == 0) header.fail("found no atoms in these molecules, expected at least one");
-}
-
-/// In increasing order.
-std::array<uint32_t, 2> take_type_pair(const FieldReader& reader, Record& record) {
-  std::array<uint32_t, 2> pair{};
-  for (uint32_t& type : pair) {
-    const auto entry = reader.types.find(record.peek().substr(0, max_name_length));
-    if (entry == reader.types.end()) {
-      const std::vector<std::string>& names = reader.field.force_field.types;
-      record.expected(
-          suggestion(record.peek(), std::vector<std::string_view>(names.begin(), names.end())));
-    }
-    record.take();
-    type = entry->second;
-  }
-  std::ranges::sort(pair);
-  return pair;
+  check_shell_masses(header, reader.field.force_field);
 }
 
 void settle_parameters(const Record& record, Vdw& pair) {
   const auto require = [&](bool holds, std::string_view expected) {
-    if (holds) return;
-    record.fail(
-        fmt::format("found parameters for which this form is singular, expected {}", expected));
+    require_regular(record, holds, expected);
   };
   Parameters& p = pair.parameters;
   switch (pair.form) {
@@ -89,16 +86,12 @@ void settle_parameters(const Record& record, Vdw& pair) {
 void read_vdw(FieldReader& reader, Record& header) {
   std::vector<Vdw>& vdw = reader.field.force_field.vdw;
   if (!vdw.empty()) header.fail("found a second vdw block, expected one");
-  std::map<std::array<uint32_t, 2>, std::size_t> lines;
+  Once<std::array<uint32_t, 2>> pairs("pair");
   for (std::size_t left = reader.take_count(header); left > 0; --left) {
     Record record = reader.entry(header);
     Vdw& pair = vdw.emplace_back();
-    pair.types = take_type_pair(reader, record);
-    const auto [first, is_new] = lines.emplace(pair.types, record.line_number());
-    if (!is_new) {
-      record.fail(
-          fmt::format("found the pair of line {} again, expected each once", first->second));
-    }
+    pair.types = reader.take_type_pair(record);
+    pairs.add(record, pair.types);
     const PotentialKey<VdwForm>& key = record.choose(keys::vdw);
     const std::size_t count = parameter_count(key.kinds);
     pair.form = key.form;
@@ -111,7 +104,7 @@ void read_rdf_pairs(FieldReader& reader, Record& header) {
   auto& pairs = reader.field.rdf_pairs;
   for (std::size_t left = reader.take_count(header); left > 0; --left) {
     Record record = reader.entry(header);
-    pairs.push_back(take_type_pair(reader, record));
+    pairs.push_back(reader.take_type_pair(record));
   }
   std::ranges::sort(pairs);
   pairs.erase(std::ranges::unique(pairs).begin(), pairs.end());
@@ -130,17 +123,17 @@ constexpr auto blocks = std::to_array<Block>({
     {"units|", read_units},
     {"molecul|es", read_molecules},
     {"vdw|", read_vdw},
+    {"met|al", read_metal},
+    {"tersoff|", read_tersoff},
+    {"tbp|", read_three_body},
+    {"fbp|", read_four_body},
+    {"extern|al", read_external_field},
     {"rdf|", read_rdf_pairs},
     {"crd|", skip_coordination_pairs},
     {"close|", nullptr},
 });
 
 constexpr auto refused_blocks = std::to_array<Keyword<std::string_view>>({
-    {"met|al", "metal potentials"},
-    {"tersoff|", "Tersoff potentials"},
-    {"tbp|", "three-body potentials"},
-    {"fbp|", "four-body potentials"},
-    {"extern|al", "external fields"},
     {"multi|polar", "multipoles"},
     {"kim|", "OpenKIM models"},
     {"neut|ral", "neutral groups"},

@@ -7,10 +7,20 @@ namespace tercet::md::dlpoly {
 /// Longer names of atoms are cut to this.
 inline constexpr std::size_t max_name_length = 8;
 
+/// Which functions TABEAM has.
+struct MetalTableKind {
+  bool extended = false;  ///< a density depends on the types of both atoms
+  bool two_bands = false;
+};
+
 struct Field {
   std::string title;
   EnergyUnit energy_unit = EnergyUnit::internal;
-  ForceField force_field;  ///< with empty tables, and no mixed pairs
+  /// With empty tables and no mixed pairs. A many-body length that defaults to a share of the
+  /// cutoff is 0.
+  ForceField force_field;
+  MetalTableKind metal_table;
+  std::string external_place;  ///< the file and line of the external field
   std::vector<std::array<uint32_t, 2>> rdf_pairs;
   std::vector<std::size_t> nummols_lines;  ///< one for each molecule
   std::vector<std::string> warnings;

@@ -16,6 +16,12 @@ void skip_fillers(Record& header) {
   for (const std::string_view filler : fillers) header.accept(filler);
 }
 
+double rounded(FieldReader& reader, const Record& record, double value) {
+  const double whole = std::round(value);
+  if (whole != value) reader.warn_once(record, "on such lines whole numbers are rounded");
+  return whole;
+}
+
 }  // namespace
 
 Record FieldReader::entry(const Record& header) {
@@ -41,14 +47,13 @@ void FieldReader::refuse_block(Record& header, std::string_view feature) {
   if (to_number(header.peek()) != 0) header.unsupported(feature);
 }
 
-Parameters FieldReader::converted(const Record& record, std::span<const double> numbers,
-                                  const ParameterKinds& kinds) {
+void FieldReader::convert(const Record& record, std::span<const double> numbers,
+                          const ParameterKinds& kinds, std::span<double> parameters) {
   const std::size_t count = parameter_count(kinds);
   if (numbers.size() < count) {
     warn_once(record, fmt::format("found {} of {} parameters; on such lines the rest are 0",
                                   numbers.size(), count));
   }
-  Parameters parameters{};
   std::ranges::copy(numbers.first(std::min(count, numbers.size())), parameters.begin());
   bool term_vanishes = false;
   for (std::size_t i = 0; i < count; ++i) {
@@ -59,6 +64,7 @@ Parameters FieldReader::converted(const Record& record, std::span<const double> 
       value *= size_of(field.energy_unit);
     }
     if (kinds[i] == ParameterKind::degrees) value *= pi / 180;
+    if (kinds[i] == ParameterKind::whole) value = rounded(*this, record, value);
     if (kinds[i] == ParameterKind::power && value != std::trunc(value)) {
       warn_once(record, "on such lines the powers are truncated to integers");
       value = std::trunc(value);
@@ -73,11 +79,33 @@ Parameters FieldReader::converted(const Record& record, std::span<const double> 
       record.fail(fmt::format("found that parameter {} overflows, expected a smaller one", i + 1));
     }
   }
-  return parameters;
+}
+
+uint32_t FieldReader::take_known_type(Record& record) const {
+  const auto entry = types.find(record.peek().substr(0, max_name_length));
+  if (entry == types.end()) {
+    const std::vector<std::string>& names = field.force_field.types;
+    record.expected(
+        suggestion(record.peek(), std::vector<std::string_view>(names.begin(), names.end())));
+  }
+  record.take();
+  return entry->second;
+}
+
+std::array<uint32_t, 2> FieldReader::take_type_pair(Record& record) const {
+  std::array<uint32_t, 2> pair{take_known_type(record), take_known_type(record)};
+  std::ranges::sort(pair);
+  return pair;
 }
 
 void FieldReader::warn_once(const Record& record, const std::string& message) {
   if (warned.insert(message).second) field.warnings.push_back(record.remark(message));
+}
+
+void require_regular(const Record& record, bool holds, std::string_view expected) {
+  if (holds) return;
+  record.fail(
+      fmt::format("found parameters for which this form is singular, expected {}", expected));
 }
 
 std::vector<double> take_numbers(Record& record, std::size_t needed, std::size_t most) {

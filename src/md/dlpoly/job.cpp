@@ -1,15 +1,13 @@
 #include "md/dlpoly/job.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <cmath>
 #include <iterator>
 
-#include "core/errors.hpp"
 #include "md/dlpoly/control_styles.hpp"
 #include "md/dlpoly/ewald_parameters.hpp"
 #include "md/dlpoly/field.hpp"
+#include "md/dlpoly/job_stages.hpp"
 #include "md/dlpoly/table.hpp"
 #include "md/ewald/balance.hpp"
 #include "md/units.hpp"
@@ -19,29 +17,16 @@ namespace {
 
 namespace fs = std::filesystem;
 
-template <class... Arguments>
-void warn(Job& job, fmt::format_string<Arguments...> format, Arguments&&... arguments) {
-  job.warnings.push_back(fmt::format(format, std::forward<Arguments>(arguments)...));
-}
-
-template <class... Arguments>
-[[noreturn]] void refuse(fmt::format_string<Arguments...> format, Arguments&&... arguments) {
-  throw InputError(fmt::format(format, std::forward<Arguments>(arguments)...));
-}
-
 void adopt_warnings(Job& job, std::vector<std::string>& warnings) {
   std::ranges::move(warnings, std::back_inserter(job.warnings));
-}
-
-std::string name_of(const Job& job, const fs::path& file) {
-  return (job.folder / file).lexically_normal().string();
 }
 
 fs::path add_input(Job& job, const fs::path& file) {
   return job.inputs.emplace_back(job.folder / file);
 }
 
-void load_field(Job& job, const Control& control, std::optional<Dialect> dialect) {
+/// Returns what the job has no place for.
+Field load_field(Job& job, const Control& control, std::optional<Dialect> dialect) {
   // Below a million sites memory is no concern, and CONFIG's reader has the better message.
   std::error_code error;
   const std::uintmax_t config_size = fs::file_size(job.folder / job.files.config, error);
@@ -59,10 +44,11 @@ void load_field(Job& job, const Control& control, std::optional<Dialect> dialect
   } catch (const InputError& failure) {
     refuse("{}: {}", name_of(job, job.files.field), failure.what());
   }
+  return field;
 }
 
 /// Returns the distance that the tables reach.
-double load_tables(Job& job) {
+double load_vdw_tables(Job& job) {
   if (std::ranges::count(job.system.field.vdw, VdwForm::table, &Vdw::form) == 0) return infinity;
   fs::path& table = job.files.table;
   std::error_code error;
@@ -72,21 +58,23 @@ double load_tables(Job& job) {
   return read_table(add_input(job, table), job.system.field, size_of(job.energy_unit));
 }
 
-void settle_cutoffs(Job& job, double table_reach) {
-  Interactions& interactions = job.settings.interactions;
-  double& cutoff = interactions.cutoff;
-  double& vdw_cutoff = interactions.vdw_cutoff;
-  if (cutoff > 0 && (vdw_cutoff == 0 || job.system.field.vdw.empty())) vdw_cutoff = cutoff;
-  if (vdw_cutoff > table_reach) {
-    warn(job, "{}: the tables end at {:g} Å, so the vdw cutoff is lowered from {:g} Å",
-         name_of(job, job.files.table), table_reach, vdw_cutoff);
-    vdw_cutoff = table_reach;
+TableReach load_tables(Job& job, const Control& control, MetalTableKind metal_kind) {
+  ForceField& field = job.system.field;
+  const double unit = size_of(job.energy_unit);
+  TableReach reach{load_vdw_tables(job)};
+  Metal& metal = field.many_body.metal;
+  if (!metal.pairs.empty() && metal.form == MetalForm::table) {
+    metal.by_root = control.embedding_by_root;
+    std::vector<std::string> warnings =
+        read_metal_table(add_input(job, job.files.metal_table), field, metal_kind, unit);
+    adopt_warnings(job, warnings);
+  } else if (!metal.pairs.empty() && control.embedding_by_root) {
+    warn(job, "{}: sqrtrho has no effect, as the metal is not tabulated",
+         name_of(job, job.control));
   }
-  if (cutoff > 0 && cutoff < vdw_cutoff) {
-    warn(job, "{}: the cutoff of {:g} Å is raised to the vdw cutoff, {:g} Å",
-         name_of(job, job.control), cutoff, vdw_cutoff);
-  }
-  cutoff = std::max(cutoff, vdw_cutoff);
+  reach.bonds = read_bonded_tables(
+      job.files, [&](const fs::path& file) { return add_input(job, file); }, field, unit);
+  return reach;
 }
 
 void settle_start(Job& job, Restart restart, const Config& config) {
@@ -171,19 +159,6 @@ void check_nfold(const Job& job) {
   if (atoms <= max_atoms) return;
   refuse("{}: nfold: found {} atoms in the replica, expected at most {}", name_of(job, job.control),
          atoms, max_atoms);
-}
-
-void check_cutoff_fits(Job& job, const Control& control) {
-  const Vec3d widths = widths_of(job.system.configuration.cell);
-  const double half_width = std::min({widths.x, widths.y, widths.z}) / 2;
-  const double cutoff = job.settings.interactions.cutoff;
-  if (cutoff < half_width) return;
-  job.replicates_only = job.settings.last_step == 0 && job.nfold != Job{}.nfold;
-  if (job.replicates_only) return;
-  refuse(
-      "{}: found a cutoff of {:g} Å, expected less than {:g} Å, half the smallest width of the "
-      "cell in {}",
-      control.cutoff_place, cutoff, half_width, name_of(job, job.files.config));
 }
 
 bool has_charges(const ForceField& field) {
@@ -304,12 +279,15 @@ Job read_job(const JobRequest& request) {
   job.schedule = control.schedule;
   job.nfold = control.nfold;
 
-  load_field(job, control, request.dialect);
-  settle_cutoffs(job, load_tables(job));
+  const Field field = load_field(job, control, request.dialect);
+  const TableReach reach = load_tables(job, control, field.metal_table);
   load_config(job, control, request.dialect);
+  settle_cutoffs(job, control, request.dialect, reach);
   settle_cell(job, control);
   check_nfold(job);
   check_cutoff_fits(job, control);
+  settle_materials(job, control);
+  settle_external_field(job, field.external_place);
   settle_electrostatics(job, control);
   settle_distributions(job);
   return job;

@@ -7,6 +7,7 @@
 
 #include "core/errors.hpp"
 #include "md/dlpoly/control_styles.hpp"
+#include "md/dlpoly/numbers.hpp"
 
 namespace tercet::md::dlpoly {
 namespace {
@@ -42,6 +43,12 @@ double take_unit(Record& record, const Quantity& kind, const RunUnits& run) {
 
 void expect_end(const Record& record) {
   if (!record.empty()) record.expected("the end of the line");
+}
+
+bool is_off(const Record& record) {
+  constexpr auto words = std::to_array<Word>(
+      {{"off"}, {"n"}, {"no"}, {"false"}, {"none"}, {"default"}, {"md"}, {"internal"}});
+  return find_keyword(words, record.peek()) != nullptr || to_number(record.peek()).value_or(1) <= 0;
 }
 
 void KeyedValues::add(const std::string& key, Record record) {

@@ -48,6 +48,9 @@ class KeyedValues {
   std::map<std::string, Record, std::less<>> records_;
 };
 
+/// Whether the value leaves a feature switched off, as a word or as a number that is not above 0.
+bool is_off(const Record& record);
+
 /// Fails if words are left.
 void expect_end(const Record& record);
 

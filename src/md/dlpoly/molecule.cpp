@@ -11,9 +11,6 @@
 namespace tercet::md::dlpoly {
 namespace {
 
-/// DL_POLY gives a lighter site no degrees of freedom.
-constexpr double least_mass = 1e-6;
-
 uint32_t take_type(FieldReader& reader, Record& record) {
   std::vector<std::string>& names = reader.field.force_field.types;
   const std::string_view name = record.take().substr(0, max_name_length);
@@ -95,16 +92,14 @@ constexpr auto blocks = std::to_array<Block>({
     {"atoms|", read_sites},
     {"constr|aints", read_constraints},
     {"rigid|", read_rigid_bodies},
+    {"shell|", read_shells},
+    {"pmf|", read_pmf},
+    {"teth|ers", read_tethers},
     {"bonds|", read_bonds},
     {"angles|", read_angles},
     {"dihedr|als", read_dihedrals},
     {"invers|ions", read_inversions},
     {"finish|", nullptr},
-});
-
-constexpr auto refused_blocks = std::to_array<Keyword<std::string_view>>({
-    {"shell|", "core-shell units"},
-    {"teth|ers", "tethers"},
 });
 
 /// The checks that span blocks. Errors are placed at `finish`.
@@ -119,11 +114,22 @@ void check_motion(const Record& finish, const Molecule& molecule) {
     finish.unsupported(fmt::format("a constraint on a rigid body, as between sites {} and {} of {}",
                                    a + 1, b + 1, describe(molecule.name)));
   }
+  const PmfConstraint pmf = molecule.pmf.value_or(PmfConstraint{});
+  for (const auto& unit : pmf.units) {
+    for (const PmfConstraint::Member& member : unit) {
+      if (!rigid[member.site]) continue;
+      finish.fail(fmt::format("found site {} of {} in a PMF unit and a rigid body, expected one",
+                              member.site + 1, describe(molecule.name)));
+    }
+  }
+  std::vector<bool> carried = rigid;
+  for (const Shell& pair : molecule.shells) carried[pair.shell] = true;
   for (std::size_t i = 0; i < molecule.sites.size(); ++i) {
-    if (molecule.sites[i].mass > least_mass || molecule.sites[i].frozen || rigid[i]) continue;
-    finish.fail(fmt::format(
-        "found that site {} of {} has no mass, expected it to be frozen or in a rigid body", i + 1,
-        describe(molecule.name)));
+    if (molecule.sites[i].mass > least_mass || molecule.sites[i].frozen || carried[i]) continue;
+    finish.fail(
+        fmt::format("found that site {} of {} has no mass, expected it to be frozen, a shell or in "
+                    "a rigid body",
+                    i + 1, describe(molecule.name)));
   }
 }
 
@@ -147,12 +153,6 @@ void read_molecule(FieldReader& reader) {
   std::set<std::string_view> seen;
   for (;;) {
     Record header = Record::require(reader.file, "'finish'");
-    if (header.accept("pmf|")) header.unsupported("PMF constraints");
-    if (const auto* const refused = find_keyword(refused_blocks, header.peek())) {
-      header.take();
-      FieldReader::refuse_block(header, refused->meaning);
-      continue;
-    }
     const auto& [word, read] = header.choose(blocks);
     if (!seen.insert(word).second) {
       header.fail("found this block a second time, expected it once in a molecule");
@@ -167,6 +167,7 @@ void read_molecule(FieldReader& reader) {
     if (reader.field.nummols_lines.size() < field.molecules.size()) {
       header.fail("found no nummols in this molecule, expected it after the name");
     }
+    check_shells(header, molecule);
     check_motion(header, molecule);
     return;
   }

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "core/io/text.hpp"
-#include "md/dlpoly/keyed_values.hpp"
+#include "md/dlpoly/new_control_materials.hpp"
 #include "md/dlpoly/new_control_words.hpp"
 #include "md/dlpoly/numbers.hpp"
 
@@ -30,12 +30,6 @@ std::string_view text_value(const Record& record) {
   return trimmed(rest);
 }
 
-bool is_off(const Record& record) {
-  constexpr auto words = std::to_array<Word>(
-      {{"off"}, {"n"}, {"no"}, {"false"}, {"none"}, {"default"}, {"md"}, {"internal"}});
-  return find_keyword(words, record.peek()) != nullptr || to_number(record.peek()).value_or(1) <= 0;
-}
-
 void classify(Control& control, KeyedValues& values, Record record) {
   using namespace new_style;
   std::string key = lower_case(record.peek());
@@ -49,7 +43,7 @@ void classify(Control& control, KeyedValues& values, Record record) {
     auto known = keywords_of(supported, refused, missing_outputs, ignored);
     known.insert(known.end(),
                  {"io_file_config", "io_file_field", "io_file_output", "io_file_statis",
-                  "io_file_history", "io_file_revcon", "io_file_tabvdw"});
+                  "io_file_history", "io_file_revcon", "io_file_tabvdw", "io_file_tabeam"});
     record.expected(suggestion(key, known));
   }
   record.take();
@@ -318,6 +312,7 @@ void read_schedule(KeyedValues& values, Schedule& schedule) {
 
 Control read_new_control(TextFile& file, std::optional<uint64_t> steps) {
   Control control;
+  control.new_style = true;
   control.files.table = "TABVDW";
   KeyedValues values = read_lines(file, control);
   control.title = printable(text_value(values.require("title")));
@@ -330,6 +325,7 @@ Control read_new_control(TextFile& file, std::optional<uint64_t> steps) {
   read_coulomb(values, control);
   read_constraints(values, control.settings);
   read_schedule(values, control.schedule);
+  read_materials(values, control);
   return control;
 }
 

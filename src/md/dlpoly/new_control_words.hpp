@@ -28,16 +28,22 @@ inline constexpr auto supported = std::to_array<Word>({
     {"traj_calculate"}, {"traj_key"}, {"traj_start"}, {"traj_interval"},
     {"rdf_calculate"}, {"rdf_print"}, {"rdf_frequency"}, {"rdf_binsize"},
     {"zden_calculate"}, {"zden_print"}, {"zden_frequency"}, {"zden_binsize"},
+    {"metal_sqrtrho"}, {"coul_extended_exclusion"}, {"rlx_tol"}, {"rlx_cgm_step"},
+    {"minimisation_criterion"}, {"minimisation_tolerance"}, {"minimisation_step_length"},
+    {"minimisation_frequency"}, {"reset_temperature_interval"},
+    {"impact_part_index"}, {"impact_energy"}, {"impact_time"}, {"impact_direction"},
+    {"pseudo_thermostat_method"}, {"pseudo_thermostat_width"}, {"pseudo_thermostat_temperature"},
+    {"defects_calculate"}, {"defects_start"}, {"defects_interval"}, {"defects_distance"},
+    {"defects_backup"},
+    {"displacements_calculate"}, {"displacements_start"}, {"displacements_interval"},
+    {"displacements_distance"},
+    {"msd_calculate"}, {"msd_start"}, {"msd_frequency"},
+    {"vaf_calculate"}, {"vaf_print"}, {"vaf_frequency"}, {"vaf_binsize"}, {"vaf_averaging"},
 });
 
 /// These would change the physics, unless they are off.
 inline constexpr auto refused = std::to_array<Feature>({
     {"simulation_method", "methods other than md"},
-    {"impact_part_index", "impacts"},
-    {"impact_energy", "impacts"},
-    {"pseudo_thermostat_method", "the pseudo thermostat"},
-    {"minimisation_criterion", "minimisation"},
-    {"reset_temperature_interval", "zero-temperature dynamics"},
     {"polarisation_model", "polarisation"},
     {"ttm_calculate", "the two-temperature model"},
     {"replay", "replaying a trajectory"},
@@ -48,10 +54,6 @@ inline constexpr auto refused = std::to_array<Feature>({
 
 /// These ask for output that does not affect the run, unless they are off.
 inline constexpr auto missing_outputs = std::to_array<Feature>({
-    {"msd_calculate", "MSDTMP"},
-    {"vaf_calculate", "velocity autocorrelations"},
-    {"defects_calculate", "DEFECTS"},
-    {"displacements_calculate", "RSDDAT"},
     {"coord_calculate", "coordination numbers"},
     {"adf_calculate", "angular distributions"},
     {"analyse_all", "intramolecular distributions"},
@@ -72,7 +74,7 @@ inline constexpr auto missing_outputs = std::to_array<Feature>({
     {"timer_yaml_file", "timings as YAML"},
 });
 
-/// These tune DL_POLY's own algorithms, or features that another key or FIELD has to switch on.
+/// These tune DL_POLY's own algorithms, or features that another key has to switch on.
 inline constexpr auto ignored = std::to_array<Word>({
     {"density_variance"}, {"subcell_threshold"}, {"padding"}, {"initial_minimum_separation"},
     {"quaternion_max_iter"}, {"quaternion_tol"}, {"strict_checks"}, {"unsafe_comms"},
@@ -82,15 +84,9 @@ inline constexpr auto ignored = std::to_array<Word>({
     {"io_read_error_check"}, {"io_read_ascii_revold"}, {"io_write_method"}, {"io_write_writers"},
     {"io_write_batch_size"}, {"io_write_buffer_size"}, {"io_write_sorted"},
     {"io_write_error_check"}, {"io_write_netcdf_format"}, {"io_units_|"},
-    {"metal_direct"}, {"metal_sqrtrho"}, {"rlx_tol"}, {"rlx_cgm_step"}, {"coul_extended_exclusion"},
+    {"metal_direct"}, {"msd_print"},
     {"ensemble_dpd_order"}, {"ensemble_dpd_drag"}, {"evb_num_ff"}, {"ttm_|"}, {"plumed_|"},
-    {"impact_time"}, {"impact_direction"}, {"polarisation_thole"}, {"polarisation"},
-    {"pseudo_thermostat_width"}, {"pseudo_thermostat_temperature"}, {"replay_calculate_forces"},
-    {"minimisation_tolerance"}, {"minimisation_step_length"}, {"minimisation_frequency"},
-    {"msd_print"}, {"msd_start"}, {"msd_frequency"},
-    {"vaf_print"}, {"vaf_frequency"}, {"vaf_binsize"}, {"vaf_averaging"},
-    {"defects_start"}, {"defects_interval"}, {"defects_distance"}, {"defects_backup"},
-    {"displacements_start"}, {"displacements_interval"}, {"displacements_distance"},
+    {"polarisation_thole"}, {"polarisation"}, {"replay_calculate_forces"},
     {"coord_ops"}, {"coord_start"}, {"coord_interval"}, {"adf_frequency"}, {"adf_precision"},
     {"analyse_frequency|"}, {"analyse_num_bins|"}, {"analyse_max_dist"},
     {"correlation_blocks"}, {"correlation_block_points"}, {"correlation_window"},

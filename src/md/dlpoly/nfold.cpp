@@ -34,6 +34,14 @@ Links links_of(const Molecule& molecule) {
   for (const Dihedral& dihedral : molecule.dihedrals) chain(dihedral.sites);
   for (const Inversion& inversion : molecule.inversions) star(inversion.sites);
   for (const std::vector<uint32_t>& body : molecule.rigid_bodies) star(body);
+  for (const Shell& pair : molecule.shells) link(pair.core, pair.shell);
+  if (molecule.pmf) {
+    const auto& units = molecule.pmf->units;
+    link(units[0].front().site, units[1].front().site);
+    for (const auto& unit : units) {
+      for (const auto& member : std::span(unit).subspan(1)) link(unit.front().site, member.site);
+    }
+  }
   return links;
 }
 

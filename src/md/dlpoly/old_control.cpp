@@ -4,25 +4,12 @@
 
 #include "core/errors.hpp"
 #include "md/dlpoly/numbers.hpp"
+#include "md/dlpoly/old_control_draft.hpp"
 #include "md/dlpoly/old_control_words.hpp"
 #include "md/units.hpp"
 
 namespace tercet::md::dlpoly {
-namespace {
 
-/// Directives come in any order, so those that depend on others wait here for `finish`.
-struct Draft : Control {
-  std::optional<double> temperature, pressure;
-  std::optional<Mat3d> pressure_tensor;
-  double job_time = 0, close_time = 0;
-  double force_cap = 0;  ///< in kT/Å
-  bool strict = true;
-  bool variable = false;
-  VariableTimestep limits;
-  DistributionSchedule rdf{0}, zdensity{0};
-};
-
-/// Moves to the next number, as Classic does with "nstraj= 0". Stays put if there is none.
 Record& at_number(Record& record) {
   Record ahead = record;
   while (!ahead.empty() && !looks_like_number(ahead.peek())) ahead.take();
@@ -31,17 +18,7 @@ Record& at_number(Record& record) {
   return record;
 }
 
-double positive(Record& record, std::string_view what) {
-  return at_number(record).number(what, Range::positive);
-}
-
-double not_negative(Record& record, std::string_view what) {
-  return at_number(record).number(what, Range::not_negative);
-}
-
-uint64_t steps_or(Record& record, uint64_t absent) {
-  return at_number(record).empty() ? absent : record.count("a number of steps", 0, max_steps);
-}
+namespace {
 
 void read_cell_freedom(Draft& draft, Record& record) {
   Ensemble& ensemble = draft.settings.ensemble;
@@ -175,6 +152,8 @@ void read_print(Draft& draft, Record& record) {
     draft.rdf.print = true;
   } else if (record.accept("zden|sity")) {
     draft.zdensity.print = true;
+  } else if (record.accept("vaf|")) {
+    draft.print_vaf = true;
   } else if (const Feature* const output =
                  find_keyword(old_style::missing_outputs, record.peek())) {
     warn_of_missing_output(draft, record, output->meaning);
@@ -216,8 +195,6 @@ void read_nfold(Draft& draft, Record& record) {
   }
 }
 
-using Directive = Keyword<void (*)(Draft&, Record&)>;
-
 constexpr auto vdw_options = std::to_array<Directive>({
     {"direct|", [](Draft&, Record&) {}},
     {"shift|", [](Draft& d, Record&) { d.settings.interactions.vdw_force_shift = true; }},
@@ -232,7 +209,7 @@ constexpr auto negations = std::to_array<Directive>({
     {"str|ict", [](Draft& d, Record&) { d.strict = false; }},
     {"vom|", [](Draft& d, Record&) { d.settings.ensemble.fixed_centre_of_mass = false; }},
     {"top|ology", [](Draft&, Record&) {}},
-    {"vafav|eraging", [](Draft&, Record&) {}},
+    {"vafav|eraging", [](Draft& d, Record&) { d.average_vaf = false; }},
     {"link|", [](Draft&, Record&) {}},
     {"fic|", [](Draft&, Record&) {}},
 });
@@ -306,7 +283,7 @@ constexpr auto supported = std::to_array<Directive>({
 
 std::vector<std::string_view> known_words() {
   using namespace old_style;
-  return keywords_of(supported, refused, missing_outputs, ignored);
+  return keywords_of(supported, materials_directives(), refused, missing_outputs, ignored);
 }
 
 bool begins_directive(std::string_view word) {
@@ -321,7 +298,9 @@ void read_directive(Draft& draft, Record& record) {
   if (word.find('_') != std::string::npos && std::ranges::count(known_words(), word) == 0) {
     record.expected("an old-style directive; a new-style file begins with the key 'title'");
   }
-  if (const Directive* const directive = find_keyword(supported, word)) {
+  const Directive* directive = find_keyword(supported, word);
+  if (directive == nullptr) directive = find_keyword(materials_directives(), word);
+  if (directive != nullptr) {
     record.take();
     directive->meaning(draft, record);
   } else if (const Feature* const feature = find_keyword(old_style::refused, word)) {
@@ -356,6 +335,7 @@ Control completed(Draft draft) {
   settings.ensemble.pressure =
       draft.pressure_tensor.value_or(scalar_matrix(draft.pressure.value_or(0)));
   settings.equilibration.force_cap = draft.force_cap * boltzmann * settings.ensemble.temperature;
+  complete_materials(draft);
   draft.schedule.rdf = draft.rdf;
   draft.schedule.zdensity = draft.zdensity;
   if (draft.job_time > 0) draft.schedule.seconds_allowed = draft.job_time - draft.close_time;

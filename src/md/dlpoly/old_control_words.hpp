@@ -7,11 +7,6 @@ namespace tercet::md::dlpoly::old_style {
 
 /// These would change the physics.
 inline constexpr auto refused = std::to_array<Feature>({
-    {"impact|", "impacts"},
-    {"pseudo|", "the pseudo thermostat"},
-    {"minim|ise", "minimisation"},
-    {"optim|ise", "minimisation"},
-    {"zero|", "zero-temperature dynamics"},
     {"polar|isation", "polarisation"},
     {"poiss|on", "the Poisson solver"},
     {"psolv|er", "the Poisson solver"},
@@ -36,10 +31,6 @@ inline constexpr auto refused = std::to_array<Feature>({
 
 /// These ask for output that does not affect the run.
 inline constexpr auto missing_outputs = std::to_array<Feature>({
-    {"msd|tmp", "MSDTMP"},
-    {"vaf|", "velocity autocorrelations"},
-    {"defe|cts", "DEFECTS"},
-    {"disp|lacements", "RSDDAT"},
     {"coord|ination", "coordination numbers"},
     {"adf|", "angular distributions"},
     {"ana|lyse", "intramolecular distributions"},
@@ -53,33 +44,14 @@ inline constexpr auto missing_outputs = std::to_array<Feature>({
     {"l_vdw", "the tables of the vdw potentials"},
 });
 
-/// These tune DL_POLY's own algorithms, or features that are refused where FIELD asks for them.
+/// These tune DL_POLY's own algorithms.
 inline constexpr auto ignored = std::to_array<Word>({
-    {"densvar|"},
-    {"pad|ding"},
-    {"rpad|"},
-    {"delr|"},
-    {"subcell|"},
-    {"slab|"},
-    {"mult|iple"},
-    {"prim|ary"},
-    {"all|"},
-    {"integrat|or"},
-    {"quater|nion"},
-    {"mxquat|"},
-    {"metal|"},
-    {"rlxtol|"},
-    {"exclu|de"},
-    {"time_depth"},
-    {"time_per_mpi"},
-    {"app_test"},
-    {"l_fast"},
-    {"l_print"},
-    {"l_rin"},
-    {"l_tim"},
-    {"l_tor"},
-    {"l_dis"},
-    {"<dlpoly.control.|"},  // a stray line in every old-style file from dlpoly-py 0.4
+    {"densvar|"},    {"pad|ding"},          {"rpad|"},      {"delr|"},        {"subcell|"},
+    {"slab|"},       {"mult|iple"},         {"prim|ary"},   {"all|"},         {"integrat|or"},
+    {"quater|nion"}, {"mxquat|"},           {"time_depth"}, {"time_per_mpi"}, {"app_test"},
+    {"l_fast"},      {"l_print"},           {"l_rin"},      {"l_tim"},        {"l_tor"},
+    {"l_dis"},       {"<dlpoly.control.|"},  // a stray line in every old-style file from dlpoly-py
+                                             // 0.4
 });
 
 /// Words that may stand between a directive and its number, or in place of an optional number.

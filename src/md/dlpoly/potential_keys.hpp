@@ -14,10 +14,11 @@ enum class ParameterKind : uint8_t {
   energy,  ///< in FIELD's unit, times any powers of Å and radians
   degrees,
   divisor,  ///< may be 0 only if the energy before it is
-  power     ///< truncated to an integer
+  power,    ///< truncated to an integer
+  whole     ///< rounded to one
 };
 
-using ParameterKinds = std::array<ParameterKind, std::tuple_size_v<Parameters>>;
+using ParameterKinds = std::array<ParameterKind, 10>;
 
 template <class Form>
 struct PotentialKey {
@@ -42,6 +43,7 @@ inline constexpr auto bonds = std::to_array<PotentialKey<BondForm>>({
     {"coul|", "-cul|", BondForm::coulomb, {plain}},
     {"fene|", "-fne|", BondForm::fene, {energy, divisor, plain}},
     {"mmst|", "-mst|", BondForm::mm3, {energy, plain}},
+    {"tab|", "-tab|", BondForm::table, {}},
 });
 
 inline constexpr auto angles = std::to_array<PotentialKey<AngleForm>>({
@@ -59,6 +61,7 @@ inline constexpr auto angles = std::to_array<PotentialKey<AngleForm>>({
     {"cmps|", "-cmp|", AngleForm::compass, {energy, energy, energy, degrees, plain, plain}},
     {"mmbd|", "-mbd|", AngleForm::mm3, {energy, degrees}},
     {"kky", "-kky|", AngleForm::kky, {energy, degrees, plain, plain}},
+    {"tab|", "-tab|", AngleForm::table, {}},
 });
 
 /// Without the 1-4 factors, which are the fourth and fifth numbers of a line.
@@ -70,6 +73,7 @@ inline constexpr auto dihedrals = std::to_array<PotentialKey<DihedralForm>>({
     {"ryck|", "-rck|", DihedralForm::ryckaert, {energy}},
     {"rbf", "-rbf|", DihedralForm::fluorinated_ryckaert, {energy}},
     {"opls|", "-opl|", DihedralForm::opls, {energy, energy, energy, energy, degrees}},
+    {"tab|", "-tab|", DihedralForm::table, {}},
 });
 
 inline constexpr auto inversions = std::to_array<PotentialKey<InversionForm>>({
@@ -78,6 +82,13 @@ inline constexpr auto inversions = std::to_array<PotentialKey<InversionForm>>({
     {"plan|", "-pln|", InversionForm::planar, {energy}},
     {"xpln|", "-xpl|", InversionForm::extended_planar, {energy, degrees, plain}},
     {"calc|", "-clc|", InversionForm::calcite, {energy, energy}},
+    {"tab|", "-tab|", InversionForm::table, {}},
+});
+
+inline constexpr auto tethers = std::to_array<PotentialKey<TetherForm>>({
+    {"harm|", {}, TetherForm::harmonic, {energy}},
+    {"rhrm|", {}, TetherForm::restrained, {energy, plain}},
+    {"quar|", {}, TetherForm::quartic, {energy, energy, energy}},
 });
 
 inline constexpr auto vdw = std::to_array<PotentialKey<VdwForm>>({
@@ -106,6 +117,62 @@ inline constexpr auto vdw = std::to_array<PotentialKey<VdwForm>>({
     {"sand|", {}, VdwForm::sanderson, {energy, plain, divisor}},
     {"sw", {}, VdwForm::stillinger_weber, {energy, plain, plain, plain, plain, plain, plain}},
     {"tab|le", {}, VdwForm::table, {}},
+});
+
+// clang-format off
+inline constexpr auto metals = std::to_array<PotentialKey<MetalForm>>({
+    {"stch|", {}, MetalForm::sutton_chen, {energy, plain, whole, whole, plain}},
+    {"gupt|", {}, MetalForm::gupta, {energy, plain, divisor, energy, divisor}},
+    {"fnsc|", {}, MetalForm::finnis_sinclair,
+     {energy, energy, energy, plain, energy, plain, plain}},
+    {"exfs|", {}, MetalForm::extended_finnis_sinclair,
+     {energy, energy, energy, energy, energy, plain, energy, plain, plain}},
+    {"mbpc|", {}, MetalForm::perturbation, {energy, plain, whole}},
+    {"eam|", {}, MetalForm::table, {}},
+    {"eeam|", {}, MetalForm::table, {}},
+    {"2bea|m", {}, MetalForm::table, {}},
+    {"2bee|am", {}, MetalForm::table, {}},
+});
+
+/// The kinds are those of the bond order, which follow the two radii.
+inline constexpr auto tersoff = std::to_array<PotentialKey<TersoffForm>>({
+    {"ters|", {}, TersoffForm::tersoff, {plain, plain, plain, plain, plain}},
+    {"kihs|", {}, TersoffForm::kumagai,
+     {plain, plain, plain, plain, plain, plain, plain, plain, plain, whole}},
+});
+
+inline constexpr auto three_body = std::to_array<PotentialKey<ThreeBodyForm>>({
+    {"harm|", {}, ThreeBodyForm::harmonic, {energy, degrees}},
+    {"thrm|", {}, ThreeBodyForm::truncated, {energy, degrees, divisor}},
+    {"shrm|", {}, ThreeBodyForm::screened, {energy, degrees, divisor, divisor}},
+    {"bvs1|", {}, ThreeBodyForm::screened_vessal, {energy, degrees, divisor, divisor}},
+    {"bvs2|", {}, ThreeBodyForm::truncated_vessal, {energy, degrees, plain, divisor}},
+    {"hbnd|", {}, ThreeBodyForm::hydrogen_bond, {energy, plain}},
+    {"sw", {}, ThreeBodyForm::stillinger_weber,
+     {energy, plain, plain, plain, plain, plain, plain, plain, plain}},
+});
+// clang-format on
+
+inline constexpr auto four_body = std::to_array<PotentialKey<InversionForm>>({
+    {"harm|", {}, InversionForm::harmonic, {energy, degrees}},
+    {"hcos|", {}, InversionForm::harmonic_cosine, {energy, degrees}},
+    {"plan|", {}, InversionForm::planar, {energy}},
+});
+
+inline constexpr auto external_fields = std::to_array<PotentialKey<FieldForm>>({
+    {"elec|", {}, FieldForm::electric, {plain, plain, plain}},
+    {"osel|", {}, FieldForm::oscillating_electric, {plain, plain, plain, plain}},
+    {"magn|", {}, FieldForm::magnetic, {plain, plain, plain}},
+    {"grav|", {}, FieldForm::gravity, {energy, energy, energy}},
+    {"oshr|", {}, FieldForm::oscillating_shear, {energy, plain}},
+    {"shrx|", {}, FieldForm::continuous_shear, {plain, plain}},
+    {"sphr|", {}, FieldForm::sphere, {energy, plain, plain, plain}},
+    {"zbnd|", {}, FieldForm::wall, {energy, plain, plain}},
+    {"zres|", {}, FieldForm::restrained_centre, {whole, whole, energy, plain, plain}},
+    {"zrs+|", {}, FieldForm::restrained_inside, {whole, whole, energy, plain, plain}},
+    {"zrs-|", {}, FieldForm::restrained_outside, {whole, whole, energy, plain, plain}},
+    {"xpis|", {}, FieldForm::piston, {whole, whole, plain}},
+    {"ushr|", {}, FieldForm::umbrella, {whole, whole, whole, whole, energy, plain}},
 });
 
 }  // namespace keys

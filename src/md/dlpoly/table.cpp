@@ -5,12 +5,16 @@
 #include <algorithm>
 #include <cmath>
 
-#include "md/dlpoly/field.hpp"
 #include "md/dlpoly/numbers.hpp"
-#include "md/dlpoly/record.hpp"
 
 namespace tercet::md::dlpoly {
 namespace {
+
+std::string names_of(const Vdw& pair, const ForceField& field) {
+  return fmt::format("{} {}", field.types[pair.types[0]], field.types[pair.types[1]]);
+}
+
+}  // namespace
 
 std::vector<double> read_column(TextFile& file, std::size_t points, double unit,
                                 std::string_view what) {
@@ -30,11 +34,14 @@ std::vector<double> read_column(TextFile& file, std::size_t points, double unit,
   return values;
 }
 
-std::string names_of(const Vdw& pair, const ForceField& field) {
-  return fmt::format("{} {}", field.types[pair.types[0]], field.types[pair.types[1]]);
+std::size_t take_point_count(const TextFile& file, Record& record, std::size_t least) {
+  const std::size_t points = record.count("a number of points (ngrid)", least, max_atoms);
+  if (points > file.size()) {
+    record.fail(fmt::format("found {} points, expected as many as a file of {} bytes can hold",
+                            points, file.size()));
+  }
+  return points;
 }
-
-}  // namespace
 
 double read_table(const std::filesystem::path& path, ForceField& field, double energy_unit) {
   TextFile file(path);
@@ -42,11 +49,7 @@ double read_table(const std::filesystem::path& path, ForceField& field, double e
   Record header = Record::require(file, "delpot, cutpot and ngrid");
   const double spacing = header.number("a spacing (delpot)", Range::positive);
   const double cutoff = header.number("a cutoff (cutpot)", Range::positive);
-  const std::size_t points = header.count("a number of points (ngrid)", 4, max_atoms);
-  if (points > file.size()) {
-    header.fail(fmt::format("found {} points, expected as many as a file of {} bytes can hold",
-                            points, file.size()));
-  }
+  const std::size_t points = take_point_count(file, header, 4);
 
   std::vector<Vdw*> waiting;
   for (Vdw& pair : field.vdw) {

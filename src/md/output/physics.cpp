@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <bit>
+#include <cmath>
 
 #include "core/io/summary.hpp"
 #include "md/block.hpp"
@@ -35,9 +36,47 @@ class Fingerprint {
     }
   }
   void take(const Vec3d& vector) { add(vector.x, vector.y, vector.z); }
+  /// Densities may be of any scale, so the exponents count in full.
+  void take(const Curve& curve) {
+    const auto take_scaled = [&](double value) {
+      int exponent = 0;
+      const auto mantissa = static_cast<float>(std::frexp(value, &exponent));
+      add(mantissa, exponent);
+    };
+    take(curve.values.size());
+    take_scaled(curve.first);
+    take_scaled(curve.last);
+    for (const double value : curve.values) take_scaled(value);
+  }
 
   uint64_t state_ = 1;
 };
+
+// What a force field does not have leaves no mark, so that its fingerprint outlasts new features.
+
+void add_restraints(Fingerprint& print, const Molecule& m) {
+  for (const Shell& pair : m.shells) print.add(pair.core, pair.shell, pair.k2, pair.k4);
+  for (const Tether& tether : m.tethers) print.add(tether.form, tether.site, tether.parameters);
+  if (!m.pmf) return;
+  for (const auto& unit : m.pmf->units) {
+    print.add(unit.size(), m.pmf->length);
+    for (const auto& [site, weight] : unit) print.add(site, weight);
+  }
+}
+
+void add_many_body(Fingerprint& print, const ManyBody& terms) {
+  for (const MetalPair& pair : terms.metal.pairs) {
+    print.add(pair.types, pair.parameters, pair.energy, pair.densities);
+  }
+  for (const Embedding& e : terms.metal.embeddings) print.add(e.type, e.band, e.energy);
+  for (const TersoffType& t : terms.tersoff.types) {
+    print.add(t.type, t.repulsion, t.repulsion_decay, t.attraction, t.attraction_decay, t.inner,
+              t.outer, t.bond_order);
+  }
+  for (const TersoffPair& pair : terms.tersoff.pairs) print.add(pair.types, pair.chi, pair.omega);
+  for (const ThreeBody& t : terms.three_body) print.add(t.types, t.form, t.parameters, t.cutoff);
+  for (const FourBody& t : terms.four_body) print.add(t.types, t.form, t.parameters, t.cutoff);
+}
 
 uint64_t fingerprint_of(const ForceField& field) {
   Fingerprint print;
@@ -56,11 +95,15 @@ uint64_t fingerprint_of(const ForceField& field) {
     add_terms(m.inversions);
     for (const Dihedral& dihedral : m.dihedrals)
       print.add(dihedral.coulomb_scale, dihedral.vdw_scale);
+    add_restraints(print, m);
   }
   for (const Vdw& vdw : field.vdw) {
     print.add(vdw.types, vdw.form, vdw.parameters);
     print.add(vdw.table.spacing, vdw.table.energy, vdw.table.virial);
   }
+  for (const BondedTable& table : field.bonded_tables) print.add(table.energy, table.slope);
+  add_many_body(print, field.many_body);
+  if (field.external) print.add(field.external->parameters);
   return print.value();
 }
 
@@ -96,6 +139,9 @@ Json physics_of(const dlpoly::Job& job) {
   physics["energy_unit"] = units_of(job)["energy"];
   physics["fingerprint_of_FIELD"] = fmt::format("{:016x}", fingerprint_of(job.system.field));
   physics["fingerprint_of_CONFIG"] = fmt::format("{:016x}", fingerprint_of_atoms(job));
+  if (const auto& anchors = job.settings.start.tether_anchors; !anchors.empty()) {
+    physics["fingerprint_of_anchors"] = fmt::format("{:016x}", Fingerprint().add(anchors).value());
+  }
   return physics;
 }
 

@@ -5,14 +5,7 @@ namespace {
 
 constexpr double one_katm = 6.1019299;
 
-class ControlFile : public Input {
- protected:
-  /// The same run in the two styles.
-  [[nodiscard]] std::array<Control, 2> both(const std::string& old_lines,
-                                            const std::string& new_lines) const {
-    return {control(old_style(old_lines)), control(new_style("temperature 300 K\n" + new_lines))};
-  }
-};
+using ControlFile = Input;
 
 TEST_F(ControlFile, Barostat) {
   for (const Control& read :
@@ -143,25 +136,22 @@ TEST_F(ControlFile, AsDlpolyPyWritesIt) {
 
 TEST_F(ControlFile, MissingOutputIsAWarningAndAFeatureThatIsOffIsNothing) {
   for (const Control& read : both(
-           "msdtmp 0 10\nplumed off\newald evaluate every 1",
-           "msd_calculate on\nmsd_frequency 10 steps\nplumed off\nvaf_calculate OFF\n"
+           "adf 10 0.1\nplumed off\newald evaluate every 1",
+           "adf_calculate on\nadf_frequency 10 steps\nplumed off\nvaf_calculate OFF\n"
            "ttm_heat_cap 3 k_B\nreset_temperature_interval -1 steps\nminimisation_criterion off")) {
     ASSERT_EQ(read.warnings.size(), 1U);
-    EXPECT_TRUE(mentions(read.warnings, "MSDTMP"));
+    EXPECT_TRUE(mentions(read.warnings, "angular distributions"));
   }
 }
 
 TEST_F(ControlFile, OtherPhysicsIsRefusedByName) {
   expect_refusals("CONTROL",
-                  {{old_style("impact 1 0 5 1 1 1"), "CONTROL:6: 'impact 1 0 5 1 1 1'"},
-                   {old_style("optimise energy 1e-3"), "minimisation"},
-                   {old_style("zero"), "zero-temperature"},
+                  {{old_style("polarisation charmm"), "CONTROL:6: 'polarisation charmm'"},
                    {old_style("ensemble nvt dpds1 1"), "DPD"},
                    {old_style("ewald evaluate every 4"), "less than every step"},
                    {old_style("vdw ewald"), "Ewald sums of vdw"},
                    {old_style("plumed on"), "PLUMED"},
                    {new_style("ttm_calculate on"), "two-temperature"},
-                   {new_style("impact_energy 1 ke.V"), "impacts"},
                    {new_style("vdw_method spme"), "Ewald sums of vdw"},
                    {new_style("ensemble nvt\nensemble_method gentle"), "gentle stochastic"}});
 }

@@ -5,23 +5,7 @@
 namespace tercet::md::dlpoly {
 namespace {
 
-class FieldFile : public Input {
- protected:
-  /// One molecule of four sites, in kJ/mol. The given lines start at line 9.
-  static std::string chain(const std::string& lines) {
-    return "t\nunits kJ\nmolecular types 1\nchain\nnummols 1\natoms 4\nC 12 0.5 2\nC 14 -0.25 2\n" +
-           lines + "\nfinish\nclose";
-  }
-
-  [[nodiscard]] Molecule molecule(const std::string& lines,
-                                  std::optional<Dialect> dialect = {}) const {
-    return field(chain(lines), dialect).force_field.molecules.at(0);
-  }
-
-  static void expect_parameters(const Parameters& found, const Parameters& expected) {
-    for (std::size_t i = 0; i < found.size(); ++i) EXPECT_NEAR(found[i], expected[i], 1e-9) << i;
-  }
-};
+using FieldFile = Input;
 
 TEST_F(FieldFile, SitesAndRigidBodies) {
   const Field read = field(
@@ -83,7 +67,7 @@ TEST_F(FieldFile, Dialects) {
 }
 
 TEST_F(FieldFile, VdwParametersAreConverted) {
-  const std::vector<std::pair<std::string, Parameters>> lines{
+  const std::vector<std::pair<std::string, std::vector<double>>> lines{
       {"LJ 1 3.4 argon", {100, 3.4}},    {"bhm 1 2 3 4 5", {100, 2, 3, 400, 500}},
       {"buckingham 0 0 3", {0, 1, 300}}, {"nm 1 9.7 6.2 3", {100, 9, 6, 3}},
       {"wca 1 -2 5", {100, 2, 1}},       {"zblb 11 17 3 4 5 6 7", {11, 17, 3, 4, 500, 6, 700}},
@@ -135,13 +119,9 @@ TEST_F(FieldFile, MixingLeavesSomePairsAlone) {
 }
 
 TEST_F(FieldFile, OtherPhysicsIsRefusedByName) {
-  expect_refusals("FIELD", {{ions("metal 1\nNa Na eam"), "FIELD:10: 'metal 1'"},
-                            {ions("tersoff 1"), "Tersoff"},
-                            {ions("extern\nelec 1 0 0"), "external fields"},
+  expect_refusals("FIELD", {{ions("multipolar 1"), "FIELD:10: 'multipolar 1'"},
+                            {ions("kim_init model"), "OpenKIM"},
                             {ions("neutral groups"), "neutral groups"},
-                            {chain("shell 1\n1 2 5"), "core-shell"},
-                            {chain("pmf 3.0"), "PMF"},
-                            {chain("angles 1\n-tab 1 2 3"), "tabulated"},
                             {chain("rigid 1\n2 1 2\nconstraints 1\n2 3 1"), "on a rigid body"}});
 }
 

@@ -63,6 +63,30 @@ class Input : public testing::Test {
     return read_field(folder / "FIELD", dialect);
   }
 
+  /// One molecule of four sites, in kJ/mol. The given lines start at line 9.
+  static std::string chain(const std::string& lines) {
+    return "t\nunits kJ\nmolecular types 1\nchain\nnummols 1\natoms 4\nC 12 0.5 2\nC 14 -0.25 2\n" +
+           lines + "\nfinish\nclose";
+  }
+
+  [[nodiscard]] Molecule molecule(const std::string& lines,
+                                  std::optional<Dialect> dialect = {}) const {
+    return field(chain(lines), dialect).force_field.molecules.at(0);
+  }
+
+  /// The same run in the two styles.
+  [[nodiscard]] std::array<Control, 2> both(const std::string& old_lines,
+                                            const std::string& new_lines) const {
+    return {control(old_style(old_lines)), control(new_style("temperature 300 K\n" + new_lines))};
+  }
+
+  /// Parameters that `expected` leaves out must be 0.
+  static void expect_parameters(std::span<const double> found, std::vector<double> expected) {
+    ASSERT_LE(expected.size(), found.size());
+    expected.resize(found.size());
+    for (std::size_t i = 0; i < found.size(); ++i) EXPECT_NEAR(found[i], expected[i], 1e-9) << i;
+  }
+
   [[nodiscard]] Job job() const { return read_job({folder}); }
 
   [[nodiscard]] Job job_with(const std::string& name, const std::string& text) const {
