@@ -133,8 +133,7 @@ Lattice lattice_of_config(const dlpoly::Job& job) {
 Reference read_reference(dlpoly::Job& job, const fs::path& name) {
   const fs::path path = (job.folder / name).lexically_normal();
   std::error_code ignored;
-  const bool is_usual = name == "REFERENCE" || name == "REFERENCE1";
-  if (!is_usual || job.ranks.any(fs::exists(fs::symlink_status(path, ignored)))) {
+  if (job.ranks.any(fs::exists(fs::symlink_status(path, ignored)))) {
     job.inputs.push_back(path);
     return {name.string(), job.ranks.first() ? LatticeReader(path, job).read() : Lattice{}};
   }
