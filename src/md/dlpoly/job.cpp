@@ -10,6 +10,7 @@
 #include "md/dlpoly/job_stages.hpp"
 #include "md/dlpoly/table.hpp"
 #include "md/ewald/balance.hpp"
+#include "md/restraints/anchors.hpp"
 #include "md/units.hpp"
 
 namespace tercet::md::dlpoly {
@@ -290,6 +291,7 @@ Job read_job(const JobRequest& request) {
   settle_external_field(job, field.external_place);
   settle_electrostatics(job, control);
   settle_distributions(job);
+  job.settings.start.tether_anchors = tether_anchors(job.system, job.ranks);
   return job;
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "md/forces/bonded_forms.hpp"
+#include "md/forces/bonded_tables.hpp"
 #include "md/forces/geometry.hpp"
 #include "md/forces/pair_forms.hpp"
 
@@ -13,7 +14,11 @@ TERCET_INLINE Tally bond(const State& state, const ForceSum<Real>& sum, uint32_t
   const auto& [form, parameters] = state.topology.bond_kinds[kind];
   const Vec3d arm = state.between(atoms[0], atoms[1]);
   const double r = norm(arm);
-  const Dual1 u = bond_energy(form, parameters, Dual1::variable(r));
+  const bool has_table = form == BondForm::table;
+  if (has_table && r > end_of_table(parameters)) state.report(Fault::bond_table, atoms[0]);
+  const Dual1 x = Dual1::variable(r);
+  const Dual1 u = has_table ? tabulated(state.topology.bonded_tables, parameters, x)
+                            : bond_energy(form, parameters, x);
   return {u.value,
           apply(state, sum, atoms[0], Pull{atoms[1], arm, u.slope[0] * inverse_or_zero(r) * arm})};
 }
@@ -25,6 +30,8 @@ TERCET_INLINE Tally angle(const State& state, const ForceSum<Real>& sum, uint32_
   Pull first{atoms[0], state.between(atoms[1], atoms[0]), {}};
   Pull second{atoms[2], state.between(atoms[1], atoms[2]), {}};
   const double energy = bend(first, second, [&](Dual<3> angle, Dual<3> r1, Dual<3> r2) {
+    if (kind.form == AngleForm::table)
+      return tabulated(state.topology.bonded_tables, kind.parameters, angle);
     return angle_energy(kind.form, kind.parameters, angle, r1, r2);
   });
   return {energy, apply(state, sum, atoms[1], first, second)};
@@ -41,8 +48,10 @@ TERCET_INLINE Tally dihedral(const State& state, const ForceSum<Real>& sum, uint
   const Vec3d m = cross(first, axis);
   const Vec3d n = cross(axis, last);
   const double length = norm(axis);
-  const Dual1 u = dihedral_energy(form, parameters,
-                                  Dual1::variable(std::atan2(length * dot(first, n), dot(m, n))));
+  const Dual1 x = Dual1::variable(std::atan2(length * dot(first, n), dot(m, n)));
+  const Dual1 u = form == DihedralForm::table
+                      ? tabulated(state.topology.bonded_tables, parameters, x)
+                      : dihedral_energy(form, parameters, x);
   const Vec3d on_first = -u.slope[0] * length * inverse_or_zero(dot(m, m)) * m;
   const Vec3d on_last = u.slope[0] * length * inverse_or_zero(dot(n, n)) * n;
   const Vec3d on_third =
@@ -55,7 +64,12 @@ template <class Real>
 TERCET_INLINE Tally inversion(const State& state, const ForceSum<Real>& sum, uint32_t index) {
   const auto [atoms, kind_index] = state.topology.inversions[index];
   const TermKind<InversionForm>& kind = state.topology.inversion_kinds[kind_index];
-  const auto energy_at = [&](Dual1 x) { return inversion_energy(kind.form, kind.parameters, x); };
+  const auto energy_at = [&](Dual1 x) {
+    // DL_POLY adds up a table's values at the three angles, where other forms take the mean.
+    return kind.form == InversionForm::table
+               ? 3 * tabulated(state.topology.bonded_tables, kind.parameters, x)
+               : inversion_energy(kind.form, kind.parameters, x);
+  };
   std::array<Pull, 3> pulls{};
   for (std::size_t k = 0; k < 3; ++k)
     pulls[k] = {atoms[k + 1], state.between(atoms[0], atoms[k + 1]), {}};

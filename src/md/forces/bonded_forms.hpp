@@ -26,6 +26,18 @@ TERCET_INLINE Dual1 buckingham(double a, double range, double c, Dual1 r) {
   return (range > 0 ? a * exp(-r / range) : 0) - c / cube(square(r));
 }
 
+// And with tethers. `x` is the stretch.
+
+/// Harmonic up to `limit`, and then with a constant force.
+TERCET_INLINE Dual1 restrained(double k, double limit, Dual1 x) {
+  if (abs(x.value) <= limit) return 0.5 * k * square(x);
+  return k * limit * ((x.value < 0 ? -x : x) - limit / 2);
+}
+
+TERCET_INLINE Dual1 quartic(double k2, double k3, double k4, Dual1 x) {
+  return square(x) * polynomial(x, k2 / 2, k3 / 3, k4 / 4);
+}
+
 TERCET_INLINE Dual1 bond_energy(BondForm form, const Parameters& p, Dual1 r) {
   const Dual1 x = r - p[1];
   switch (form) {
@@ -33,10 +45,8 @@ TERCET_INLINE Dual1 bond_energy(BondForm form, const Parameters& p, Dual1 r) {
     case BondForm::morse: return morse(p[0], p[1], p[2], r);
     case BondForm::twelve_six: return twelve_six(p[0], p[1], r);
     case BondForm::lennard_jones: return lennard_jones(p[0], p[1], r);
-    case BondForm::restrained:
-      if (abs(x.value) <= p[2]) return 0.5 * p[0] * square(x);
-      return p[0] * p[2] * ((x.value < 0 ? -x : x) - p[2] / 2);
-    case BondForm::quartic: return square(x) * polynomial(x, p[0] / 2, p[2] / 3, p[3] / 4);
+    case BondForm::restrained: return restrained(p[0], p[2], x);
+    case BondForm::quartic: return quartic(p[0], p[2], p[3], x);
     case BondForm::buckingham: return buckingham(p[0], p[1], p[2], r);
     case BondForm::fene: {
       // Past its limit the energy has no value, and the force must say so too.

@@ -4,6 +4,8 @@
 #include <map>
 #include <set>
 
+#include "md/forces/bonded_tables.hpp"
+
 namespace tercet::md {
 namespace {
 
@@ -80,14 +82,36 @@ std::map<Pair, SpecialPairKind> one_four_pairs(const Molecule& molecule) {
   return pairs;
 }
 
+/// Stores each table that a molecule uses once, and gives its terms their parameters.
+class TableStore {
+ public:
+  TableStore(Topology& topology, const ForceField& field) : topology_(topology), field_(field) {}
+
+  template <class Form, std::size_t Sites>
+  Parameters parameters_of(const Term<Form, Sites>& term) {
+    if (term.form != Form::table) return term.parameters;
+    const auto index = static_cast<std::size_t>(term.parameters[0]);
+    if (!stored_.contains(index)) {
+      stored_[index] = store_table(topology_.bonded_tables, field_.bonded_tables.at(index),
+                                   std::is_same_v<Form, DihedralForm>);
+    }
+    return stored_[index];
+  }
+
+ private:
+  Topology& topology_;
+  const ForceField& field_;
+  std::map<std::size_t, Parameters> stored_;
+};
+
 template <class Record, class Kind, class Terms>
 void add_terms(Pattern<Record>& all, std::vector<Kind>& kinds, const Terms& terms,
-               const Molecule& molecule, uint32_t first_site) {
+               const Molecule& molecule, uint32_t first_site, TableStore& tables) {
   std::vector<Record> records;
   for (const auto& term : terms) {
     if (all_frozen(molecule, term.sites)) continue;
     records.push_back({term.sites, count_of(kinds)});
-    kinds.push_back({term.form, term.parameters});
+    kinds.push_back({term.form, tables.parameters_of(term)});
   }
   all.add_terms(records, first_site);
 }
@@ -106,7 +130,7 @@ Partners add_shells(Topology& topology, const Molecule& molecule, uint32_t first
 
 }  // namespace
 
-void add_bonded_terms(Topology& topology, const ForceField& /*field*/, const Molecule& molecule,
+void add_bonded_terms(Topology& topology, const ForceField& field, const Molecule& molecule,
                       uint32_t first_site, const Interactions& interactions,
                       std::span<SiteRecord> sites) {
   const bool has_mesh = interactions.electrostatics.method == CoulombMethod::spme;
@@ -126,11 +150,14 @@ void add_bonded_terms(Topology& topology, const ForceField& /*field*/, const Mol
       special[ordered(bond.sites[0], bond.sites[1])].coulomb_scale += bond.parameters[0];
     }
   }
-  add_terms(topology.bonds, topology.bond_kinds, bonds, molecule, first_site);
-  add_terms(topology.angles, topology.angle_kinds, molecule.angles, molecule, first_site);
-  add_terms(topology.dihedrals, topology.dihedral_kinds, molecule.dihedrals, molecule, first_site);
-  add_terms(topology.inversions, topology.inversion_kinds, molecule.inversions, molecule,
-            first_site);
+  TableStore tables(topology, field);
+  const auto add = [&](auto& all, auto& kinds, const auto& terms) {
+    add_terms(all, kinds, terms, molecule, first_site, tables);
+  };
+  add(topology.bonds, topology.bond_kinds, bonds);
+  add(topology.angles, topology.angle_kinds, molecule.angles);
+  add(topology.dihedrals, topology.dihedral_kinds, molecule.dihedrals);
+  add(topology.inversions, topology.inversion_kinds, molecule.inversions);
 
   for (const Pair& pair : excluded_pairs(molecule, partners, interactions.extended_exclusion)) {
     const auto [a, b] = pair;

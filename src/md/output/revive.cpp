@@ -14,6 +14,8 @@ namespace {
 
 constexpr std::string_view format_name = "tercet-revive";
 constexpr int schema = 1;
+/// In Å, since the edges along open directions change from run to run.
+constexpr const char* anchors_key = "tether_anchors";
 
 std::string ensemble_name(const Ensemble& ensemble) {
   return fmt::format("{} {} {}", name_of(ensemble.kind), name_of(ensemble.coupling),
@@ -33,6 +35,34 @@ bool is_ours(std::ifstream& file) {
   return start.find(format_name) != std::string::npos;
 }
 
+Json state_of(const Ensemble& ensemble, const Frame& frame) {
+  return {{"format", format_name},
+          {"schema", schema},
+          {"step", frame.step},
+          {"time", frame.time},
+          {"timestep", frame.timestep},
+          {"ensemble", ensemble_name(ensemble)},
+          {"bath",
+           {{"friction", frame.bath.friction},
+            {"friction_integral", frame.bath.friction_integral},
+            {"strain_rate", json_of(frame.bath.strain_rate)}}}};
+}
+
+void restore_anchors(const Json& json, dlpoly::Job& job) {
+  std::vector<Vec3d>& anchors = job.settings.start.tether_anchors;
+  if (anchors.empty()) return;
+  const std::size_t saved = json.contains(anchors_key) ? json[anchors_key].size() : 0;
+  if (saved != anchors.size()) {
+    job.warnings.push_back(fmt::format(
+        "restart: {} has {} anchors for {} tethered atoms, so they are anchored where {} has them",
+        job.files.revold.string(), saved, anchors.size(), job.files.config.string()));
+    return;
+  }
+  const Mat3d inverse = inverted(job.system.configuration.cell);
+  for (std::size_t k = 0; k < saved; ++k)
+    anchors[k] = vector_from(json[anchors_key].at(k)) * inverse;
+}
+
 void restore(const Json& json, dlpoly::Job& job) {
   if (json.at("schema") != schema) {
     throw InputError(fmt::format("found schema {}, expected {}", json["schema"].dump(), schema));
@@ -49,6 +79,7 @@ void restore(const Json& json, dlpoly::Job& job) {
     settings.timestep = json.at("timestep").get<double>();
     if (settings.timestep <= 0) throw InputError("the timestep must be positive");
   }
+  restore_anchors(json, job);
   const Json& bath = json.at("bath");
   const Json& rate = bath.at("strain_rate");
   settings.start.bath = {
@@ -66,17 +97,16 @@ void restore(const Json& json, dlpoly::Job& job) {
 
 }  // namespace
 
+void write_revive(const std::filesystem::path& path, const Settings& settings, const Frame& frame) {
+  Json json = state_of(settings.ensemble, frame);
+  for (const Vec3d fraction : settings.start.tether_anchors) {
+    json[anchors_key].push_back(tercet::json_of(fraction * frame.cell));
+  }
+  replace_text(path, json_text(json));
+}
+
 void write_revive(const std::filesystem::path& path, const Ensemble& ensemble, const Frame& frame) {
-  replace_text(path, json_text({{"format", format_name},
-                                {"schema", schema},
-                                {"step", frame.step},
-                                {"time", frame.time},
-                                {"timestep", frame.timestep},
-                                {"ensemble", ensemble_name(ensemble)},
-                                {"bath",
-                                 {{"friction", frame.bath.friction},
-                                  {"friction_integral", frame.bath.friction_integral},
-                                  {"strain_rate", json_of(frame.bath.strain_rate)}}}}));
+  replace_text(path, json_text(state_of(ensemble, frame)));
 }
 
 void read_revold(dlpoly::Job& job) {
@@ -87,9 +117,10 @@ void read_revold(dlpoly::Job& job) {
   if (!exists || !is_ours(file)) {
     job.warnings.push_back(fmt::format(
         "restart: {} {}, so the run goes on from step {} of {} with the thermostat and barostat "
-        "at rest",
+        "at rest{}",
         path.string(), exists ? "is not Tercet's (DL_POLY's is not read)" : "is missing",
-        job.settings.start.step, job.files.config.string()));
+        job.settings.start.step, job.files.config.string(),
+        job.settings.start.tether_anchors.empty() ? "" : ", and the tethers anchored anew"));
     return;
   }
   try {

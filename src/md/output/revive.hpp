@@ -6,6 +6,9 @@
 
 namespace tercet::md::output {
 
+void write_revive(const std::filesystem::path& path, const Settings& settings, const Frame& frame);
+
+/// The same, for a system with no tethers.
 void write_revive(const std::filesystem::path& path, const Ensemble& ensemble, const Frame& frame);
 
 /// Completes the start of a job that continues another, and adds warnings for what is reset.
