@@ -117,6 +117,10 @@ void read_dihedrals(FieldReader& reader, Record& header, Molecule& molecule) {
       dihedral.vdw_scale = numbers[4];
       numbers.erase(numbers.begin() + 3, numbers.begin() + 5);
     }
+    if (dihedral.form == DihedralForm::table &&
+        (dihedral.coulomb_scale != 0 || dihedral.vdw_scale != 0)) {
+      reader.warn_once(record, "the 1-4 factors of such lines count; DL_POLY 5 takes them as 0");
+    }
     dihedral.parameters = reader.converted(record, numbers, kinds);
   }
 }

@@ -207,4 +207,15 @@ bool set_file_name(Control& control, std::string_view file, std::string_view nam
   return true;
 }
 
+void add_option_words(Vocabulary& vocabulary) {
+  vocabulary.add(Treatment::supported, ensemble_kinds, "ensemble")
+      .add(Treatment::supported, thermostats, "nvt")
+      .add(Treatment::supported, barostats, "npt")
+      .add(Treatment::refused, refused_thermostats, "nvt")
+      .add(Treatment::supported, mixing_rules, "mixing")
+      .add(Treatment::supported, criteria, "minimise")
+      .add(Treatment::supported, used_files, "io")
+      .add(Treatment::ignored, unused_files, "io");
+}
+
 }  // namespace tercet::md::dlpoly

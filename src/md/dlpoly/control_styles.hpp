@@ -3,6 +3,7 @@
 
 #include "md/dlpoly/control.hpp"
 #include "md/dlpoly/record.hpp"
+#include "md/dlpoly/vocabulary.hpp"
 
 namespace tercet::md::dlpoly {
 

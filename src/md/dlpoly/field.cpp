@@ -11,20 +11,22 @@
 namespace tercet::md::dlpoly {
 namespace {
 
+constexpr auto energy_units = std::to_array<Keyword<EnergyUnit>>({
+    {"ev|", EnergyUnit::ev},
+    {"kev|", EnergyUnit::kev},
+    {"kcal|", EnergyUnit::kcal},
+    {"kj|", EnergyUnit::kj},
+    {"kelvin|", EnergyUnit::kelvin},
+    {"k", EnergyUnit::kelvin},
+    {"internal|", EnergyUnit::internal},
+});
+
 void read_units(FieldReader& reader, Record& header) {
-  constexpr auto units = std::to_array<Keyword<EnergyUnit>>({
-      {"ev|", EnergyUnit::ev},
-      {"kev|", EnergyUnit::kev},
-      {"kcal|", EnergyUnit::kcal},
-      {"kj|", EnergyUnit::kj},
-      {"kelvin|", EnergyUnit::kelvin},
-      {"k", EnergyUnit::kelvin},
-      {"internal|", EnergyUnit::internal},
-  });
   if (!reader.field.force_field.molecules.empty()) {
     header.fail("found the units after the molecules, expected them before");
   }
-  reader.field.energy_unit = header.empty() ? EnergyUnit::internal : header.choose(units).meaning;
+  reader.field.energy_unit =
+      header.empty() ? EnergyUnit::internal : header.choose(energy_units).meaning;
 }
 
 void check_shell_masses(const Record& header, const ForceField& field) {
@@ -129,9 +131,10 @@ constexpr auto blocks = std::to_array<Block>({
     {"fbp|", read_four_body},
     {"extern|al", read_external_field},
     {"rdf|", read_rdf_pairs},
-    {"crd|", skip_coordination_pairs},
     {"close|", nullptr},
 });
+
+constexpr auto ignored_blocks = std::to_array<Block>({{"crd|", skip_coordination_pairs}});
 
 constexpr auto refused_blocks = std::to_array<Keyword<std::string_view>>({
     {"multi|polar", "multipoles"},
@@ -139,8 +142,13 @@ constexpr auto refused_blocks = std::to_array<Keyword<std::string_view>>({
     {"neut|ral", "neutral groups"},
 });
 
+const Block* find_block(std::string_view word) {
+  const Block* const block = find_keyword(blocks, word);
+  return block != nullptr ? block : find_keyword(ignored_blocks, word);
+}
+
 bool begins_block(std::string_view word) {
-  return word.starts_with('#') || find_keyword(blocks, word) != nullptr;
+  return word.starts_with('#') || find_block(word) != nullptr;
 }
 
 }  // namespace
@@ -157,10 +165,11 @@ Field read_field(const std::filesystem::path& path, std::optional<Dialect> diale
       FieldReader::refuse_block(header, refused->meaning);
       continue;
     }
-    if (find_keyword(blocks, header.peek()) == nullptr) {
-      header.expected(suggestion(header.peek(), keywords_of(blocks, refused_blocks)));
+    if (find_block(header.peek()) == nullptr) {
+      header.expected(
+          suggestion(header.peek(), keywords_of(blocks, ignored_blocks, refused_blocks)));
     }
-    const auto read = header.choose(blocks).meaning;
+    const auto read = find_block(header.take())->meaning;
     has_units = has_units || read == read_units;
     if (!has_units) header.fail("found no units yet, expected a line such as 'units eV' first");
     if (reader.types.empty() && read != read_units && read != read_molecules) {
@@ -169,6 +178,19 @@ Field read_field(const std::filesystem::path& path, std::optional<Dialect> diale
     if (read == nullptr) return std::move(reader.field);
     read(reader, header);
   }
+}
+
+void add_field_words(Vocabulary& vocabulary) {
+  vocabulary.add(Treatment::supported, blocks)
+      .add(Treatment::supported, energy_units, "units")
+      .add(Treatment::supported, keys::vdw, "vdw")
+      .add(Treatment::supported, keys::metals, "metal")
+      .add(Treatment::supported, keys::tersoff, "tersoff")
+      .add(Treatment::supported, keys::three_body, "tbp")
+      .add(Treatment::supported, keys::four_body, "fbp")
+      .add(Treatment::supported, keys::external_fields, "external")
+      .add(Treatment::ignored, ignored_blocks)
+      .add(Treatment::refused, refused_blocks);
 }
 
 }  // namespace tercet::md::dlpoly

@@ -7,6 +7,7 @@
 #include "md/dlpoly/field.hpp"
 #include "md/dlpoly/potential_keys.hpp"
 #include "md/dlpoly/record.hpp"
+#include "md/dlpoly/vocabulary.hpp"
 
 namespace tercet::md::dlpoly {
 

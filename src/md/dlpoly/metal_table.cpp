@@ -92,6 +92,10 @@ class Curves {
   }
 
   std::string take_name(Record& record, Heading heading) const {
+    if (record.empty()) {
+      record.fail(
+          fmt::format("found only {}, expected names and numbers", describe(record.text())));
+    }
     const std::string_view first = record.take().substr(0, max_name_length);
     if (!has_two_names(heading)) return name_of(heading, first, first);
     if (to_number(record.peek())) record.expected("a second name, as FIELD's key asks");

@@ -173,4 +173,17 @@ void read_molecule(FieldReader& reader) {
   }
 }
 
+void add_molecule_words(Vocabulary& vocabulary) {
+  const auto add_with_twins = [&](const auto& keys, std::string_view block) {
+    vocabulary.add(Treatment::supported, keys, block);
+    for (const auto& key : keys)
+      vocabulary.words.push_back({Treatment::supported, key.twin, block});
+  };
+  add_with_twins(keys::bonds, "bonds");
+  add_with_twins(keys::angles, "angles");
+  add_with_twins(keys::dihedrals, "dihedrals");
+  add_with_twins(keys::inversions, "inversions");
+  vocabulary.add(Treatment::supported, blocks).add(Treatment::supported, keys::tethers, "tethers");
+}
+
 }  // namespace tercet::md::dlpoly

@@ -329,4 +329,11 @@ Control read_new_control(TextFile& file, std::optional<uint64_t> steps) {
   return control;
 }
 
+void add_new_control_words(Vocabulary& vocabulary) {
+  vocabulary.add(Treatment::supported, new_style::supported)
+      .add(Treatment::ignored, new_style::ignored)
+      .add(Treatment::no_output, new_style::missing_outputs)
+      .add(Treatment::refused, new_style::refused);
+}
+
 }  // namespace tercet::md::dlpoly

@@ -196,11 +196,14 @@ void read_nfold(Draft& draft, Record& record) {
 }
 
 constexpr auto vdw_options = std::to_array<Directive>({
-    {"direct|", [](Draft&, Record&) {}},
     {"shift|", [](Draft& d, Record&) { d.settings.interactions.vdw_force_shift = true; }},
     {"mix|ing", [](Draft& d, Record& r) { d.mixing = take_mixing_rule(r); }},
-    {"ewald|", [](Draft&, Record& r) { r.unsupported("Ewald sums of vdw terms"); }},
 });
+
+void read_vdw_option(Draft& draft, Record& record) {
+  if (record.accept("ewald|")) record.unsupported("Ewald sums of vdw terms");
+  if (!record.accept("direct|")) record.choose(vdw_options).meaning(draft, record);
+}
 
 constexpr auto negations = std::to_array<Directive>({
     {"vdw|", [](Draft& d, Record&) { d.vdw = false; }},
@@ -208,11 +211,13 @@ constexpr auto negations = std::to_array<Directive>({
     {"ind|ex", [](Draft& d, Record&) { d.atom_order = AtomOrder::as_written; }},
     {"str|ict", [](Draft& d, Record&) { d.strict = false; }},
     {"vom|", [](Draft& d, Record&) { d.settings.ensemble.fixed_centre_of_mass = false; }},
-    {"top|ology", [](Draft&, Record&) {}},
     {"vafav|eraging", [](Draft& d, Record&) { d.average_vaf = false; }},
-    {"link|", [](Draft&, Record&) {}},
-    {"fic|", [](Draft&, Record&) {}},
 });
+
+void read_negation(Draft& draft, Record& record) {
+  if (find_keyword(old_style::ignored_negations, record.peek()) != nullptr) return;
+  record.choose(negations).meaning(draft, record);
+}
 
 // clang-format off
 constexpr auto supported = std::to_array<Directive>({
@@ -247,8 +252,8 @@ constexpr auto supported = std::to_array<Directive>({
     {"cut|off", read_cutoff},
     {"rcut|", read_cutoff},
     {"rvdw|", read_vdw_cutoff},
-    {"vdw|", [](Draft& d, Record& r) { r.choose(vdw_options).meaning(d, r); }},
-    {"no", [](Draft& d, Record& r) { r.choose(negations).meaning(d, r); }},
+    {"vdw|", read_vdw_option},
+    {"no", read_negation},
     {"ewald|", read_ewald<2>},
     {"spme|", read_ewald<1>},
     {"coul|omb", set_coulomb_method<CoulombMethod::direct>},
@@ -262,7 +267,6 @@ constexpr auto supported = std::to_array<Directive>({
     {"mxshak|", [](Draft& d, Record& r) {
        d.settings.constraint_iterations =
            static_cast<uint32_t>(at_number(r).count("a number of iterations", 1, INT32_MAX)); }},
-    {"plumed|", [](Draft&, Record& r) { if (!r.accept("off")) r.unsupported("PLUMED"); }},
 
     {"print|", read_print},
     {"stat|s", [](Draft& d, Record& r) { d.schedule.statis_interval = steps_or(r, 0); }},
@@ -304,7 +308,8 @@ void read_directive(Draft& draft, Record& record) {
     record.take();
     directive->meaning(draft, record);
   } else if (const Feature* const feature = find_keyword(old_style::refused, word)) {
-    record.unsupported(feature->meaning);
+    record.take();
+    if (!record.accept("off")) record.unsupported(feature->meaning);
   } else if (const Feature* const output = find_keyword(old_style::missing_outputs, word)) {
     warn_of_missing_output(draft, record, output->meaning);
   } else if (find_keyword(old_style::ignored, word) == nullptr) {
@@ -361,6 +366,17 @@ Control read_old_control(TextFile& file, std::optional<uint64_t> steps) {
   if (steps) draft.settings.last_step = *steps;
   check_required(draft, file.name());
   return completed(std::move(draft));
+}
+
+void add_old_control_words(Vocabulary& vocabulary) {
+  vocabulary.add(Treatment::supported, supported)
+      .add(Treatment::supported, materials_directives())
+      .add(Treatment::supported, vdw_options, "vdw")
+      .add(Treatment::supported, negations, "no")
+      .add(Treatment::ignored, old_style::ignored_negations, "no")
+      .add(Treatment::ignored, old_style::ignored)
+      .add(Treatment::no_output, old_style::missing_outputs)
+      .add(Treatment::refused, old_style::refused);
 }
 
 }  // namespace tercet::md::dlpoly

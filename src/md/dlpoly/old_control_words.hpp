@@ -5,7 +5,7 @@
 
 namespace tercet::md::dlpoly::old_style {
 
-/// These would change the physics.
+/// These would change the physics, unless `off` follows.
 inline constexpr auto refused = std::to_array<Feature>({
     {"polar|isation", "polarisation"},
     {"poiss|on", "the Poisson solver"},
@@ -13,6 +13,7 @@ inline constexpr auto refused = std::to_array<Feature>({
     {"hke|", "the Hautman-Klein Ewald sum"},
     {"ttm|", "the two-temperature model"},
     {"replay|", "replaying a trajectory"},
+    {"plumed|", "PLUMED"},
     {"evb|", "the empirical valence bond method"},
     {"dftb_driver", "DFTB+"},
     {"bpd|", "bias potential dynamics"},
@@ -53,6 +54,9 @@ inline constexpr auto ignored = std::to_array<Word>({
     {"l_dis"},       {"<dlpoly.control.|"},  // a stray line in every old-style file from dlpoly-py
                                              // 0.4
 });
+
+/// Likewise, after `no`.
+inline constexpr auto ignored_negations = std::to_array<Word>({{"top|ology"}, {"link|"}, {"fic|"}});
 
 /// Words that may stand between a directive and its number, or in place of an optional number.
 inline constexpr auto fillers = std::to_array<Word>({
