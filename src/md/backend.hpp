@@ -7,6 +7,7 @@
 #include "md/integrate/rules.hpp"
 #include "md/model.hpp"
 #include "md/neighbors/layout.hpp"
+#include "md/relax/log.hpp"
 #include "md/state.hpp"
 
 namespace tercet::md {
@@ -18,10 +19,14 @@ struct StepPlan {
   bool redraw = false;
   bool rescale = false;
   bool keep_list = false;  ///< an atom that has gone too far for the pair list is then a fault
+  bool impact = false;     ///< before the atoms move
+  bool zero = false;       ///< likewise: zero-temperature dynamics turns the velocities
+  bool minimise = false;   ///< after all else
 
+  /// Tells apart the plans whose stages differ. It is below 256.
   [[nodiscard]] uint32_t key() const {
     return (measure ? 1U : 0U) | (cap ? 2U : 0U) | (redraw ? 4U : 0U) | (rescale ? 8U : 0U) |
-           (keep_list ? 16U : 0U);
+           (keep_list ? 16U : 0U) | (impact ? 32U : 0U) | (zero ? 64U : 0U);
   }
 };
 
@@ -34,8 +39,9 @@ class Backend {
   Backend& operator=(const Backend&) = delete;
   virtual ~Backend() = default;
 
-  /// Evaluates the forces and sets the velocities of the first step.
-  virtual void start(bool cap) = 0;
+  /// Evaluates the forces, minimises if the plan says so, and sets the velocities of the first
+  /// step.
+  virtual void start(StepPlan plan) = 0;
   /// In place of `start`: builds the list that a saved state had.
   virtual void resume() = 0;
   virtual void step(StepPlan plan) = 0;
@@ -57,6 +63,10 @@ class Backend {
   virtual void reset_displacements() = 0;
   /// Summed by type.
   virtual std::vector<double> squared_displacements() = 0;
+  /// Twice the kinetic energy of the shells about their cores.
+  virtual double shell_motion() = 0;
+  /// `go_back` leaves it as it is.
+  virtual RelaxationLog& log() = 0;
   /// Of the atoms that the rank has now, with these ids.
   virtual ExportReader export_frame() = 0;
   virtual std::vector<uint32_t> ids() = 0;
@@ -84,7 +94,8 @@ inline Rules rules_of(const Model& model, double skin) {
           .force_cap = settings.equilibration.force_cap,
           .limits = settings.variable_timestep.value_or(VariableTimestep{}),
           .list_radius = settings.interactions.cutoff + skin,
-          .tail_times_volume = model.tail_times_volume};
+          .tail_times_volume = model.tail_times_volume,
+          .layer = settings.boundary_thermostat.value_or(BoundaryThermostat{})};
 }
 
 template <class Real>

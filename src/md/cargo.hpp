@@ -3,7 +3,7 @@
 #pragma once
 
 #include "core/comm/group.hpp"
-#include "md/topology.hpp"
+#include "md/state.hpp"
 
 namespace tercet::md {
 
@@ -13,6 +13,7 @@ struct Cargo {
   std::vector<Vec3d> positions, listed, velocities, forces, origins, offsets;
   std::vector<BodyRecord> body_records;
   std::vector<BodyState> bodies;
+  std::vector<Trend> trends;
 };
 
 /// The rank's block of a configuration, which may have all the atoms or only those.

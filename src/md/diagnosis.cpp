@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <optional>
+
 namespace tercet::md {
 namespace {
 
@@ -12,17 +14,18 @@ Vec3d position_of(const Frame& frame, uint32_t id, const comm::Group& ranks) {
   return position;
 }
 
-/// Such as "it is 0.4 Å from atom 7 (OW)", for the nearest atom that is not excluded.
-std::string nearest_to(const Model& model, const Frame& frame, uint32_t id,
-                       const comm::Group& ranks) {
+struct Found {
+  double distance;
+  uint32_t id;
+};
+
+/// The nearest atom that is not excluded, or if there is none, the atom itself.
+Found nearest_to(const Model& model, const Frame& frame, uint32_t id, const comm::Group& ranks) {
   const Cell cell = make_cell(frame.cell, model.boundary);
   const Slice excluded = model.site(id).exclusions;
   const auto first = model.topology.exclusions.begin() + excluded.first;
   const Vec3d centre = position_of(frame, id, ranks);
-  struct Found {
-    double distance;
-    uint32_t id;
-  } nearest{infinity, id};
+  Found nearest{infinity, id};
   for (uint32_t other = frame.first_atom; const Vec3d& position : frame.positions) {
     const double distance = norm(cell.wrapped(position - centre));
     if (other != id && distance < nearest.distance &&
@@ -31,7 +34,10 @@ std::string nearest_to(const Model& model, const Frame& frame, uint32_t id,
     }
     ++other;
   }
-  nearest = std::ranges::min(ranks.gather_everywhere(nearest), {}, &Found::distance);
+  return std::ranges::min(ranks.gather_everywhere(nearest), {}, &Found::distance);
+}
+
+std::string about_neighbour(const Model& model, const Frame& frame, uint32_t id, Found nearest) {
   if (nearest.id == id) return "";
   return fmt::format(" At step {} it was {:.3g} Å from {}.", frame.step, nearest.distance,
                      model.name_of(nearest.id));
@@ -54,7 +60,40 @@ uint32_t farthest_end(const Model& model, const Frame& frame, uint32_t id,
   return farthest.second;
 }
 
+/// The core and the shell, if an atom is one of them.
+std::optional<std::array<uint32_t, 2>> ion_of(const Model& model, uint32_t id) {
+  if (model.shells == 0) return std::nullopt;
+  const uint32_t core = id + static_cast<uint32_t>(model.site(id).core);
+  const uint32_t site = model.site_number(core);
+  const Pattern<TermRecord<2>>& shells = model.topology.shells;
+  if (shells.starts[site] == shells.starts[site + 1]) return std::nullopt;
+  return std::array{core, core + shells.records[shells.starts[site]].atoms[1] - site};
+}
+
+/// Of the atom's own shell, or else that of its nearest neighbour.
+std::string about_shell(const Model& model, const Frame& frame, uint32_t id, Found nearest,
+                        const comm::Group& ranks) {
+  const auto ion = ion_of(model, ion_of(model, id) ? id : nearest.id);
+  if (!ion) return "";
+  const auto [core, shell] = *ion;
+  const Vec3d from = position_of(frame, core, ranks);
+  const Vec3d arm = position_of(frame, shell, ranks) - from;
+  return fmt::format(
+      " The shell, {}, was {:.3g} Å from its core, {}. A shell leaves its core if the spring is "
+      "too weak for the field on it{}.",
+      model.name_of(shell), norm(make_cell(frame.cell, model.boundary).wrapped(arm)),
+      model.name_of(core), model.relaxes_shells ? "" : ", or too fast for the timestep");
+}
+
 }  // namespace
+
+std::string noise_warning(const Settings& settings) {
+  return fmt::format(
+      "the shells' tolerance of {:g} is below the rounding noise of the forces{}; they are relaxed "
+      "as far as that allows",
+      settings.shell_relaxation.tolerance,
+      settings.precision == Precision::mixed ? " in mixed precision" : "");
+}
 
 std::string diagnose(const Model& model, const FaultRecord& record, const Frame& frame,
                      bool at_start, const comm::Group& ranks) {
@@ -68,8 +107,10 @@ std::string diagnose(const Model& model, const FaultRecord& record, const Frame&
                                 ? " The barostat may also be too fast."
                                 : "");
   const auto of_atom = [&](std::string_view what) {
-    return fmt::format("{} {}.{}{}", model.name_of(record.atom), what,
-                       nearest_to(model, frame, record.atom, ranks), cause);
+    const Found nearest = nearest_to(model, frame, record.atom, ranks);
+    return fmt::format("{} {}.{}{}{}", model.name_of(record.atom), what,
+                       about_neighbour(model, frame, record.atom, nearest),
+                       about_shell(model, frame, record.atom, nearest, ranks), cause);
   };
   switch (record.fault) {
     case Fault::long_move:
@@ -81,6 +122,19 @@ std::string diagnose(const Model& model, const FaultRecord& record, const Frame&
       return of_atom(fmt::format("has constraints that could not be met to {:g} Å in {} iterations",
                                  model.settings.constraint_tolerance,
                                  model.settings.constraint_iterations));
+    case Fault::pmf:
+      return of_atom(
+          fmt::format("is in a PMF constraint that could not be brought to {:g} Å, within {:g} Å, "
+                      "in {} iterations, or whose unit reaches half way across the cell",
+                      model.pmf.length, model.settings.constraint_tolerance,
+                      model.settings.constraint_iterations));
+    case Fault::lost_shell:
+      return of_atom(fmt::format("is a shell that has left its core by more than {:.3g} Å",
+                                 longest_move(cutoff)));
+    case Fault::unrelaxed_shell:
+      return of_atom(fmt::format(
+          "has the most force left of shells that could not be relaxed to a tolerance of {:g}",
+          model.settings.shell_relaxation.tolerance));
     case Fault::force_overflow: return of_atom("has a force that is infinite or too large to hold");
     case Fault::bond_table: return of_atom("has a bond that is longer than its table in TABBND");
     case Fault::metal_distance:

@@ -10,4 +10,7 @@ namespace tercet::md {
 std::string diagnose(const Model& model, const FaultRecord& record, const Frame& frame,
                      bool at_start, const comm::Group& ranks);
 
+/// For shells that could not be relaxed as far as was asked, because of rounding.
+std::string noise_warning(const Settings& settings);
+
 }  // namespace tercet::md

@@ -4,11 +4,13 @@
 #include "md/domain/domain.hpp"
 #include "md/forces/forces.hpp"
 #include "md/integrate/integrator.hpp"
+#include "md/relax/minimiser.hpp"
 
 namespace tercet::md {
 
 /// The backend of both devices. On a lone rank a step needs no word from the host. With a domain
-/// the host passes the messages, and decides when the list is built.
+/// the host passes the messages, and decides when the list is built. It also steers the relaxing of
+/// shells and minimisation.
 template <class Executor, class Real>
 class Engine final : public Backend {
  public:
@@ -19,6 +21,8 @@ class Engine final : public Backend {
         neighbors_(space_, blueprint),
         forces_(space_, blueprint.device, neighbors_),
         integrator_(space_),
+        shells_(space_, log_),
+        minimiser_(space_, integrator_.constraints, shells_, log_),
         observer_(space_),
         kept_globals_(space_.memory->template allocate<Globals>(1)) {
     space_.set_globals(blueprint.globals);
@@ -33,13 +37,17 @@ class Engine final : public Backend {
 
   void step(StepPlan plan) override {
     const bool tally = plan.measure || space_.model.settings.ensemble.has_barostat();
-    const auto stages = [&] {
-      integrator_.drift(tally);
-      if (!evaluate(plan.keep_list, tally, plan.cap)) return;
-      integrator_.kick(forces_.sum(), tally, plan.cap);
-      integrator_.close(plan);
-    };
-    domain_ ? stages() : executor_.repeat(plan.key(), stages);
+    if (space_.model.relaxes_shells) {
+      step_with_relaxed_shells(plan, tally);
+    } else {
+      repeat(Part::whole, plan, [&] {
+        integrator_.drift(plan, tally);
+        if (!evaluate(plan.keep_list, tally, plan.cap)) return;
+        integrator_.kick(forces_.sum(), tally, plan.cap);
+        integrator_.close(plan);
+      });
+    }
+    if (plan.minimise && minimise(plan.cap)) integrator_.fit_velocities();
     // Positions and velocities both ways, forces, and the number of the site.
     constexpr double bytes_per_atom = 5 * sizeof(Vec3d) + sizeof(uint32_t);
     if (space_.model.bodies == 0 && !space_.model.has_constraints())
@@ -47,14 +55,14 @@ class Engine final : public Backend {
   }
 
   void measure(bool cap) override {
-    integrator_.stand_still();
-    if (!evaluate(false, true, cap)) return;
-    integrator_.collect(forces_.sum(), true, cap);
+    if (!find_forces({.measure = true, .cap = cap})) return;
+    integrator_.finish_forces(true, cap);
     integrator_.record_motion();
   }
 
-  void start(bool cap) override {
-    measure(cap);
+  void start(StepPlan plan) override {
+    shells_.start();
+    plan.minimise ? static_cast<void>(minimise(plan.cap)) : measure(plan.cap);
     integrator_.set_velocities(space_.model.settings.start.velocities);
     reset_displacements();
   }
@@ -101,6 +109,8 @@ class Engine final : public Backend {
   [[nodiscard]] uint32_t list_capacity() const override { return neighbors_.list().capacity; }
   void reset_displacements() override { observer_.reset_displacements(); }
   std::vector<double> squared_displacements() override { return observer_.squared_displacements(); }
+  double shell_motion() override { return integrator_.shells.motion(); }
+  RelaxationLog& log() override { return log_; }
   ExportReader export_frame() override { return observer_.export_frame(); }
   void count_pairs() override { observer_.count_pairs(neighbors_.list()); }
   std::vector<uint64_t> pair_counts() override { return observer_.pair_counts(); }
@@ -116,6 +126,47 @@ class Engine final : public Backend {
   }
 
  private:
+  enum class Part : uint8_t { whole, drift, forces, kick };
+
+  /// A lone GPU replays the stages as a graph.
+  void repeat(Part part, StepPlan plan, const std::function<void()>& stages) {
+    domain_ ? stages() : executor_.repeat(static_cast<uint32_t>(part) << 8U | plan.key(), stages);
+  }
+
+  void step_with_relaxed_shells(StepPlan plan, bool tally) {
+    repeat(Part::drift, plan,
+           [&] { shells_.carry(true, [&] { integrator_.drift(plan, tally); }); });
+    if (!find_forces({.measure = tally, .cap = plan.cap, .keep_list = plan.keep_list},
+                     {.in_step = true}))
+      return;
+    repeat(Part::kick, plan, [&] {
+      integrator_.kick(tally, plan.cap);
+      integrator_.close(plan);
+    });
+  }
+
+  /// False after a fault.
+  bool minimise(bool cap) {
+    const bool sound = minimiser_.run([&](ShellGoal goal) {
+      if (!find_forces({.measure = true, .cap = cap}, goal)) return false;
+      integrator_.finish_forces(true, false);
+      return true;
+    });
+    if (sound && cap) integrator_.finish_forces(true, true);
+    return sound;
+  }
+
+  /// Gives the atoms their forces, with massless shells relaxed. False if a fault is known.
+  bool find_forces(StepPlan plan, ShellGoal goal = {}) {
+    return shells_.relax(goal, [&] {
+      repeat(Part::forces, plan, [&] {
+        integrator_.stand_still();
+        if (evaluate(plan.keep_list, plan.measure, plan.cap)) integrator_.collect(forces_.sum());
+      });
+      return !faulted_;
+    });
+  }
+
   /// The forces at the drifted positions. False if a rank is known to have met a fault.
   bool evaluate(bool keep_list, bool measure, bool cap) {
     if (domain_) {
@@ -173,7 +224,7 @@ class Engine final : public Backend {
 
   void repeat_units() {
     terms_.repeat_units();
-    integrator_.fit();
+    integrator_.constraints.fit();
   }
 
   void copy(Residents& to, const Residents& from, Globals* to_globals, Globals* from_globals) {
@@ -191,6 +242,9 @@ class Engine final : public Backend {
   Neighbors<Executor, Real> neighbors_;
   Forces<Executor, Real> forces_;
   Integrator<Executor> integrator_;
+  RelaxationLog log_;
+  RelaxedShells<Executor> shells_;
+  Minimiser<Executor> minimiser_;
   Observer<Executor> observer_;
   std::optional<Domain<Executor, Real>> domain_;
   bool has_domain_list_ = false;

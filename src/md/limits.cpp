@@ -47,8 +47,10 @@ void check_memory(const Blueprint& blueprint) {
   const auto types = static_cast<double>(model.types.size());
   // State, its spare, one frame on its way out, and the list; then the mesh with its transforms.
   const Device& device = blueprint.device;
-  const double shared = model.atoms * (440 + 5.7 * blueprint.layout.capacity / cluster_size) +
-                        4 * real * mesh_points(settings.interactions.electrostatics);
+  const double extras = (model.many_body.empty() ? 0 : 700) + (model.searches() ? 300 : 0);
+  const double shared =
+      model.atoms * (440 + extras + 5.7 * blueprint.layout.capacity / cluster_size) +
+      4 * real * mesh_points(settings.interactions.electrostatics);
   const int here = device.gpu ? 1 : device.neighbours;
   const double needed =
       here * (shared / device.ranks.size() + 4 * types * (types + 1) * settings.rdf.bins);

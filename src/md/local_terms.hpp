@@ -65,7 +65,8 @@ TERCET_INLINE void repeat_records(const State& state, const Repetition<Record>& 
   for (uint32_t k = work.own.starts[site]; k < work.own.starts[site + 1]; ++k) {
     Record record = work.from[k];
     if constexpr (std::is_same_v<Record, Slice>) {
-      record.first += work.inner.places[atom] - work.inner.starts[site];
+      if (work.inner.places != nullptr)
+        record.first += work.inner.places[atom] - work.inner.starts[site];
     } else {
       for (uint32_t& other : record.atoms) {
         const uint32_t id = state.ids[atom] + other - site;
@@ -104,6 +105,8 @@ class LocalTerms {
     const Placed rounds = repeat(shared_.rounds, local_.rounds, constraints);
     repeat(shared_.small_groups, local_.small_groups, rounds);
     repeat(shared_.large_groups, local_.large_groups, rounds);
+    repeat(shared_.pmf_groups, local_.pmf_groups, rounds);
+    repeat(shared_.pmf_members, local_.pmf_members);
     repeat(shared_.bodies, local_.bodies, repeat(shared_.body_members, local_.body_members));
   }
 

@@ -11,6 +11,7 @@
 #include "md/forces/vdw_forms.hpp"
 #include "md/integrate/body_topology.hpp"
 #include "md/integrate/constraint_topology.hpp"
+#include "md/integrate/requirements.hpp"
 #include "md/units.hpp"
 
 namespace tercet::md {
@@ -31,8 +32,13 @@ std::vector<SiteRecord> sites_of(const Molecule& molecule, const Electrostatics&
   }
   for (std::size_t k = 0; k < records.size(); ++k) {
     if (records[k].frozen || records[k].in_body || molecule.sites[k].mass <= 0) continue;
-    records[k].mass = molecule.sites[k].mass;
+    records[k].ion_mass = records[k].mass = molecule.sites[k].mass;
     records[k].inverse_mass = 1 / records[k].mass;
+    records[k].freedom = 3;
+  }
+  for (const Shell& pair : molecule.shells) {
+    if (records[pair.core].mass > 0) records[pair.core].ion_mass += records[pair.shell].mass;
+    records[pair.shell].ion_mass = 0;
   }
   return records;
 }
@@ -75,6 +81,7 @@ void add_molecule(Model& model, const ForceField& field, const Molecule& molecul
   auto sites = sites_of(molecule, model.settings.interactions.electrostatics);
   add_bonded_terms(topology, field, molecule, first_site, model.settings.interactions, sites);
   model.freedom.total -= add_constraints(topology, molecule, first_site, sites);
+  if (molecule.pmf) model.pmf = pmf_shape_of(molecule, sites);
   mark_units(molecule, sites);
 
   topology.molecules.push_back({model.atoms, first_site, count_of(sites)});
@@ -84,6 +91,8 @@ void add_molecule(Model& model, const ForceField& field, const Molecule& molecul
   for (const SiteRecord& site : sites) {
     model.atoms_of_type[site.type] += molecule.copies;
     model.free_atoms += site.mass > 0 ? molecule.copies : 0;
+    model.moving_atoms += site.mass > 0 || (site.in_body && !site.frozen) ? molecule.copies : 0;
+    model.relaxes_shells = model.relaxes_shells || (site.core != 0 && site.mass == 0);
     model.moving_mass += molecule.copies * site.mass;
     model.net_charge += molecule.copies * site.charge;
     model.charge_squares += molecule.copies * square(site.charge);
@@ -118,6 +127,7 @@ void count_freedom(Model& model) {
   const Ensemble& ensemble = model.settings.ensemble;
   int64_t& total = model.freedom.total;
   total += 3 * int64_t{model.free_atoms};
+  if (model.has_adiabatic_shells()) total -= 3 * int64_t{model.shells};
   if (ensemble.fixed_centre_of_mass && model.moving_mass > 0) total -= 3;
   if (model.boundary == Boundary::none) total -= 3;
   total = std::max<int64_t>(total, 0);
@@ -132,6 +142,7 @@ Model build_model(const System& system, const Settings& settings, const comm::Gr
                   Cargo& cargo) {
   const auto& [field, configuration] = system;
   cargo = cargo_of(system, ranks);
+  check_shells_and_pmf(system);
   Model model{.settings = settings,
               .given_cutoff = settings.interactions.cutoff,
               .boundary = configuration.boundary,
@@ -156,6 +167,7 @@ Model build_model(const System& system, const Settings& settings, const comm::Gr
     return SharedPattern<Record>{};
   });
   count_freedom(model);
+  check_dynamics(model, cell);
   model.tail_times_volume = tail_times_volume(model, field);
 
   const double net =

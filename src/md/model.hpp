@@ -28,6 +28,9 @@ struct Model {
   ManyBody many_body;
   Restraints restraints;
   uint32_t shells = 0;
+  bool relaxes_shells = false;  ///< which have no mass
+  uint32_t moving_atoms = 0;    ///< the free ones, and those of rigid bodies that are not frozen
+  PmfShape pmf;
 
   [[nodiscard]] uint32_t site_number(uint32_t id) const {
     return site_with(topology.molecules.data(), count_of(topology.molecules), id);
@@ -43,8 +46,10 @@ struct Model {
     return (boundary == Boundary::none || boundary == Boundary::slab) && !has_mesh();
   }
   [[nodiscard]] bool has_constraints() const {
-    return !topology.triangles.empty() || !topology.constraints.empty();
+    return !topology.triangles.empty() || !topology.constraints.empty() || pmf.members > 0;
   }
+  [[nodiscard]] bool has_adiabatic_shells() const { return shells > 0 && !relaxes_shells; }
+  [[nodiscard]] bool searches() const { return relaxes_shells || settings.minimisation; }
   /// Such as "atom 12 (OW)", counting from 1 as the files do.
   [[nodiscard]] std::string name_of(uint32_t id) const;
 };

@@ -21,6 +21,7 @@ void fit_residents(Arrays& arrays, const Model& model, Residents& residents, uin
     r.drifted_velocities = r.velocities;
   }
   if (model.bodies > 0) arrays.fit(r.offsets, atoms);
+  if (model.searches()) arrays.fit(r.searches, atoms);
   arrays.fit(r.body_records, bodies);
   arrays.fit(r.bodies, bodies);
 }
@@ -49,6 +50,11 @@ void load(Arrays& arrays, Memory& memory, const Model& model, const Cargo& cargo
   put(r.forces, cargo.forces);
   put(r.origins, cargo.origins);
   if (r.offsets != nullptr) put(r.offsets, cargo.offsets);
+  if (r.searches != nullptr) {
+    std::vector<Search> searches(r.atoms);
+    for (std::size_t k = 0; k < cargo.trends.size(); ++k) searches[k].trend = cargo.trends[k];
+    memory.copy(r.searches, searches.data(), r.atoms);
+  }
   memory.copy(r.body_records, cargo.body_records.data(), r.body_count);
   memory.copy(r.bodies, cargo.bodies.data(), r.body_count);
 }
@@ -64,6 +70,11 @@ Cargo unload(Memory& memory, const Residents& residents, const comm::Share& bloc
               .velocities = take(r.velocities),
               .forces = take(r.forces),
               .origins = take(r.origins)};
+  if (r.searches != nullptr) {
+    std::vector<Trend> trends(r.atoms);
+    std::ranges::transform(fetched(memory, r.searches, r.atoms), trends.begin(), &Search::trend);
+    cargo.trends = atoms(std::move(trends));
+  }
   if (r.offsets == nullptr) return cargo;
   cargo.offsets = take(r.offsets);
   std::vector<BodyRecord> records = fetched(memory, r.body_records, r.body_count);
@@ -80,6 +91,7 @@ Residents make_spare(Memory& memory, const Residents& residents) {
   spare.positions = spare.drifted_positions = memory.allocate<Vec3d>(spare.atoms);
   spare.velocities = memory.allocate<Vec3d>(spare.atoms);
   spare.forces = memory.allocate<Vec3d>(spare.atoms);
+  if (spare.searches != nullptr) spare.searches = memory.allocate<Search>(spare.atoms);
   spare.bodies = memory.allocate<BodyState>(spare.body_count);
   return spare;
 }

@@ -32,16 +32,23 @@ Cargo unload(Memory& memory, const Residents& residents, const comm::Share& bloc
 struct AtomParcel {
   uint32_t id, site;
   Vec3d position, listed, velocity, drifted_velocity, force, origin, offset;
+  Search search;
 
   TERCET_INLINE static uint32_t count(const Residents& from) { return from.atoms; }
   TERCET_INLINE static uint32_t id_at(const Residents& from, uint32_t k) { return from.ids[k]; }
   [[nodiscard]] TERCET_INLINE uint32_t key() const { return id; }
 
   TERCET_INLINE static AtomParcel pack(const Residents& from, uint32_t k) {
-    return {
-        from.ids[k],    from.site_of[k],    from.positions[k],
-        from.listed[k], from.velocities[k], from.drifted_velocities[k],
-        from.forces[k], from.origins[k],    from.offsets != nullptr ? from.offsets[k] : Vec3d{}};
+    return {from.ids[k],
+            from.site_of[k],
+            from.positions[k],
+            from.listed[k],
+            from.velocities[k],
+            from.drifted_velocities[k],
+            from.forces[k],
+            from.origins[k],
+            from.offsets != nullptr ? from.offsets[k] : Vec3d{},
+            from.searches != nullptr ? from.searches[k] : Search{}};
   }
 
   TERCET_INLINE void unpack(const Residents& to, uint32_t k) const {
@@ -54,6 +61,7 @@ struct AtomParcel {
     to.forces[k] = force;
     to.origins[k] = origin;
     if (to.offsets != nullptr) to.offsets[k] = offset;
+    if (to.searches != nullptr) to.searches[k] = search;
   }
 };
 
@@ -87,6 +95,7 @@ TERCET_INLINE void copy_mover(const Residents& to, const Residents& from, uint32
     to.drifted_positions[mover] = to.positions[mover] = from.positions[mover];
     to.velocities[mover] = from.velocities[mover];
     to.forces[mover] = from.forces[mover];
+    if (to.searches != nullptr) to.searches[mover] = from.searches[mover];
   }
 }
 

@@ -28,14 +28,21 @@ std::unique_ptr<Backend> make_backend(const Blueprint& blueprint) {
   return mixed ? make_cpu_backend<float>(blueprint) : make_cpu_backend<double>(blueprint);
 }
 
-StepPlan plan_for(const Equilibration& equilibration, uint64_t step) {
-  if (equilibration.steps == 0 || step > equilibration.steps) return {};
+/// It depends on nothing but the step, so a step that is retaken or resumed does the same.
+StepPlan plan_for(const Settings& settings, uint64_t step) {
+  const Equilibration& equilibration = settings.equilibration;
+  const bool early = equilibration.steps > 0 && step <= equilibration.steps;
   const auto due = [&](uint64_t interval) {
-    return interval > 0 && (equilibration.steps - step) % interval == 0;
+    return early && interval > 0 && (equilibration.steps - step) % interval == 0;
   };
-  return {.cap = equilibration.force_cap > 0,
+  const auto& minimisation = settings.minimisation;
+  return {.cap = early && equilibration.force_cap > 0,
           .redraw = due(equilibration.redraw_interval),
-          .rescale = due(equilibration.rescale_interval)};
+          .rescale = due(equilibration.rescale_interval),
+          .impact = settings.impact && step - 1 == settings.impact->step,
+          .zero = due(equilibration.zero_interval),
+          .minimise = minimisation &&
+                      (step == 0 ? minimisation->interval == 0 : due(minimisation->interval))};
 }
 
 Globals first_globals(const Model& model, const Mat3d& cell) {
@@ -75,16 +82,23 @@ struct Simulation::Parts {
   /// before them.
   std::optional<FaultRecord> attempt(const std::function<void()>& stages) {
     backend->keep();
+    RelaxationLog& log = backend->log();
+    const RelaxationTotals totals = log.totals;
+    const std::size_t reports = log.minimisations.size();
     while (true) {
       stages();
       const Globals after = backend->globals();
       if (after.fault == no_fault) {
         globals = after;
         trace::count("pair-list rebuilds", static_cast<double>(globals.list_builds));
+        if (totals.ended_by_noise == 0 && log.totals.ended_by_noise > 0)
+          model.warnings.push_back(noise_warning(model.settings));
         return std::nullopt;
       }
       backend->go_back();
       has_list = false;
+      log.totals = totals;
+      log.minimisations.resize(reports);
       const FaultRecord record = FaultRecord::unpack(after.fault);
       if (record.fault == Fault::list_outrun) {
         list_lifetime = list_lifetime * 3 / 4;
@@ -99,7 +113,7 @@ struct Simulation::Parts {
   std::optional<FaultRecord> take_steps(uint64_t last, bool measure) {
     return attempt([&] {
       for (uint64_t step = globals.step + 1; step <= last && !backend->has_faulted(); ++step) {
-        StepPlan plan = plan_for(model.settings.equilibration, step);
+        StepPlan plan = plan_for(model.settings, step);
         plan.measure = measure && step == last;
         plan.keep_list = std::exchange(has_list, true) && step % list_lifetime != 0;
         const trace::Step scope("step", step);
@@ -110,8 +124,9 @@ struct Simulation::Parts {
   }
 
   void start(const Configuration& configuration) {
-    const bool cap = plan_for(model.settings.equilibration, globals.step).cap;
-    const auto fault = attempt([&] { backend->start(cap); });
+    StepPlan plan = plan_for(model.settings, globals.step);
+    plan.minimise = plan.minimise && globals.step == 0;
+    const auto fault = attempt([&] { backend->start(plan); });
     if (!fault) return;
     const bool whole = configuration.positions.size() == model.atoms;
     const Frame frame{.step = globals.step,
@@ -138,7 +153,7 @@ struct Simulation::Parts {
       if (!earlier) return record;
       record = *earlier;
     }
-    attempt([&] { backend->measure(plan_for(model.settings.equilibration, globals.step).cap); });
+    attempt([&] { backend->measure(plan_for(model.settings, globals.step).cap); });
     return record;
   }
 };
@@ -167,6 +182,7 @@ Simulation::Simulation(const System& system, const Settings& settings, const Dev
   parts.list_lifetime = from.list_lifetime;
   parts.has_list = from.has_list;
   parts.backend = make_backend(blueprint);
+  parts.backend->log().totals = from.relaxation;
   from.cargo = {};
   earlier != nullptr ? parts.resume() : parts.start(system.configuration);
 }
@@ -214,7 +230,7 @@ Sample Simulation::sample() {
       .angles = tallies.angles.contribution(),
       .dihedrals = tallies.dihedrals.contribution(),
       .inversions = tallies.inversions.contribution(),
-      .constraint_virial = -trace(tallies.constraint_stress()),
+      .constraint_virial = -trace(tallies.triangles + tallies.constraints),
       .body_virial = -trace(tallies.bodies),
       .kinetic = trace(now.motion.translation) / 2,
       .rotational = now.motion.rotation / 2,
@@ -232,7 +248,8 @@ Sample Simulation::sample() {
       .shells = tallies.shells.contribution(),
       .tethers = tallies.tethers.contribution(),
       .external = tallies.external.contribution(),
-      .pmf_virial = -trace(tallies.pmf)};
+      .pmf_virial = -trace(tallies.pmf),
+      .shell_temperature = temperature(parts_->backend->shell_motion(), 3 * int64_t{model.shells})};
   for (std::size_t type = 0; type < model.types.size(); ++type) {
     sample.mean_square_displacement[type] /= std::max(model.atoms_of_type[type], 1U);
   }
@@ -270,7 +287,7 @@ void Simulation::save(CheckpointWriter& writer) {
   Parts& parts = *parts_;
   write_snapshot(writer, parts.model, parts.ranks,
                  {parts.backend->cargo(parts.block), parts.globals, parts.backend->list_capacity(),
-                  parts.list_lifetime, parts.has_list, pair_histogram()});
+                  parts.list_lifetime, parts.has_list, pair_histogram(), relaxation_totals()});
 }
 
 void Simulation::reset_displacements() { parts_->backend->reset_displacements(); }
@@ -291,6 +308,11 @@ PairHistogram Simulation::pair_histogram() {
   return all;
 }
 
+std::vector<MinimisationReport> Simulation::take_minimisations() {
+  return std::exchange(parts_->backend->log().minimisations, {});
+}
+
+RelaxationTotals Simulation::relaxation_totals() const { return parts_->backend->log().totals; }
 DegreesOfFreedom Simulation::degrees_of_freedom() const { return parts_->model.freedom; }
 const std::vector<std::string>& Simulation::warnings() const { return parts_->model.warnings; }
 double Simulation::skin() const { return parts_->layout.skin; }

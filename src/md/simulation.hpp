@@ -5,6 +5,7 @@
 
 #include "core/device/device.hpp"
 #include "core/io/checkpoint_file.hpp"
+#include "md/relax/log.hpp"
 #include "md/results.hpp"
 #include "md/system.hpp"
 
@@ -41,6 +42,10 @@ class Simulation {
   /// Adds the present step to the pair histogram. Needs `settings.rdf.bins`.
   void count_pairs();
   [[nodiscard]] PairHistogram pair_histogram();
+
+  /// Those made since the last call. Each ends its step, so that step's frame is the minimum.
+  [[nodiscard]] std::vector<MinimisationReport> take_minimisations();
+  [[nodiscard]] RelaxationTotals relaxation_totals() const;
 
   [[nodiscard]] DegreesOfFreedom degrees_of_freedom() const;
   [[nodiscard]] const std::vector<std::string>& warnings() const;

@@ -77,16 +77,18 @@ void for_each_optional_scalar(Globals& g, Visit visit) {
 /// the doubles.
 template <class Visit>
 void for_each_array(Cargo& cargo, const Model& model, const comm::Group& ranks, Visit visit) {
-  const auto of_atoms = [&](const char* name, std::vector<Vec3d>& vectors) {
-    vectors.resize(cargo.positions.size());
-    visit(name, uint64_t{3} * cargo.first_atom, uint64_t{3} * model.atoms,
-          doubles_in(vectors.data(), vectors.size()));
+  const auto of_atoms = [&]<class T>(const char* name, std::vector<T>& values) {
+    constexpr uint64_t width = sizeof(T) / sizeof(double);
+    values.resize(cargo.positions.size());
+    visit(name, width * cargo.first_atom, width * model.atoms,
+          doubles_in(values.data(), values.size()));
   };
   of_atoms("positions", cargo.positions);
   of_atoms("velocities", cargo.velocities);
   of_atoms("forces", cargo.forces);
   of_atoms("listed_positions", cargo.listed);
   of_atoms("origins", cargo.origins);
+  if (model.relaxes_shells) of_atoms("shell_trends", cargo.trends);
   if (model.bodies == 0) return;
   of_atoms("body_offsets", cargo.offsets);
 
@@ -109,6 +111,20 @@ void for_each_array(Cargo& cargo, const Model& model, const comm::Group& ranks, 
   of_bodies("body_torques", cargo.bodies, &BodyState::torque);
 }
 
+Json note_of(const RelaxationTotals& totals) {
+  Json note{{"relaxations", totals.relaxations},
+            {"passes", totals.passes},
+            {"most_passes", totals.most_passes},
+            {"ended_by_noise", totals.ended_by_noise}};
+  if (totals.lowest_minimum < infinity) note["lowest_minimum"] = totals.lowest_minimum;
+  return note;
+}
+
+RelaxationTotals totals_in(const Json& note) {
+  return {note.at("relaxations"), note.at("passes"), note.at("most_passes"),
+          note.at("ended_by_noise"), note.value("lowest_minimum", double{infinity})};
+}
+
 }  // namespace
 
 void write_snapshot(CheckpointWriter& writer, const Model& model, const comm::Group& ranks,
@@ -125,6 +141,7 @@ void write_snapshot(CheckpointWriter& writer, const Model& model, const comm::Gr
   };
   for_each_scalar(snapshot.globals, put_scalar);
   for_each_optional_scalar(snapshot.globals, put_scalar);
+  if (model.searches()) note["relaxation"] = note_of(snapshot.relaxation);
   writer.note(note_name, note);
   writer.array(counts_name, snapshot.histogram.counts);
   for_each_array(snapshot.cargo, model, ranks,
@@ -152,6 +169,7 @@ void read_snapshot(const CheckpointReader& reader, const Model& model, const com
     if (note.contains(name)) get_scalar(name, values);
   });
   globals.before = globals.now;
+  if (note.contains("relaxation")) snapshot.relaxation = totals_in(note.at("relaxation"));
   // With other bins, the distribution starts afresh.
   const uint64_t bins = uint64_t{type_pair(0, count_of(model.types))} * model.settings.rdf.bins;
   if (reader.size(counts_name) == bins) {

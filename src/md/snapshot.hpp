@@ -4,6 +4,7 @@
 
 #include "core/io/checkpoint_file.hpp"
 #include "md/model.hpp"
+#include "md/relax/log.hpp"
 #include "md/state.hpp"
 
 namespace tercet::md {
@@ -15,6 +16,7 @@ struct Snapshot {
   uint32_t list_lifetime = 1;
   bool has_list = false;  ///< that the next step may be made to keep
   PairHistogram histogram;
+  RelaxationTotals relaxation;
 };
 
 void write_snapshot(CheckpointWriter& writer, const Model& model, const comm::Group& ranks,

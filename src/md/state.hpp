@@ -29,17 +29,28 @@ struct ForceTallies {
   Tally mesh, bonds, angles, dihedrals, inversions;
   Tally metal, tersoff, three_body, four_body;
   Tally shells, tethers, external;
+
+  /// Without the tail correction.
+  [[nodiscard]] double energy() const {
+    double sum = (pairs.vdw + pairs.coulomb + special_pairs.vdw + special_pairs.coulomb).energy;
+    for (const Tally& term : {mesh, bonds, angles, dihedrals, inversions, metal, tersoff,
+                              three_body, four_body, shells, tethers, external})
+      sum += term.energy;
+    return sum;
+  }
 };
 
 struct Tallies : ForceTallies {
   Mat3d triangles, constraints, bodies, pmf;
 
-  [[nodiscard]] TERCET_INLINE Mat3d constraint_stress() const { return triangles + constraints; }
+  [[nodiscard]] TERCET_INLINE Mat3d constraint_stress() const {
+    return triangles + constraints + pmf;
+  }
   [[nodiscard]] TERCET_INLINE Mat3d stress() const {
     return pairs.stress + special_pairs.stress + mesh.stress + bonds.stress + angles.stress +
            dihedrals.stress + inversions.stress + constraint_stress() + bodies + metal.stress +
            tersoff.stress + three_body.stress + four_body.stress + shells.stress + tethers.stress +
-           external.stress + pmf;
+           external.stress;
   }
 };
 
@@ -65,6 +76,7 @@ enum class Fault : uint8_t {
   long_move,
   high_speed,
   constraint,
+  pmf,
   list_outrun,
   list_full,
   one_four,
@@ -73,7 +85,9 @@ enum class Fault : uint8_t {
   metal_density,
   crowded,
   mesh_overflow,
-  force_overflow
+  force_overflow,
+  lost_shell,
+  unrelaxed_shell
 };
 
 inline constexpr uint64_t no_fault = ~uint64_t{0};
@@ -106,6 +120,14 @@ struct AssumedStress {
   double relaxation = 1;  ///< the share of a residual that would have removed it
 };
 
+/// What the boundary thermostat has found in this step, and does to its layer as a whole.
+struct LayerControl {
+  double friction;
+  Vec3d momentum;  ///< of the whole system, before
+  Vec3d drift, wanted_drift;
+  double factor;
+};
+
 struct Globals {
   uint64_t step;
   double time;
@@ -119,6 +141,8 @@ struct Globals {
   Vec3d spurious_force;                ///< on each atom, to be taken off
   Vec3d spin_centre, spin_rate;        ///< of the whole system, to be taken off
   std::array<uint64_t, 2> move_times;  ///< bits of the times to the least and the most move
+  LayerControl layer;
+  double noted_energy;  ///< twice a kinetic energy, from one stage to a later one
 
   Cell list_cell;     ///< when the pair list was built; zero if there is no list
   double list_slack;  ///< how far an atom may be from where it was then
@@ -127,6 +151,18 @@ struct Globals {
 
   uint32_t steps_taken;  ///< since the host last looked
   uint64_t fault;        ///< the earliest FaultRecord
+};
+
+/// How fast a relaxed shell moves about its core, and how fast that changes.
+struct Trend {
+  Vec3d rate, bend;
+};
+
+/// What conjugate gradients keep for an atom. Only the trend outlasts a step.
+struct Search {
+  Vec3d direction;
+  Vec3d last_step;  ///< of steepest descent, where the direction was chosen
+  Trend trend;
 };
 
 /// The atoms and rigid bodies that a rank moves, in the force field's order. In the first four
@@ -143,8 +179,9 @@ struct Residents {
   /// The same arrays as without "drifted", unless constraints need the values before the drift.
   Vec3d* drifted_positions = nullptr;
   Vec3d* drifted_velocities = nullptr;
-  Vec3d* origins = nullptr;  ///< of displacements, as fractions of the cell
-  Vec3d* offsets = nullptr;  ///< in the frames of the atoms' bodies; null if the model has none
+  Vec3d* origins = nullptr;    ///< of displacements, as fractions of the cell
+  Vec3d* offsets = nullptr;    ///< in the frames of the atoms' bodies; null if the model has none
+  Search* searches = nullptr;  ///< null unless the model relaxes shells or is minimised
   BodyRecord* body_records = nullptr;
   BodyState* bodies = nullptr;
 };

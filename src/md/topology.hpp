@@ -15,10 +15,12 @@ struct SiteRecord {
   uint32_t type = 0;
   bool frozen = false;
   bool in_body = false;
-  int32_t group = 0;  ///< from this atom's index to that of the first one it is constrained with
-  int32_t unit = 0;   ///< likewise, of the first that is in its group or body. They share a rank.
-  Slice exclusions;   ///< ascending differences of atom index
-  int32_t core = 0;   ///< from a shell's index to its core's, whose unit it is in; else 0
+  int32_t group = 0;    ///< from this atom's index to that of the first one it is constrained with
+  int32_t unit = 0;     ///< likewise, of the first that is in its group or body. They share a rank.
+  Slice exclusions;     ///< ascending differences of atom index
+  int32_t core = 0;     ///< from a shell's index to its core's, whose unit it is in; else 0
+  float freedom = 0;    ///< 3, less its shares of its bond constraints
+  double ion_mass = 0;  ///< `mass`, with a shell's given to its core
 };
 
 template <std::size_t Atoms>
@@ -69,6 +71,21 @@ struct BodyRecord {
 
 struct BodyMember {
   std::array<uint32_t, 1> atoms;
+};
+
+/// A site of one of a PMF constraint's two units. The weights of the first unit are negative.
+struct PmfMember {
+  std::array<uint32_t, 1> atoms;
+  double weight;
+};
+
+/// What all copies of the PMF constraint share.
+struct PmfShape {
+  uint32_t members = 0;
+  uint32_t in_first_unit = 0;
+  double length = 0;
+  double mobility = 0;  ///< the sum of weight^2 / mass
+  bool large = false;   ///< so that a team of threads shares a copy
 };
 
 /// Two sites of different units in one bonded term, which one of them leads.
@@ -138,6 +155,11 @@ struct Terms {
   List<Link> links;            ///< in both orders; never repeated
   List<TermRecord<2>> shells;  ///< the core is first
 
+  /// For each copy of the PMF constraint: its members, and the rounds of the bond constraints that
+  /// are connected with them. Those are in no other group.
+  List<PmfMember> pmf_members;
+  List<Slice> pmf_groups;
+
   /// The results of `convert` for each list.
   template <template <class> class Other, class Self, class Convert>
   static Terms<Other> map(Self& t, Convert convert) {
@@ -145,7 +167,8 @@ struct Terms {
             convert(t.triangles),    convert(t.dihedrals),     convert(t.inversions),
             convert(t.constraints),  convert(t.rounds),        convert(t.small_groups),
             convert(t.large_groups), convert(t.body_members),  convert(t.bodies),
-            convert(t.links),        convert(t.shells)};
+            convert(t.links),        convert(t.shells),        convert(t.pmf_members),
+            convert(t.pmf_groups)};
   }
 };
 

@@ -66,7 +66,12 @@ class Coupler {
   [[nodiscard]] TERCET_INLINE const Adjustment& adjustment() const { return adjustment_; }
 
   TERCET_INLINE void remove_drift() {
-    if (!ensemble_.fixed_centre_of_mass || rules_.moving_mass == 0) return;
+    if (ensemble_.fixed_centre_of_mass) stop_drift();
+  }
+
+  /// Even if the centre of mass is free.
+  TERCET_INLINE void stop_drift() {
+    if (rules_.moving_mass == 0) return;
     Motion& motion = now_.motion;
     adjustment_.shift = 1 / rules_.moving_mass * motion.momentum;
     motion.translation = motion.translation - outer(motion.momentum, adjustment_.shift);
@@ -77,6 +82,15 @@ class Coupler {
   TERCET_INLINE void rescale(double share) {
     const double twice = now_.motion.twice_energy();
     if (twice > 0) scale(sqrt(greater(1 + share * (target() / twice - 1), 0.)));
+  }
+
+  /// Gives back what was lost of `twice_energy`. With no thermostat to take heat away, it gives
+  /// none beyond the target.
+  TERCET_INLINE void restore(double twice_energy) {
+    const double twice = now_.motion.twice_energy();
+    if (ensemble_.kind == EnsembleKind::nve)
+      twice_energy = lesser(twice_energy, greater(target(), twice));
+    if (twice > 1e-12 * twice_energy) scale(sqrt(twice_energy / twice));
   }
 
   /// What comes both before and after a step of `dt`.

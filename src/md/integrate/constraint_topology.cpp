@@ -14,7 +14,23 @@ using Group = std::vector<ConstraintRecord>;
 /// With more constraints than this, a group is shared by a team of threads.
 constexpr std::size_t small_group = 48;
 
-/// The connected groups of constraints, by their first site, which each site is told of.
+std::vector<PmfMember> pmf_members(const Molecule& molecule) {
+  std::vector<PmfMember> members;
+  if (!molecule.pmf) return members;
+  for (const auto& [site, weight] : molecule.pmf->units[0]) members.push_back({{site}, -weight});
+  for (const auto& [site, weight] : molecule.pmf->units[1]) members.push_back({{site}, weight});
+  return members;
+}
+
+/// The lighter end of a bond loses more of its motion.
+void share_lost_freedom(SiteRecord& a, SiteRecord& b) {
+  const auto share = static_cast<float>(a.inverse_mass / (a.inverse_mass + b.inverse_mass));
+  a.freedom -= share;
+  b.freedom -= 1 - share;
+}
+
+/// The connected groups of constraints, by their first site, which each site is told of. A PMF
+/// constraint connects all of its members.
 std::map<uint32_t, Group> connected_groups(const Molecule& molecule, std::span<SiteRecord> sites) {
   LinkedSites linked(sites.size());
   Group active;
@@ -22,11 +38,15 @@ std::map<uint32_t, Group> connected_groups(const Molecule& molecule, std::span<S
     if (sites[ends[0]].mass == 0 && sites[ends[1]].mass == 0) continue;
     active.push_back({ends, length});
     linked.link(ends[0], ends[1]);
+    share_lost_freedom(sites[ends[0]], sites[ends[1]]);
   }
+  const std::vector<PmfMember> members = pmf_members(molecule);
+  for (const PmfMember& member : members) linked.link(members[0].atoms[0], member.atoms[0]);
   for (uint32_t site = 0; site < sites.size(); ++site) {
     sites[site].group = static_cast<int32_t>(linked.first_with(site) - site);
   }
   std::map<uint32_t, Group> groups;
+  if (!members.empty()) groups[linked.first_with(members[0].atoms[0])] = {};
   for (const ConstraintRecord& constraint : active)
     groups[linked.first_with(constraint.atoms[0])].push_back(constraint);
   return groups;
@@ -79,15 +99,20 @@ std::vector<Group> rounds_of(const Group& group) {
   return rounds;
 }
 
-void add_group(Topology& topology, const Group& group, uint32_t leader, uint32_t first_site) {
+void add_group(Topology& topology, Pattern<Slice>& groups, const Group& group, uint32_t leader,
+               uint32_t first_site) {
   const std::vector<Group> rounds = rounds_of(group);
-  auto& groups = group.size() <= small_group ? topology.small_groups : topology.large_groups;
   groups.add(leader, {count_of(topology.rounds.records), count_of(rounds)});
   for (const Group& round : rounds) {
     topology.rounds.add(leader, {count_of(topology.constraints.records), count_of(round)});
     for (const auto& [ends, length] : round)
       topology.constraints.add(leader, {{first_site + ends[0], first_site + ends[1]}, length});
   }
+}
+
+uint32_t pmf_leader(const PmfConstraint& pmf, std::span<const SiteRecord> sites) {
+  const uint32_t member = pmf.units[0][0].site;
+  return member + static_cast<uint32_t>(sites[member].group);
 }
 
 }  // namespace
@@ -98,15 +123,32 @@ int64_t add_constraints(Topology& topology, const Molecule& molecule, uint32_t f
   std::vector<TermRecord<3>> triangles;
   for (const auto& [first, group] : connected_groups(molecule, sites)) {
     count += count_of(group);
-    if (const auto triangle = as_triangle(group, sites)) {
+    if (molecule.pmf && first == pmf_leader(*molecule.pmf, sites)) {
+      ++count;
+      add_group(topology, topology.pmf_groups, group, first_site + first, first_site);
+      for (const auto& [atoms, weight] : pmf_members(molecule))
+        topology.pmf_members.add(first_site + first, {{first_site + atoms[0]}, weight});
+    } else if (const auto triangle = as_triangle(group, sites)) {
       triangles.push_back({triangle->sites, count_of(topology.triangle_kinds)});
       topology.triangle_kinds.push_back(triangle->kind);
     } else {
-      add_group(topology, group, first_site + first, first_site);
+      auto& groups = group.size() <= small_group ? topology.small_groups : topology.large_groups;
+      add_group(topology, groups, group, first_site + first, first_site);
     }
   }
   topology.triangles.add_terms(triangles, first_site);
   return count * molecule.copies;
+}
+
+PmfShape pmf_shape_of(const Molecule& molecule, std::span<const SiteRecord> sites) {
+  const std::vector<PmfMember> members = pmf_members(molecule);
+  PmfShape shape{.members = count_of(members),
+                 .in_first_unit = count_of(molecule.pmf->units[0]),
+                 .length = molecule.pmf->length,
+                 .large = members.size() + molecule.constraints.size() > small_group};
+  for (const auto& [atoms, weight] : members)
+    shape.mobility += square(weight) * sites[atoms[0]].inverse_mass;
+  return shape;
 }
 
 }  // namespace tercet::md

@@ -11,4 +11,7 @@ namespace tercet::md {
 int64_t add_constraints(Topology& topology, const Molecule& molecule, uint32_t first_site,
                         std::span<SiteRecord> sites);
 
+/// Of a molecule that has a PMF constraint.
+PmfShape pmf_shape_of(const Molecule& molecule, std::span<const SiteRecord> sites);
+
 }  // namespace tercet::md

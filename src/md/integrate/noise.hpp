@@ -7,7 +7,7 @@ namespace tercet::md {
 /// Random numbers in FP64 that depend only on the seed, the step, their use and whom they are for.
 class Noise {
  public:
-  enum Use : uint8_t { thermostat, collision, piston, redraw, frame };
+  enum Use : uint8_t { thermostat, collision, piston, redraw, frame, layer };
 
   TERCET_INLINE Noise(uint64_t seed, uint64_t step, Use use, uint32_t index)
       : random_(seed + step * 0xd1342543de82ef95, uint64_t{use} << 32U | index) {}

@@ -14,6 +14,7 @@ struct Rules {
   VariableTimestep limits;
   double list_radius;
   Contribution tail_times_volume;
+  BoundaryThermostat layer;
 };
 
 }  // namespace tercet::md

@@ -58,7 +58,7 @@ TERCET_INLINE double mobility(const State& state, const ConstraintRecord& constr
          state.site(constraint.atoms[1]).inverse_mass;
 }
 
-TERCET_INLINE void shake(const ShakeWork& work, Slice group, Team team) {
+TERCET_INLINE void aim_shake(const ShakeWork& work, Slice group, Team team) {
   const State& state = work.state;
   sweep(work, group, team, [&](const ConstraintRecord& constraint, ConstraintScratch& scratch) {
     const Cell& before = state.globals->before.cell;
@@ -67,7 +67,15 @@ TERCET_INLINE void shake(const ShakeWork& work, Slice group, Team team) {
     scratch = {apart - cells * before.edges, cells * state.cell().edges, 0};
     return false;
   });
-  converge(work, group, team, [&](const ConstraintRecord& constraint, ConstraintScratch& scratch) {
+}
+
+/// Corrects the length of a bond, and says whether it had to.
+struct CorrectLength {
+  const ShakeWork& work;
+
+  TERCET_INLINE bool operator()(const ConstraintRecord& constraint,
+                                ConstraintScratch& scratch) const {
+    const State& state = work.state;
     const Vec3d bond = state.drifted_positions[constraint.atoms[1]] -
                        state.drifted_positions[constraint.atoms[0]] - scratch.image;
     const double gap = (square(constraint.length) - dot(bond, bond)) / 2;
@@ -76,7 +84,11 @@ TERCET_INLINE void shake(const ShakeWork& work, Slice group, Team team) {
     scratch.multiplier += multiplier;
     exchange(state, constraint, state.drifted_positions, multiplier * scratch.direction);
     return true;
-  });
+  }
+};
+
+TERCET_INLINE void finish_shake(const ShakeWork& work, Slice group, Team team) {
+  const State& state = work.state;
   sweep(work, group, team, [&](const ConstraintRecord& constraint, ConstraintScratch& scratch) {
     exchange(state, constraint, state.drifted_velocities,
              scratch.multiplier / state.globals->timestep * scratch.direction);
@@ -84,22 +96,44 @@ TERCET_INLINE void shake(const ShakeWork& work, Slice group, Team team) {
   });
 }
 
-TERCET_INLINE void rattle(const ShakeWork& work, Slice group, Team team) {
-  const State& state = work.state;
+TERCET_INLINE void shake(const ShakeWork& work, Slice group, Team team) {
+  aim_shake(work, group, team);
+  converge(work, group, team, CorrectLength{work});
+  finish_shake(work, group, team);
+}
+
+TERCET_INLINE void aim_rattle(const ShakeWork& work, Slice group, Team team) {
   sweep(work, group, team, [&](const ConstraintRecord& constraint, ConstraintScratch& scratch) {
-    scratch.image = state.between(constraint.atoms[0], constraint.atoms[1]);
+    scratch.image = work.state.between(constraint.atoms[0], constraint.atoms[1]);
     return false;
   });
-  converge(work, group, team, [&](const ConstraintRecord& constraint, ConstraintScratch& scratch) {
+}
+
+/// `closing` is a bond times the velocity at which it shortens.
+TERCET_INLINE bool is_steady(const ShakeWork& work, double closing, double length) {
+  return abs(closing) * greater(work.state.globals->timestep, 1e-3) < work.tolerance * length;
+}
+
+/// Likewise for the velocity along it.
+struct CorrectVelocity {
+  const ShakeWork& work;
+
+  TERCET_INLINE bool operator()(const ConstraintRecord& constraint,
+                                ConstraintScratch& scratch) const {
+    const State& state = work.state;
     const Vec3d bond = scratch.image;
     const double closing =
         dot(bond, state.velocities[constraint.atoms[0]] - state.velocities[constraint.atoms[1]]);
-    if (abs(closing) * greater(state.globals->timestep, 1e-3) < work.tolerance * constraint.length)
-      return false;
+    if (is_steady(work, closing, constraint.length)) return false;
     exchange(state, constraint, state.velocities,
              closing / (mobility(state, constraint) * dot(bond, bond)) * bond);
     return true;
-  });
+  }
+};
+
+TERCET_INLINE void rattle(const ShakeWork& work, Slice group, Team team) {
+  aim_rattle(work, group, team);
+  converge(work, group, team, CorrectVelocity{work});
 }
 
 using GroupSolver = void (*)(const ShakeWork&, Slice, Team);

@@ -22,6 +22,7 @@ TERCET_INLINE double time_to_move(double distance, Vec3d v, Vec3d a) {
   return t;
 }
 
+/// As in DL_POLY, shells have no say.
 TERCET_INLINE void time_moves(const State& state, const Rules& rules, uint32_t mover) {
   // The bits of positive doubles are in the order of their values.
   const auto offer = [&](Vec3d v, Vec3d a) {
@@ -32,7 +33,7 @@ TERCET_INLINE void time_moves(const State& state, const Rules& rules, uint32_t m
   };
   if (mover < state.atoms) {
     const SiteRecord& site = state.site(mover);
-    if (site.mass > 0) offer(state.velocities[mover], site.inverse_mass * state.forces[mover]);
+    if (site.ion_mass > 0) offer(state.velocities[mover], site.inverse_mass * state.forces[mover]);
     return;
   }
   const BodyRecord& record = state.body_records[mover - state.atoms];

@@ -104,7 +104,7 @@ TERCET_INLINE Motion motion_of(const State& state, const Rules& /*rules*/, uint3
 }
 
 /// What to do with the sum of the motion.
-enum class Closing : uint8_t { record, remove_drift, rescale, bath };
+enum class Closing : uint8_t { record, remove_drift, stop_drift, rescale, restore, bath };
 
 template <Closing How>
 TERCET_INLINE void close_motion(const State& state, const Rules& rules, const Motion& motion) {
@@ -112,11 +112,16 @@ TERCET_INLINE void close_motion(const State& state, const Rules& rules, const Mo
   Thermodynamics now = globals.now;
   now.motion = motion;
   Coupler coupler(rules, now, driving_stress(globals, rules, now.cell));
-  if (How == Closing::bath ? rules.ensemble.removes_momentum() : How != Closing::record)
+  if (How == Closing::stop_drift) {
+    coupler.stop_drift();
+  } else if (How == Closing::bath ? rules.ensemble.removes_momentum() : How != Closing::record) {
     coupler.remove_drift();
+  }
   if constexpr (How == Closing::rescale) {
     coupler.rescale(1);
     now.bath = {.friction_integral = now.bath.friction_integral};
+  } else if constexpr (How == Closing::restore) {
+    coupler.restore(globals.noted_energy);
   } else if constexpr (How == Closing::bath) {
     coupler.whole_step(globals.timestep, globals.step);
     coupler.half_step(globals.timestep);
@@ -134,14 +139,20 @@ TERCET_INLINE void adjust_mover(const State& state, uint32_t mover) {
   }
 }
 
+/// Whom a mover's random numbers are for.
+TERCET_INLINE uint32_t noise_index(const State& state, uint32_t mover) {
+  return mover < state.atoms ? state.ids[mover]
+                             : state.all_atoms + state.body_records[mover - state.atoms].number;
+}
+
 /// Mixes a mover's velocity with a thermal one: the exact solution of Langevin's friction and
-/// noise over a step, one of Andersen's collisions, or with `redraw` a fresh start.
+/// noise over a step, one of Andersen's collisions, or with `redraw` a fresh start. Shells have
+/// to be detached.
 TERCET_INLINE void thermalise(const State& state, const Rules& rules, bool redraw, uint32_t mover) {
   const Globals& globals = *state.globals;
   const Ensemble& ensemble = rules.ensemble;
-  const uint32_t id = mover < state.atoms
-                          ? state.ids[mover]
-                          : state.all_atoms + state.body_records[mover - state.atoms].number;
+  if (mover < state.atoms && state.site(mover).core != 0) return;
+  const uint32_t id = noise_index(state, mover);
   double kept = 0;
   Vec3d frame{};
   if (!redraw && ensemble.coupling == Coupling::langevin) {
@@ -170,7 +181,7 @@ TERCET_INLINE void thermalise(const State& state, const Rules& rules, bool redra
                : Vec3d{};
   };
   if (mover < state.atoms) {
-    state.velocities[mover] = mixed(state.velocities[mover], state.site(mover).mass);
+    state.velocities[mover] = mixed(state.velocities[mover], state.site(mover).ion_mass);
     return;
   }
   const BodyRecord& record = state.body_records[mover - state.atoms];
