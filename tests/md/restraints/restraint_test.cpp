@@ -138,6 +138,33 @@ TEST_P(Restraint, AMagneticFieldTurnsAChargeAtTheCyclotronFrequency) {
   EXPECT_LT(norm(simulation.frame()().velocities[0] - turned), 1e-3 * norm(turned));
 }
 
+TEST_P(Restraint, FieldsPolariseARelaxedShell) {
+  Case ion = moving(four_atoms());
+  ion.molecule().sites = {{0, 10, 3}, {0, 0, -2}};
+  ion.molecule().shells = {{0, 1, 1e4, 0}};
+  ion.positions()[1] = ion.positions()[0];
+  ion.settings.timestep = 1e-4;
+  ion.settings.shell_relaxation.tolerance = 1e-7;
+  constexpr Vec3d strength{30, -20, 50};
+  for (const FieldForm form : {electric, magnetic}) {
+    Simulation simulation = start(in_field(ion, form, {30, -20, 50}));
+    simulation.advance_to(3);
+    const Frame frame = simulation.frame()();
+    const Vec3d felt = form == electric ? strength : cross(frame.velocities[0], strength);
+    // The velocity in the force is half a step old.
+    EXPECT_LT(norm(1e4 * (frame.positions[1] - frame.positions[0]) + 2. * felt), 1e-3 * norm(felt));
+    EXPECT_LT(norm(frame.forces[0] - felt), 1e-3 * norm(felt));
+  }
+}
+
+TEST_P(Restraint, FrozenAtomsHaveNoEnergyInAFieldOrOnATether) {
+  Case made = in_field(four_atoms(), wall, {2, 3, 1});
+  made.molecule().sites[0].frozen = true;
+  made.molecule().tethers = {{TetherForm::harmonic, 0, {5}}};
+  made.settings.start.tether_anchors.resize(2);
+  EXPECT_NEAR(start(made).sample().potential(), 1, 1e-12);
+}
+
 TEST_P(Restraint, WallsAndCentresHaveTheirEnergiesAndGradients) {
   // The heights are 8, 4, 1 and 1, and the first molecule's centre is at 5.
   const std::vector<std::pair<ExternalField, double>> fields{
