@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import argparse
+import importlib.util
 import json
 import sys
 from dataclasses import dataclass
@@ -90,8 +91,8 @@ def plot(cascade: Cascade, file: Path) -> None:
     above.plot(times, pairs, label="Frenkel pairs (Wigner-Seitz)")
     above.plot(times, vacancies, label="vacant spheres")
     above.axhline(cascade.nrt_pairs(), color="grey", linestyle="--", label="NRT")
-    above.set(xscale="log", ylabel="count", title=f"{cascade.energy / 1000:g} keV in iron")
-    above.set_yscale("symlog", linthresh=1)
+    above.set(xscale="log", yscale="log", ylabel="count")
+    above.set_title(f"{cascade.energy / 1000:g} keV in iron")
     above.legend()
     below.plot([time for time, _ in cascade.errors], [100 * error for _, error in cascade.errors])
     below.set(xlabel="time since the impact [ps]", ylabel="energy error [% of the impact]")
@@ -104,6 +105,8 @@ def main() -> None:
     parser.add_argument("--results", type=Path, help="the run's --out, if it had one")
     parser.add_argument("--plot", type=Path, metavar="FILE", help="also draw both, as .svg or .png")
     args = parser.parse_args()
+    if args.plot and importlib.util.find_spec("matplotlib") is None:
+        parser.error("--plot needs Matplotlib, which this Python lacks")
     try:
         cascade = read_cascade(args.folder, args.results or args.folder)
     except KeyError:

@@ -73,7 +73,7 @@ void Recorder::save(PendingFrame frame) {
 
 void Recorder::write_restart(const Frame& frame) const {
   write_revcon(paths_.revcon, job_, frame, threads_);
-  write_revive(paths_.revive, job_.settings.ensemble, frame);
+  write_revive(paths_.revive, job_.settings, frame);
 }
 
 void Recorder::check() {

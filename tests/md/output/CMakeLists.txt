@@ -21,7 +21,7 @@ endfunction()
 
 find_package(Python3 COMPONENTS Interpreter)
 if(Python3_FOUND)
-  foreach(name dlpoly_z endings restart results)
+  foreach(name dlpoly_z endings examples restart results)
     add_md_command_test(${name} ${Python3_EXECUTABLE})
   endforeach()
 endif()

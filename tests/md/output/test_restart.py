@@ -2,7 +2,7 @@ import json
 import shutil
 import unittest
 
-from md_command import INPUTS, MdTest
+from md_command import FIELD, INPUTS, MdTest
 
 
 class Backups(MdTest):
@@ -43,6 +43,16 @@ class Restarts(MdTest):
         shutil.copy(self.folder / "REVCON", self.folder / "CONFIG")
         shutil.copy(self.folder / "REVIVE", self.folder / "REVOLD")
         self.control(restart="continue", **changes)
+
+    def test_tethers_keep_their_anchors(self):
+        self.write("FIELD", FIELD.replace("finish", "teth 1\nharm 1 5.0\nfinish", 1))
+        self.control(fixed_com="off")  # or the restart would take away the tethers' impulse
+        self.md("--out=whole")
+        self.stop_at(20, fixed_com="off")
+        self.assertNotIn("warning", self.md().stderr)
+        got, wanted = (self.summary(f)["results"]["final"]["tether_energy"] for f in (".", "whole"))
+        self.assertGreater(wanted, 1)
+        self.assert_close([got], [wanted])
 
     def assert_continues(self, **changes):
         self.control(**changes)
