@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 import os
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from systems import System
@@ -43,12 +43,12 @@ MESH_POINTS = {2: 56, 7: 192}
 @dataclass(frozen=True)
 class Setting:
     list_interval: int
-    steps: int  # that are timed, after a fifth as many that are not
+    steps: int  # that are timed, after a tenth as many that are not
     threads: int = 1
     graphs: bool = False
 
 
-# The fastest of a system's settings is reported. Those for a GPU come from a scan on an H100.
+# Those for a GPU come from a scan on an H100.
 SETTINGS = {
     "gpu": {
         "argon-32k": [Setting(100, 50_000, 8, graphs=True)],
@@ -57,7 +57,7 @@ SETTINGS = {
         "water-1m": [Setting(200, 1_000, 16)],
     },
     "cpu": {
-        "argon-32k": [Setting(interval, 500) for interval in (25, 50, 100)],
+        "argon-32k": [Setting(interval, 300) for interval in (25, 50, 100)],
         "water-24k": [Setting(interval, 120) for interval in (20, 40, 60)],
     },
 }
@@ -105,7 +105,7 @@ def time_setting(
     program: str, system: System, device: str, setting: Setting, folder: Path
 ) -> Timing:
     interval = setting.list_interval
-    warm = interval * math.ceil(setting.steps / 5 / interval)
+    warm = interval * math.ceil(setting.steps / 10 / interval)
     threads = min(setting.threads, len(os.sched_getaffinity(0)))
     arguments = (
         f"-nobackup mdrun -noconfout -cpt -1 -notunepme -ntmpi 1 -ntomp {threads} -nb {device}"
@@ -135,7 +135,14 @@ def time_setting(
 
 
 def time_gromacs(program: str, name: str, system: System, device: str, folder: Path) -> Timing:
-    timings = (
-        time_setting(program, system, device, each, folder) for each in SETTINGS[device][name]
-    )
-    return min(timings, key=lambda timing: timing.ms_per_step)
+    """Of several settings, the fastest is timed afresh, for as many steps as Tercet took."""
+    settings = SETTINGS[device][name]
+    best = settings[0]
+    if len(settings) > 1:
+        best = min(
+            settings, key=lambda s: time_setting(program, system, device, s, folder).ms_per_step
+        )
+        best = replace(
+            best, steps=best.list_interval * math.ceil(system.steps / best.list_interval)
+        )
+    return time_setting(program, system, device, best, folder)

@@ -27,7 +27,7 @@ from systems import SYSTEMS, System
 from tercet_md import time_tercet, write_inputs
 from timing import RunError, Timing
 
-CPU_STEPS = {"argon-32k": 1000, "water-24k": 200}
+CPU_STEPS = {"argon-32k": 1000, "water-24k": 500}
 OTHER_CPU_STEPS = 100
 
 
