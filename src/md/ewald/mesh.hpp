@@ -47,6 +47,26 @@ struct Mesh {
   }
 };
 
+/// The recurrence of Cox and de Boor. A slope is a difference of the order below.
+template <class Real, class V, std::size_t Room>
+TERCET_INLINE void set_spline(V t, uint32_t order, std::array<V, Room>& weights,
+                              std::array<V, Room>& slopes) {
+  weights[0] = V(1);
+  TERCET_UNROLL
+  for (uint32_t n = 1; n < Room; ++n) {
+    if (n >= order) break;
+    const V inverse(Real{1} / static_cast<Real>(n));
+    V below(0);
+    for (uint32_t k = 0; k <= n; ++k) {
+      const V here = k < n ? weights[k] : V(0);
+      slopes[k] = below - here;
+      weights[k] = inverse * fused(t + V(static_cast<Real>(n - k)), below,
+                                   (V(static_cast<Real>(k + 1)) - t) * here);
+      below = here;
+    }
+  }
+}
+
 /// The weights of an atom on the mesh planes along one axis. An `Order` of 0 takes it at run time.
 template <class Real, uint32_t Order>
 struct Stencil {
@@ -79,21 +99,7 @@ struct Stencil {
     const uint32_t order = order_of(given_order);
     Real t = 0;
     first = locate(fraction, axis, order, t);
-    // The recurrence of Cox and de Boor. A slope is a difference of the order below.
-    weights[0] = 1;
-    TERCET_UNROLL
-    for (uint32_t n = 1; n < room; ++n) {
-      if (n >= order) break;
-      const Real inverse = Real{1} / static_cast<Real>(n);
-      Real below = 0;
-      for (uint32_t k = 0; k <= n; ++k) {
-        const Real here = k < n ? weights[k] : 0;
-        slopes[k] = below - here;
-        weights[k] = inverse * fused(t + static_cast<Real>(n - k), below,
-                                     (static_cast<Real>(k + 1) - t) * here);
-        below = here;
-      }
-    }
+    set_spline<Real>(t, order, weights, slopes);
   }
 
   [[nodiscard]] TERCET_INLINE uint32_t plane(uint32_t k) const {
@@ -168,6 +174,14 @@ struct MeshWork {
   ForceSum<Real> sum;
 };
 
+/// The force on a charge, from the potential's gradient by planes.
+template <class Real>
+TERCET_INLINE Vec3<Real> mesh_force(const MeshWork<Real>& work, Real charge, Vec3<Real> gradient) {
+  const Vec3<Real> planes = work.mesh.size.template as<Real>();
+  return -charge * Vec3<Real>{planes.x * gradient.x, planes.y * gradient.y, planes.z * gradient.z} *
+         transposed(work.state.cell().inverse.template as<Real>());
+}
+
 /// Adds the force of the mesh on one atom, and returns it.
 template <class Real, uint32_t Order>
 TERCET_INLINE Vec3d gather_force(const MeshWork<Real>& work, uint32_t slot) {
@@ -179,41 +193,30 @@ TERCET_INLINE Vec3d gather_force(const MeshWork<Real>& work, uint32_t slot) {
   const Along x(atom.x, mesh.brick.x, order);
   const Along y(atom.y, mesh.brick.y, order);
   const Along z(atom.z, mesh.brick.z, order);
-  // Sums across x and y come first, for each z, which keeps the inner loop a short vector.
+  // Sums across x and y come first, for each z.
   std::array<Real, Along::room> plain{};
   std::array<Real, Along::room> by_x{};
   std::array<Real, Along::room> by_y{};
-  const auto sweep = [&](auto z_plane) {
-    for (uint32_t i = 0; i < order; ++i) {
-      for (uint32_t j = 0; j < order; ++j) {
-        const Real* row = mesh.values + mesh.brick.row(x.plane(i), y.plane(j));
-        const Real both = x.weights[i] * y.weights[j];
-        const Real slope_x = x.slopes[i] * y.weights[j];
-        const Real slope_y = x.weights[i] * y.slopes[j];
-        for (uint32_t k = 0; k < order; ++k) {
-          const Real potential = z_plane(row, k);
-          plain[k] = fused(both, potential, plain[k]);
-          by_x[k] = fused(slope_x, potential, by_x[k]);
-          by_y[k] = fused(slope_y, potential, by_y[k]);
-        }
+  for (uint32_t i = 0; i < order; ++i) {
+    for (uint32_t j = 0; j < order; ++j) {
+      const Real* row = mesh.values + mesh.brick.row(x.plane(i), y.plane(j));
+      const Real both = x.weights[i] * y.weights[j];
+      const Real slope_x = x.slopes[i] * y.weights[j];
+      const Real slope_y = x.weights[i] * y.slopes[j];
+      for (uint32_t k = 0; k < order; ++k) {
+        const Real potential = row[z.plane(k)];
+        plain[k] = fused(both, potential, plain[k]);
+        by_x[k] = fused(slope_x, potential, by_x[k]);
+        by_y[k] = fused(slope_y, potential, by_y[k]);
       }
     }
-  };
-  if (on_host() && z.first + order <= z.size) {
-    sweep([&](const Real* row, uint32_t k) { return (row + z.first)[k]; });
-  } else {
-    sweep([&](const Real* row, uint32_t k) { return row[z.plane(k)]; });
   }
   Vec3<Real> gradient{};
   for (uint32_t k = 0; k < order; ++k) {
     gradient = gradient +
                Vec3<Real>{by_x[k] * z.weights[k], by_y[k] * z.weights[k], plain[k] * z.slopes[k]};
   }
-  const Vec3<Real> planes = mesh.size.template as<Real>();
-  const Vec3<Real> force =
-      -atom.charge *
-      Vec3<Real>{planes.x * gradient.x, planes.y * gradient.y, planes.z * gradient.z} *
-      transposed(work.state.cell().inverse.template as<Real>());
+  const Vec3<Real> force = mesh_force(work, atom.charge, gradient);
   work.sum.add_at_slot(work.state, slot, force);
   return force.template as<double>();
 }

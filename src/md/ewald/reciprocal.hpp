@@ -2,8 +2,8 @@
 
 #include <optional>
 
+#include "md/ewald/mesh_stages.hpp"
 #include "md/ewald/slabs.hpp"
-#include "md/tallying.hpp"
 
 namespace tercet::md {
 
@@ -53,23 +53,17 @@ class Reciprocal {
     transforms_->spread(work);
     whole_.forward();
     across_ranks(&Slabs<Executor, Real>::forward);
-    if (measure) {
-      executor.template sum<solve_wave<Real>, close_mesh_tally<Real>>(mesh_.waves(), state, mesh_);
-    } else {
-      executor.template for_each<discarding<solve_wave<Real>, State, Mesh<Real>>>(mesh_.waves(),
-                                                                                  state, mesh_);
-    }
+    stages_.solve(executor, state, mesh_, measure);
     across_ranks(&Slabs<Executor, Real>::backward);
     whole_.backward();
-    with_order(mesh_.order, [&]<uint32_t Order>(std::integral_constant<uint32_t, Order> /*order*/) {
-      executor.template sum<gather_force<Real, Order>, note_net_force<Real>>(state.atoms, work);
-    });
+    stages_.gather(executor, work);
   }
 
  private:
   Workspace<Executor>& space_;
   Mesh<Real> mesh_;
   std::unique_ptr<MeshTransforms<Real>> transforms_;
+  MeshStages<Executor, Real> stages_;
   Fourier whole_;  ///< on a lone rank
   std::optional<Slabs<Executor, Real>> slabs_;
 };

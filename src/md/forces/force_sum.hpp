@@ -1,5 +1,9 @@
 #pragma once
 
+#ifndef __CUDACC__
+#include <omp.h>
+#endif
+
 #include "md/state.hpp"
 
 namespace tercet::md {
@@ -23,19 +27,26 @@ struct ForceSum {
   const uint32_t* atom_of;
   bool capped = false;  ///< the sums will be capped, so only the direction of a huge one matters
 
+  /// With `alone`, no other thread may be adding to this slot.
   template <class T>
-  TERCET_INLINE void add_at_slot(const State& state, uint32_t slot, Vec3<T> force) const {
+  TERCET_INLINE void add_at_slot(const State& state, uint32_t slot, Vec3<T> force,
+                                 bool alone = false) const {
     if (!(abs(force.x) + abs(force.y) + abs(force.z) < coarse_unit)) {
       force = take_coarse_part(state, slot, force);
     }
     for (int axis = 0; axis < 3; ++axis) {
-      atomic_add(fine[static_cast<std::size_t>(axis) * stride + slot],
-                 rounded(force[axis] * (1 / fine_unit)));
+      int64_t& word = fine[static_cast<std::size_t>(axis) * stride + slot];
+      const int64_t part = rounded(force[axis] * (1 / fine_unit));
+      if (alone) {
+        word += part;
+      } else {
+        atomic_add(word, part);
+      }
     }
   }
 
   TERCET_INLINE void add(const State& state, uint32_t atom, Vec3d force) const {
-    add_at_slot(state, slot_of[atom], force);
+    add_at_slot(state, slot_of[atom], force, only_thread());
   }
 
   /// Returns an atom's sum and clears it.
@@ -52,6 +63,15 @@ struct ForceSum {
   }
 
  private:
+  /// A locked addition costs a CPU as much as a bond does.
+  TERCET_INLINE static bool only_thread() {
+#ifdef __CUDACC__
+    return false;
+#else
+    return omp_in_parallel() == 0;
+#endif
+  }
+
   template <class T>
   TERCET_INLINE static int64_t rounded(T x) {
     return static_cast<int64_t>(std::rint(x));

@@ -46,7 +46,9 @@ class PairForces<CpuExecutor, Real> {
   void operator()(CpuExecutor& executor, const PairWork<Real>& work, bool measure);
 
  private:
-  std::vector<std::vector<Vec3<Real>>> buffers_;  ///< each thread's forces, by slot
+  /// Each thread's forces, by slot. The fourth number makes one fill a vector.
+  std::vector<std::vector<std::array<Real, 4>>> buffers_;
+  std::vector<uint8_t> has_vdw_;  ///< by type
 };
 
 template <class Real>

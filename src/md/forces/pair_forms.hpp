@@ -18,6 +18,11 @@ TERCET_INLINE Vec3<V> fused(V factor, const Vec3<V>& b, const Vec3<V>& c) {
   return {fused(factor, b.x, c.x), fused(factor, b.y, c.y), fused(factor, b.z, c.z)};
 }
 
+template <class V>
+TERCET_INLINE V squared_length(const Vec3<V>& d) {
+  return fused(d.x, d.x, fused(d.y, d.y, d.z * d.z));
+}
+
 template <std::floating_point Real>
 TERCET_INLINE Real inverse_root(Real x) {
 #ifdef __CUDA_ARCH__
@@ -213,6 +218,16 @@ struct PairForms {
 template <class V>
 struct PairSums {
   V vdw_energy, vdw_virial, coulomb_energy, coulomb_virial, xx, yy, zz, xy, xz, yz;
+
+  TERCET_INLINE void add_stress(V force, const Vec3<V>& d) {
+    const Vec3<V> f = force * d;
+    xx = fused(f.x, d.x, xx);
+    yy = fused(f.y, d.y, yy);
+    zz = fused(f.z, d.z, zz);
+    xy = fused(f.x, d.y, xy);
+    xz = fused(f.x, d.z, xz);
+    yz = fused(f.y, d.z, yz);
+  }
 };
 
 /// One choice of kernel.
@@ -228,10 +243,19 @@ struct PairKernel {
   }
 
   /// The force on the first atom is this times `d`, the vector to it from the second.
-  template <class Real, class V, class Vector, class Mask>
+  template <class Real, class V, class Mask>
   TERCET_INLINE static V force(const PairForms<Real>& forms, const Vdw<V>& vdw, V charges,
-                               const Vector& d, Mask allowed, PairSums<V>& sums) {
-    Distance<V> r{fused(d.x, d.x, fused(d.y, d.y, d.z * d.z)), V(0), V(0)};
+                               const Vec3<V>& d, Mask allowed, PairSums<V>& sums) {
+    const V total = force_at(forms, vdw, charges, squared_length(d), allowed, sums);
+    if constexpr (Measure) sums.add_stress(total, d);
+    return total;
+  }
+
+  /// Likewise from the squared distance alone, so it leaves the stress out of the sums.
+  template <class Real, class V, class Mask>
+  TERCET_INLINE static V force_at(const PairForms<Real>& forms, const Vdw<V>& vdw, V charges,
+                                  V squared, Mask allowed, PairSums<V>& sums) {
+    Distance<V> r{squared, V(0), V(0)};
     if constexpr (Charges == CoulombKernel::none && std::is_same_v<Vdw<V>, TwelveSix<V>>) {
       r.inverse_squared = V(1) / r.squared;
     } else {
@@ -254,15 +278,6 @@ struct PairKernel {
         sums.coulomb_energy = fused(charges, only_if(in_range, unit.energy), sums.coulomb_energy);
         sums.coulomb_virial = fused(-charges * unit_force, r.squared, sums.coulomb_virial);
       }
-    }
-    if constexpr (Measure) {
-      const Vector f = total * d;
-      sums.xx = fused(f.x, d.x, sums.xx);
-      sums.yy = fused(f.y, d.y, sums.yy);
-      sums.zz = fused(f.z, d.z, sums.zz);
-      sums.xy = fused(f.x, d.y, sums.xy);
-      sums.xz = fused(f.x, d.z, sums.xz);
-      sums.yz = fused(f.y, d.z, sums.yz);
     }
     return total;
   }

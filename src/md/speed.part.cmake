@@ -1,0 +1,1 @@
+target_sources(tercet_md PRIVATE ewald/mesh_stages_cpu.cpp)
