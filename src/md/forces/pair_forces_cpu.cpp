@@ -86,7 +86,7 @@ class ClusterForces<PairKernel<Vdw, Charges, Measure>, Real> {
       with_vdw += has;
       last -= 1 - has;
     }
-    if (work_.forms.types > 1) find_coefficients();
+    if (work_.forms.types > 1) find_coefficients(std::span(order).first(with_vdw + with_vdw % 2));
     for (uint32_t k = 0; k < cluster_size; k += 2) {
       k < with_vdw ? evaluate_two<true>(own, order[k], order[k + 1], sums)
                    : evaluate_two<false>(own, order[k], order[k + 1], sums);
@@ -133,19 +133,20 @@ class ClusterForces<PairKernel<Vdw, Charges, Measure>, Real> {
     rows_.fill(vdw_.data());
   }
 
-  /// Once for each type in the cluster. With one type in all, `make_room` has done it.
-  [[gnu::flatten]] void find_coefficients() {
-    std::ranges::transform(near_.slots(), types_.begin(), [all = list_.types](const Words& slots) {
-      Words types;
-      for (uint32_t lane = 0; lane < V::count; ++lane) types[lane] = all[slots[lane]];
-      return types;
-    });
-    for (std::size_t k = 0; k < cluster_size; ++k) {
-      std::size_t first = k;
-      for (std::size_t other = k; other-- > 0;)
-        first = own_types_[other] == own_types_[k] ? other : first;
-      rows_[k] = &vdw_[first * near_.batches()];
-      if (first == k) fill_row(own_types_[k], rows_[k]);
+  /// Once for each type among some atoms. With one type in all, `make_room` has done it.
+  [[gnu::flatten]] void find_coefficients(std::span<const uint32_t> atoms) {
+    if (atoms.empty()) return;
+    const uint16_t* all = list_.types;
+    for (Words* types = types_.data(); const Words& slots : near_.slots()) {
+      TERCET_UNROLL
+      for (uint32_t lane = 0; lane < V::count; ++lane) (*types)[lane] = all[slots[lane]];
+      ++types;
+    }
+    for (const uint32_t atom : atoms) {
+      const uint32_t first =
+          *std::ranges::find(atoms, own_types_[atom], [&](uint32_t k) { return own_types_[k]; });
+      rows_[atom] = &vdw_[first * near_.batches()];
+      if (first == atom) fill_row(own_types_[atom], rows_[atom]);
     }
   }
 

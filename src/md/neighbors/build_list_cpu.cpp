@@ -21,10 +21,16 @@ class Search {
       : list_(list), own_(own), sieve_(own, list.radius), room_(room), count_(count) {}
 
   void add(uint32_t first, uint32_t end) {
-    for (; first < end; first += V::count) {
-      if (waiting_ == most) work();
-      firsts_[waiting_] = first;
-      lanes_[waiting_++] = (1U << lesser(end - first, V::count)) - 1;
+    // Most runs need one turn, so the loop is predicted whatever their lengths.
+    const hn::Rebind<uint32_t, typename V::Tag> tag;
+    const auto offsets = hn::Mul(hn::Iota(tag, 0), hn::Set(tag, V::count));
+    for (; first < end; first += V::count * V::count) {
+      if (waiting_ + V::count > most) work();
+      const uint32_t length = lesser(end - first, V::count * V::count);
+      hn::StoreU(hn::Add(hn::Set(tag, first), offsets), tag, &firsts_[waiting_]);
+      hn::StoreU(hn::Min(hn::Sub(hn::Set(tag, length), offsets), hn::Set(tag, V::count)), tag,
+                 &lengths_[waiting_]);
+      waiting_ += (length + V::count - 1) / V::count;
     }
   }
 
@@ -52,7 +58,7 @@ class Search {
               : place([&](uint32_t k) { return lesser<std::size_t>(first + k, atoms - 1); });
     }
     for (std::size_t batch = 0; batch < batches; ++batch)
-      lanes_[batch] &= sieve_(places[batch]).packed();
+      near_[batch] = sieve_(places[batch]).packed() & ((1U << lengths_[batch]) - 1);
     append(batches);
   }
 
@@ -61,7 +67,7 @@ class Search {
     const std::span<uint32_t> room = room_;
     uint32_t count = count_;
     for (std::size_t batch = 0; batch < batches; ++batch) {
-      const std::array<uint8_t, 8> bits{static_cast<uint8_t>(lanes_[batch])};
+      const std::array<uint8_t, 8> bits{static_cast<uint8_t>(near_[batch])};
       const auto slots = hn::CompressBits(hn::Iota(tag, firsts_[batch]), bits.data());
       if (count + V::count <= room.size()) {
         hn::StoreU(slots, tag, &room[count]);
@@ -79,7 +85,7 @@ class Search {
   std::span<uint32_t> room_;
   uint32_t count_;
   std::size_t waiting_ = 0;
-  std::array<uint32_t, most> firsts_, lanes_;  ///< of each batch: its first slot, and a bit a lane
+  std::array<uint32_t, most> firsts_, lengths_, near_;  ///< of each batch, with a bit a lane
 };
 
 /// Of the atoms that a cluster lists, those that are its own.
