@@ -98,11 +98,11 @@ struct Equilibration {
 
 enum class Criterion : uint8_t { force, energy, distance };
 
-/// By conjugate gradients, at the first step and then during equilibration.
+/// By conjugate gradients: at step 0, or else at intervals during equilibration.
 struct Minimisation {
   Criterion criterion{};
   double tolerance = 0;
-  uint64_t interval = 0;   ///< 0 for the first step alone
+  uint64_t interval = 0;   ///< 0 for step 0 alone
   double step_length = 0;  ///< 0 for automatic
 };
 

@@ -118,9 +118,10 @@ class Minimiser {
       const trace::Stage stage("minimise");
       const std::optional<Survey> here = survey();
       if (!here) return false;
-      judge(*here, search, report);
-      idle = report.passes > 1 && search.distance(*here) < noise() ? idle + 1 : 0;
-      if (report.converged || report.passes == most_passes || idle == 30) break;
+      idle = search.distance(*here) < noise() ? idle + 1 : 0;
+      const bool stuck = idle == 30;
+      judge(*here, search, stuck, report);
+      if (report.converged || report.passes == most_passes || stuck) break;
       // What the shells leave undone has to be small beside the forces that steer.
       goal.tighter = 0.03 * sqrt(here->slopes.squares) / greater(model_.shells, 1U);
       move(search.next(*here));
@@ -137,7 +138,7 @@ class Minimiser {
     return model_.settings.precision == Precision::mixed ? 3e-6 : 1e-12;
   }
 
-  void judge(const Survey& here, const ConjugateGradients& search,
+  void judge(const Survey& here, const ConjugateGradients& search, bool stuck,
              MinimisationReport& report) const {
     const Minimisation& asked = *model_.settings.minimisation;
     const Globals globals = space_.globals();
@@ -148,8 +149,8 @@ class Minimiser {
       report.reached = 0;
     } else if (asked.criterion == Criterion::force) {
       report.reached = sqrt(here.slopes.squares) / model_.moving_atoms;
-    } else if (search.ends_line(here)) {
-      report.reached = asked.criterion == Criterion::energy ? search.fall(here) / abs(report.energy)
+    } else if (stuck || search.ends_line(here)) {
+      report.reached = asked.criterion == Criterion::energy ? abs(search.fall(here) / report.energy)
                                                             : search.distance(here);
     }
     report.converged = report.reached <= asked.tolerance;

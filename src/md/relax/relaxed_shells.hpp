@@ -137,20 +137,25 @@ class RelaxedShells {
     uint64_t passes = 0;
     uint64_t idle = 0;  ///< passes since the residual last halved
     double residual = infinity;
+    double wanted = 0;
   };
 
   bool is_relaxed(const Survey& here, ShellGoal goal, Progress& progress) {
     const double residual = sqrt(here.slopes.squares) / model_.shells;
     const double tolerance = model_.settings.shell_relaxation.tolerance;
-    ++progress.passes;
+    if (++progress.passes == 1) {
+      // A parabola magnifies errors up to seven times. If each step removed less than that, they
+      // would grow to the tolerance, however good the prediction could be.
+      progress.wanted = lesser(tolerance, goal.in_step ? residual / 7 : goal.tighter);
+    }
     ++progress.idle;
-    if (residual < progress.residual / 2) progress = {progress.passes, 0, residual};
-    if (residual == 0) return true;
-    // A prediction that was never corrected would drift to the edge of the tolerance.
-    if (goal.in_step && progress.passes == 1) return false;
-    if (residual < lesser(tolerance, goal.tighter)) return true;
+    if (residual < progress.residual / 2) {
+      progress.residual = residual;
+      progress.idle = 0;
+    }
+    if (residual <= progress.wanted) return true;
     if (progress.idle < 5) return false;
-    if (residual < tolerance) return true;
+    if (residual <= tolerance) return true;
     const double noise = model_.settings.precision == Precision::mixed ? 3e-5 : 1e-10;  // Å
     if (here.longest_step < noise) ++totals_.ended_by_noise;
     return here.longest_step < noise;
@@ -167,7 +172,7 @@ class RelaxedShells {
   const State& state_;
   RelaxationTotals& totals_;
   Descent<Executor> descent_;
-  double first_length_ = 0.8;  ///< neighbours stiffen some modes beyond the spring
+  double first_length_ = 0.6;  ///< neighbours stiffen some modes beyond the spring
 };
 
 }  // namespace tercet::md

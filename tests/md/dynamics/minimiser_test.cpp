@@ -84,6 +84,20 @@ TEST_P(Minima, AShakenLatticeReturnsToItsFrozenAtom) {
     EXPECT_LT(norm(cell.wrapped(frame.positions[atom] - perfect.positions()[atom])), 1e-5);
 }
 
+TEST_P(Minima, APerfectLatticeIsOneAlready) {
+  for (const Precision precision : {Precision::full, Precision::mixed}) {
+    for (const Criterion criterion : {Criterion::force, Criterion::energy, Criterion::distance}) {
+      Case made = crystal(3, 5.3, face_centred(), 7);
+      made.settings.precision = precision;
+      made.settings.minimisation = {criterion, criterion == Criterion::force ? 1 : 1e-5};
+      Simulation simulation = start(made);
+      const MinimisationReport report = converged(simulation);
+      EXPECT_NEAR(report.energy / report.first_energy, 1, 1e-6);
+      EXPECT_LT(report.passes, 100);
+    }
+  }
+}
+
 // Two dimers of the pair's own length make a tetrahedron, with four bonds between them.
 TEST_P(Minima, DimersCrossWhateverHoldsThem) {
   const double length = std::pow(2., 1. / 6) * argon_size;

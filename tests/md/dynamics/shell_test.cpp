@@ -142,10 +142,23 @@ TEST_P(Shells, RelaxedOnesConserveEnergyInFewPasses) {
       EXPECT_LT(energy_error(simulation, 100), 3e-3 * kinetic);
       const RelaxationTotals totals = simulation.relaxation_totals();
       EXPECT_EQ(totals.relaxations, 101);
-      EXPECT_LT(totals.passes, 4 * totals.relaxations);
+      EXPECT_LT(totals.passes, 5 * totals.relaxations);
       EXPECT_THAT(simulation.warnings(), ElementsAre());
     }
   }
+}
+
+// The tolerance is on a sum over their number, so in a large system it is as loose as this.
+TEST_P(Shells, ALooseToleranceDoesNotLetErrorsGrow) {
+  Case made = smooth_oxide(0);
+  made.settings.shell_relaxation.tolerance = 1e-3;
+  Simulation tight = start(made);
+  made.system.configuration.positions = tight.frame()().positions;
+  made.settings.shell_relaxation.tolerance = 100;
+  Simulation loose = start(made);
+  for (Simulation* simulation : {&tight, &loose}) simulation->advance_to(60);
+  const std::vector<Vec3d> forces = tight.frame()().forces;
+  EXPECT_LT(rms_difference(loose.frame()().forces, forces), 3e-3 * rms(forces));
 }
 
 TEST_P(Shells, AToleranceBelowTheNoiseIsReportedAndGetsTheSameForces) {
