@@ -40,7 +40,7 @@ class Integrator {
     if (plan.impact) impact();
     if (plan.zero) go_downhill();
     if (model_.settings.variable_timestep) {
-      for_each<time_moves>(movers(), rules_);
+      for_each<time_moves>(movers(), rules_, most_work(model_.settings));
       auto* times = reinterpret_cast<uint64_t*>(&state_.globals->move_times);
       space_.template reduce<uint64_t>({{times, 2}}, comm::Reduction::least);
       executor_.template once<choose_timestep>(state_, rules_);

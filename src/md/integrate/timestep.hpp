@@ -22,18 +22,29 @@ TERCET_INLINE double time_to_move(double distance, Vec3d v, Vec3d a) {
   return t;
 }
 
+/// The most that a force times `most_move` may be. In a head-on collision of a keV recoil, the
+/// force would otherwise double in a step, and a change of timestep there costs over 1 % of the
+/// energy.
+inline double most_work(const Settings& settings) {
+  if (!settings.impact) return infinity;
+  return greater(0.03 * settings.impact->energy, 10 * electron_volt);
+}
+
 /// As in DL_POLY, shells have no say.
-TERCET_INLINE void time_moves(const State& state, const Rules& rules, uint32_t mover) {
+TERCET_INLINE void time_moves(const State& state, const Rules& rules, double work, uint32_t mover) {
   // The bits of positive doubles are in the order of their values.
-  const auto offer = [&](Vec3d v, Vec3d a) {
+  const auto offer = [&](Vec3d v, Vec3d a, double share) {
     atomic_min(state.globals->move_times[0],
-               Splines<double>::bits_of(time_to_move(rules.limits.least_move, v, a)));
+               Splines<double>::bits_of(time_to_move(share * rules.limits.least_move, v, a)));
     atomic_min(state.globals->move_times[1],
-               Splines<double>::bits_of(time_to_move(rules.limits.most_move, v, a)));
+               Splines<double>::bits_of(time_to_move(share * rules.limits.most_move, v, a)));
   };
   if (mover < state.atoms) {
     const SiteRecord& site = state.site(mover);
-    if (site.ion_mass > 0) offer(state.velocities[mover], site.inverse_mass * state.forces[mover]);
+    if (site.ion_mass == 0) return;
+    const Vec3d force = state.forces[mover];
+    offer(state.velocities[mover], site.inverse_mass * force,
+          lesser(work / (norm(force) * rules.limits.most_move), 1.));
     return;
   }
   const BodyRecord& record = state.body_records[mover - state.atoms];
@@ -43,7 +54,7 @@ TERCET_INLINE void time_moves(const State& state, const Rules& rules, uint32_t m
   const Vec3d rate_change = each_times(record.inverse_inertia, body.torque) * body.axes;
   for_each_member(state, mover - state.atoms, body.axes, [&](uint32_t /*atom*/, Vec3d arm) {
     offer(body.velocity + cross(rate, arm),
-          acceleration + cross(rate_change, arm) + cross(rate, cross(rate, arm)));
+          acceleration + cross(rate_change, arm) + cross(rate, cross(rate, arm)), 1);
   });
 }
 

@@ -93,7 +93,7 @@ TEST_P(Radiation, RefusesAtomsThatCannotBeStruck) {
 }
 
 TEST_P(Radiation, TenKevRecoilsConserveEnergyWithAVariableTimestep) {
-  for (const Vec3d direction : {Vec3d{1, 1, 1}, Vec3d{1, 0.05, 0}, Vec3d{1, 3, 5}}) {
+  for (const Vec3d direction : {Vec3d{1, 1, 1}, Vec3d{1, 0.02, 0}, Vec3d{1, 3, 5}}) {
     Case made = iron(6);
     constexpr double energy = 1e4 * electron_volt;
     made.settings.precision = Precision::mixed;
@@ -104,8 +104,7 @@ TEST_P(Radiation, TenKevRecoilsConserveEnergyWithAVariableTimestep) {
     simulation.advance_to(1);
     EXPECT_NEAR(simulation.frame()().displacements[0], 0.065, 0.035);
     EXPECT_NEAR(simulation.sample().conserved() - before, energy * 431 / 432, 1e-3 * energy);
-    simulation.advance_to(600);
-    EXPECT_NEAR(simulation.sample().conserved() - before, energy * 431 / 432, 1e-2 * energy);
+    EXPECT_LT(energy_error(simulation, 600), 4e-3 * energy);
   }
 }
 
