@@ -1,11 +1,16 @@
 add_library(
   tercet_md STATIC
+  analysis/atom_kinds.cpp
+  analysis/autocorrelation.cpp
+  analysis/defects.cpp
+  analysis/site_grid.cpp
   cargo.cpp
   cpu_backend.cpp
   diagnosis.cpp
   domain/grid.cpp
   domain/links.cpp
   ewald/mesh.cpp
+  ewald/mesh_stages_cpu.cpp
   ewald/transforms_cpu.cpp
   forces/bonded_topology.cpp
   forces/coulomb_fit.cpp
@@ -15,6 +20,7 @@ add_library(
   forces/vdw_forms.cpp
   integrate/body_topology.cpp
   integrate/constraint_topology.cpp
+  integrate/requirements.cpp
   limits.cpp
   manybody/metal_tables.cpp
   manybody/range.cpp
@@ -22,6 +28,7 @@ add_library(
   model.cpp
   neighbors/build_list_cpu.cpp
   neighbors/layout.cpp
+  relax/conjugate_gradients.cpp
   residents.cpp
   restraints/restraints.cpp
   simulation.cpp
@@ -34,14 +41,9 @@ target_link_libraries(
 target_compile_definitions(tercet_md PRIVATE TERCET_HAS_CUDA=$<BOOL:${TERCET_HAS_CUDA}>)
 
 if(TERCET_HAS_CUDA)
-  target_sources(tercet_md PRIVATE ewald/cufft.cu ewald/transforms_gpu.cu forces/pair_forces_gpu.cu
-                                   gpu_backend.cu neighbors/build_list_gpu.cu)
+  target_sources(tercet_md PRIVATE ewald/cufft.cu ewald/patches_gpu.cu ewald/transforms_gpu.cu
+                                   forces/pair_forces_gpu.cu gpu_backend.cu neighbors/build_list_gpu.cu)
 endif()
-
-file(GLOB parts CONFIGURE_DEPENDS *.part.cmake)
-foreach(part IN LISTS parts)
-  include(${part})
-endforeach()
 
 add_subdirectory(dlpoly)
 add_subdirectory(output)

@@ -28,7 +28,14 @@ struct StepPlan {
     return (measure ? 1U : 0U) | (cap ? 2U : 0U) | (redraw ? 4U : 0U) | (rescale ? 8U : 0U) |
            (keep_list ? 16U : 0U) | (impact ? 32U : 0U) | (zero ? 64U : 0U);
   }
+  [[nodiscard]] bool is_plain() const {
+    return !minimise && key() == StepPlan{.keep_list = keep_list}.key();
+  }
 };
+
+/// A GPU pauses between two graphs for as long as a small stage takes, so plain steps go in
+/// batches.
+using StepBatch = std::array<StepPlan, 8>;
 
 /// A simulation's state and stages, on one device and in one precision. Stages are only queued.
 /// Every rank makes each call.
@@ -45,6 +52,8 @@ class Backend {
   /// In place of `start`: builds the list that a saved state had.
   virtual void resume() = 0;
   virtual void step(StepPlan plan) = 0;
+  /// Of plain steps, on a lone rank with no relaxed shells. The results are those of single ones.
+  virtual void step(const StepBatch& batch) = 0;
   /// Evaluates the forces and energies again where the atoms are.
   virtual void measure(bool cap) = 0;
 

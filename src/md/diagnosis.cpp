@@ -140,7 +140,7 @@ std::string diagnose(const Model& model, const FaultRecord& record, const Frame&
     case Fault::metal_distance:
       return of_atom("has a neighbour that is nearer than where a table in TABEAM begins");
     case Fault::metal_density:
-      return of_atom("has a density below where its embedding table in TABEAM begins");
+      return of_atom("has a density that is negative, or below where its table in TABEAM begins");
     case Fault::crowded:
       return of_atom(
           fmt::format("has more than {} neighbours within Tersoff's range", max_tersoff_bonds));

@@ -36,22 +36,24 @@ class Engine final : public Backend {
   }
 
   void step(StepPlan plan) override {
-    const bool tally = plan.measure || space_.model.settings.ensemble.has_barostat();
     if (space_.model.relaxes_shells) {
-      step_with_relaxed_shells(plan, tally);
+      step_with_relaxed_shells(plan, tallies(plan));
     } else {
-      repeat(Part::whole, plan, [&] {
-        integrator_.drift(plan, tally);
-        if (!evaluate(plan.keep_list, tally, plan.cap)) return;
-        integrator_.kick(forces_.sum(), tally, plan.cap);
-        integrator_.close(plan);
-      });
+      repeat(Part::whole, plan, [&] { whole_step(plan); });
     }
     if (plan.minimise && minimise(plan.cap)) integrator_.fit_velocities();
     // Positions and velocities both ways, forces, and the number of the site.
     constexpr double bytes_per_atom = 5 * sizeof(Vec3d) + sizeof(uint32_t);
     if (space_.model.bodies == 0 && !space_.model.has_constraints())
       trace::moved("drift", bytes_per_atom * state_.atoms);
+  }
+
+  void step(const StepBatch& batch) override {
+    uint32_t key = 0;
+    for (const StepPlan plan : batch) key = 2 * key + (plan.keep_list ? 1 : 0);
+    executor_.repeat(static_cast<uint32_t>(Part::batch) << 8U | key, [&] {
+      for (const StepPlan plan : batch) whole_step(plan);
+    });
   }
 
   void measure(bool cap) override {
@@ -126,11 +128,23 @@ class Engine final : public Backend {
   }
 
  private:
-  enum class Part : uint8_t { whole, drift, forces, kick };
+  enum class Part : uint8_t { whole, drift, forces, kick, batch };
 
   /// A lone GPU replays the stages as a graph.
   void repeat(Part part, StepPlan plan, const std::function<void()>& stages) {
     domain_ ? stages() : executor_.repeat(static_cast<uint32_t>(part) << 8U | plan.key(), stages);
+  }
+
+  [[nodiscard]] bool tallies(StepPlan plan) const {
+    return plan.measure || space_.model.settings.ensemble.has_barostat();
+  }
+
+  void whole_step(StepPlan plan) {
+    const bool tally = tallies(plan);
+    integrator_.drift(plan, tally);
+    if (!evaluate(plan, tally ? Tallying::stress : Tallying::none)) return;
+    integrator_.kick(forces_.sum(), tally, plan.cap);
+    integrator_.close(plan);
   }
 
   void step_with_relaxed_shells(StepPlan plan, bool tally) {
@@ -161,17 +175,19 @@ class Engine final : public Backend {
     return shells_.relax(goal, [&] {
       repeat(Part::forces, plan, [&] {
         integrator_.stand_still();
-        if (evaluate(plan.keep_list, plan.measure, plan.cap)) integrator_.collect(forces_.sum());
+        if (evaluate(plan, Tallying::none)) integrator_.collect(forces_.sum());
       });
       return !faulted_;
     });
   }
 
   /// The forces at the drifted positions. False if a rank is known to have met a fault.
-  bool evaluate(bool keep_list, bool measure, bool cap) {
+  bool evaluate(StepPlan plan, Tallying unless_measured) {
+    const Tallying tallying = plan.measure ? Tallying::all : unless_measured;
+    const bool keep_list = plan.keep_list;
     if (domain_) {
       if (!update_domain(keep_list)) return false;
-      forces_.evaluate(domain_->ghosts, measure, cap);
+      forces_.evaluate(domain_->ghosts, tallying, plan.cap);
       return true;
     }
     {
@@ -179,7 +195,7 @@ class Engine final : public Backend {
       neighbors_.place(keep_list);
       if (!keep_list) executor_.when(&state_.globals->rebuild, [&] { neighbors_.build(true); });
     }
-    forces_.evaluate(measure, cap);
+    forces_.evaluate(tallying, plan.cap);
     return true;
   }
 

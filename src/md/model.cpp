@@ -176,6 +176,13 @@ Model build_model(const System& system, const Settings& settings, const comm::Gr
     model.warnings.push_back(fmt::format(
         "the system has a net charge of {:.4g} e; SPME adds a neutralising background", net));
   }
+  const ManyBody& terms = field.many_body;
+  if (!(terms.metal.pairs.empty() && terms.tersoff.types.empty()) &&
+      std::ranges::any_of(model.topology.sites, &SiteRecord::frozen)) {
+    model.warnings.emplace_back(
+        "as in DL_POLY, frozen atoms do not count in each other's metal density or Tersoff bond "
+        "order, so they bind their neighbours as a surface would; tethers avoid that");
+  }
   if (settings.ensemble.removes_momentum() &&
       std::ranges::any_of(model.topology.sites, &SiteRecord::frozen)) {
     model.warnings.emplace_back(

@@ -71,6 +71,7 @@ struct Simulation::Parts {
   Mat3d first_cell{};
   uint32_t list_lifetime = 1;
   bool has_list = false;
+  bool batches = false;
 
   /// The backend's may have shorter open edges.
   [[nodiscard]] Cell cell() const {
@@ -110,16 +111,30 @@ struct Simulation::Parts {
     }
   }
 
+  /// A batch if it can, and else one. Returns how many.
+  uint64_t queue_steps(uint64_t first, uint64_t last, bool measure) {
+    StepBatch batch;
+    for (uint64_t step = first; StepPlan& plan : batch) {
+      plan = plan_for(model.settings, step);
+      plan.measure = measure && step == last;
+      plan.keep_list = std::exchange(has_list, true) && step % list_lifetime != 0;
+      ++step;
+    }
+    if (batches && first + batch.size() - 1 <= last && !trace::follows_steps() &&
+        std::ranges::all_of(batch, &StepPlan::is_plain)) {
+      backend->step(batch);
+      return batch.size();
+    }
+    const trace::Step scope("step", first);
+    trace::worked("step", 1);
+    backend->step(batch.front());
+    return 1;
+  }
+
   std::optional<FaultRecord> take_steps(uint64_t last, bool measure) {
     return attempt([&] {
-      for (uint64_t step = globals.step + 1; step <= last && !backend->has_faulted(); ++step) {
-        StepPlan plan = plan_for(model.settings, step);
-        plan.measure = measure && step == last;
-        plan.keep_list = std::exchange(has_list, true) && step % list_lifetime != 0;
-        const trace::Step scope("step", step);
-        trace::worked("step", 1);
-        backend->step(plan);
-      }
+      uint64_t step = globals.step + 1;
+      while (step <= last && !backend->has_faulted()) step += queue_steps(step, last, measure);
     });
   }
 
@@ -170,7 +185,8 @@ Simulation::Simulation(const System& system, const Settings& settings, const Dev
   parts.block = block_of(system.field, parts.ranks);
   parts.first_cell = system.configuration.cell;
   parts.model = build_model(system, settings, parts.ranks, from.cargo);
-  parts.layout = lay_out_list(parts.model, system.configuration, from.cargo, parts.ranks);
+  parts.layout = lay_out_list(parts.model, system.configuration, from.cargo, parts.ranks,
+                              device.gpu.has_value());
   from.globals = first_globals(parts.model, parts.layout.cell);
   from.list_capacity = parts.layout.capacity;
   const Blueprint blueprint{device, parts.model, parts.layout, from.cargo, from.globals};
@@ -181,6 +197,8 @@ Simulation::Simulation(const System& system, const Settings& settings, const Dev
   parts.histogram = from.histogram;
   parts.list_lifetime = from.list_lifetime;
   parts.has_list = from.has_list;
+  parts.batches = !getenv("X_NOBATCH") && device.gpu && device.ranks.alone() && !device.self_halo &&
+                  !parts.model.relaxes_shells;
   parts.backend = make_backend(blueprint);
   parts.backend->log().totals = from.relaxation;
   from.cargo = {};

@@ -123,7 +123,7 @@ tune::Problem tuning_problem(const System& system, const Settings& settings, con
   tune::Problem problem{
       "md",
       likeness_of(system, settings),
-      {tune::numbers("skin", skins(cutoff), default_skin(system.field.many_body, cutoff))}};
+      {tune::numbers("skin", skins(cutoff), default_skin(cutoff, device.gpu.has_value()))}};
   auto& parameters = problem.parameters;
   if (const auto offered = reaches(system, settings); !offered.empty())
     parameters.push_back(tune::numbers("coulomb_reach", offered, usual.coulomb_reach));

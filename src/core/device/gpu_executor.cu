@@ -30,7 +30,13 @@ __global__ __launch_bounds__(scan_threads) void scan_tiles(Guard guard, const ui
                                                            uint32_t* starts) {
   if (guard.closed()) return;
   __shared__ BlockScan::TempStorage storage;
-  uint32_t value = threadIdx.x < blockIdx.x ? tile_sums[threadIdx.x] : 0;
+  uint32_t value = 0;
+  if (tile_sums == nullptr) {
+#pragma unroll 8
+    for (uint32_t i = threadIdx.x; i < blockIdx.x * tile; i += scan_threads) value += counts[i];
+  } else if (threadIdx.x < blockIdx.x) {
+    value = tile_sums[threadIdx.x];
+  }
   uint32_t before = 0;
   BlockScan(storage).ExclusiveSum(value, value, before);
   const uint32_t end = min(count, (blockIdx.x + 1) * tile);
@@ -55,6 +61,9 @@ GpuExecutor::GpuExecutor(const Device& device, LaunchShape shape)
     : shape_(shape),
       wave_(2048 * static_cast<unsigned>(device.gpu->multiprocessors)),
       tile_sums_(memory_.allocate<uint32_t>(most_tiles)) {
+  const int pdl = getenv("X_PDL") ? atoi(getenv("X_PDL")) : 1;
+  chains_ = pdl > 0;
+  early_ = pdl > 1;
   for (Lane* lane : {&main_, &side_}) {
     lane->scratch = {
         memory_.allocate<double>(wave_ / kernels::block * kernels::SumScratch::most_terms),
@@ -66,8 +75,10 @@ void GpuExecutor::prefix_sum(const uint32_t* counts, uint32_t* starts, uint32_t 
   const trace::Kernel scope("prefix_sum");
   const uint32_t tile = (count / (most_tiles * scan_threads) + 1) * scan_threads;
   const uint32_t tiles = (count + tile - 1) / tile;
-  sum_tiles<<<tiles, scan_threads, 0, stream()>>>(guard_, counts, count, tile, tile_sums_);
-  scan_tiles<<<tiles, scan_threads, 0, stream()>>>(guard_, counts, count, tile, tile_sums_, starts);
+  // With few tiles, each adds up those before it sooner than another launch would.
+  uint32_t* sums = tiles > 32 ? tile_sums_ : nullptr;
+  if (sums != nullptr) launch(sum_tiles, tiles, scan_threads, counts, count, tile, sums);
+  launch(scan_tiles, tiles, scan_threads, counts, count, tile, sums, starts);
 }
 
 void GpuExecutor::when(const uint32_t* flag, const std::function<void()>& stages) {
@@ -87,7 +98,10 @@ void GpuExecutor::side_by_side(const std::function<void()>& urgent,
 }
 
 void GpuExecutor::repeat(uint32_t key, const std::function<void()>& stages) {
-  graphs_.try_emplace(key, main_.stream, stages).first->second.replay();
+  chaining_ = chains_;
+  const Graph& graph = graphs_.try_emplace(key, main_.stream, stages).first->second;
+  chaining_ = false;
+  graph.replay();
 }
 
 void GpuExecutor::repeat_while(uint32_t key, const uint32_t* flag, const uint64_t* turns,

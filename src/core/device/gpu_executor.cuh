@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cuda/std/tuple>
 #include <map>
 #include <memory>
 
@@ -12,10 +13,19 @@
 
 namespace tercet {
 
-/// A kernel does nothing if it has a guard and the guard is clear.
+/// Every kernel that an executor launches begins by asking its guard, and does nothing if that is
+/// closed. It may have started before the kernels ahead of it have ended, and waits for them there.
 struct Guard {
   const uint32_t* flag = nullptr;
-  __device__ bool closed() const { return flag != nullptr && *flag == 0; }
+  bool early = false;
+
+  __device__ bool closed() const {
+#if __CUDA_ARCH__ >= 900
+    asm volatile("griddepcontrol.wait;" ::: "memory");
+    if (early) asm volatile("griddepcontrol.launch_dependents;");
+#endif
+    return flag != nullptr && *flag == 0;
+  }
 };
 
 namespace kernels {
@@ -23,24 +33,33 @@ namespace kernels {
 inline constexpr unsigned block = 128;
 inline constexpr unsigned team_size = 512;
 
+/// GCC cannot take the address of a kernel that has a pack of constant parameters.
+template <class... Args>
+using Pack = cuda::std::tuple<Args...>;
+
+template <auto Stage, class... Args, class... More>
+__device__ __forceinline__ auto call(const Pack<Args...>& pack, const More&... more) {
+  return cuda::std::apply([&](const Args&... args) { return Stage(args..., more...); }, pack);
+}
+
 template <auto Stage, class... Args>
-__global__ void once(Guard guard, const __grid_constant__ Args... args) {
-  if (!guard.closed()) Stage(args...);
+__global__ void once(Guard guard, const __grid_constant__ Pack<Args...> args) {
+  if (!guard.closed()) call<Stage>(args);
 }
 
 template <auto Stage, class... Args>
 __global__ __launch_bounds__(block) void for_each(Guard guard, uint32_t count,
-                                                  const __grid_constant__ Args... args) {
+                                                  const __grid_constant__ Pack<Args...> args) {
   if (guard.closed()) return;
   for (uint32_t i = blockIdx.x * blockDim.x + threadIdx.x; i < count; i += gridDim.x * blockDim.x) {
-    Stage(args..., i);
+    call<Stage>(args, i);
   }
 }
 
 template <auto Stage, class... Args>
-__global__ __launch_bounds__(team_size) void for_each_team(Guard guard,
-                                                           const __grid_constant__ Args... args) {
-  if (!guard.closed()) Stage(args..., Team{threadIdx.x, team_size}, blockIdx.x);
+__global__ __launch_bounds__(team_size) void for_each_team(
+    Guard guard, const __grid_constant__ Pack<Args...> args) {
+  if (!guard.closed()) call<Stage>(args, Team{threadIdx.x, team_size}, uint32_t{blockIdx.x});
 }
 
 /// Leaves the block's sum with its first thread.
@@ -67,13 +86,13 @@ struct SumScratch {
 
 template <auto Stage, auto Finish, class... Args>
 __global__ __launch_bounds__(block) void sum(Guard guard, SumScratch scratch, uint32_t count,
-                                             const __grid_constant__ Args... args) {
+                                             const __grid_constant__ Pack<Args...> args) {
   if (guard.closed()) return;
-  using Sum = Summand<decltype(Stage(args..., count))>;
+  using Sum = Summand<decltype(call<Stage>(args, count))>;
   static_assert(Sum::size <= SumScratch::most_terms);
   Sum own;
   for (uint32_t i = blockIdx.x * block + threadIdx.x; i < count; i += gridDim.x * block) {
-    own.add(Stage(args..., i));
+    own.add(call<Stage>(args, i));
   }
   sum_over_block(own);
   bool last = false;
@@ -91,7 +110,7 @@ __global__ __launch_bounds__(block) void sum(Guard guard, SumScratch scratch, ui
       all.terms[k] += __ldcg(scratch.parts + k * gridDim.x + part);
   }
   sum_over_block(all);
-  if (threadIdx.x == 0) Finish(args..., all.total());
+  if (threadIdx.x == 0) call<Finish>(args, all.total());
 }
 
 }  // namespace kernels
@@ -106,7 +125,19 @@ class GpuExecutor {
   }
   [[nodiscard]] std::unique_ptr<Courier> new_courier() const;
 
-  /// For kernels that are not stages: where to launch them now, and the guard to give them.
+  /// For a kernel that is not a stage. Its first argument is its guard.
+  template <class... Parameters, class... Args>
+  void launch(void (*kernel)(Guard, Parameters...), unsigned blocks, unsigned threads,
+              const Args&... args) {
+    cudaLaunchAttribute early{.id = cudaLaunchAttributeProgrammaticStreamSerialization};
+    early.val.programmaticStreamSerializationAllowed = 1;
+    const cudaLaunchConfig_t config{blocks, threads, 0, stream(), &early, chaining_ ? 1U : 0U};
+    Guard guard = guard_;
+    guard.early = early_;
+    check(cudaLaunchKernelEx(&config, kernel, guard, args...), "launching a kernel");
+  }
+
+  /// For other kernels: where to launch them now, and the guard to give them.
   [[nodiscard]] cudaStream_t stream() const { return lane_->stream.get(); }
   [[nodiscard]] Guard guard() const { return guard_; }
   /// Blocks for a loop that strides over `count` items.
@@ -118,29 +149,32 @@ class GpuExecutor {
   template <auto Stage, class... Args>
   void once(const Args&... args) {
     const trace::Kernel scope(trace::kernel_name<Stage>());
-    kernels::once<Stage><<<1, 1, 0, stream()>>>(guard_, args...);
+    launch(kernels::once<Stage, Args...>, 1, 1, kernels::Pack<Args...>(args...));
   }
 
   template <auto Stage, class... Args>
   void for_each(uint32_t count, const Args&... args) {
     if (count == 0) return;
     const trace::Kernel scope(trace::kernel_name<Stage>());
-    kernels::for_each<Stage>
-        <<<blocks_for(count, shape_), shape_.threads, 0, stream()>>>(guard_, count, args...);
+    // A kernel with a guard is mostly closed, and then its blocks are all that it costs.
+    const LaunchShape shape{shape_.threads, guard_.flag != nullptr ? 1 : shape_.waves};
+    launch(kernels::for_each<Stage, Args...>, blocks_for(count, shape), shape_.threads, count,
+           kernels::Pack<Args...>(args...));
   }
 
   template <auto Stage, class... Args>
   void for_each_team(uint32_t count, const Args&... args) {
     if (count == 0) return;
     const trace::Kernel scope(trace::kernel_name<Stage>());
-    kernels::for_each_team<Stage><<<count, kernels::team_size, 0, stream()>>>(guard_, args...);
+    launch(kernels::for_each_team<Stage, Args...>, count, kernels::team_size,
+           kernels::Pack<Args...>(args...));
   }
 
   template <auto Stage, auto Finish, class... Args>
   void sum(uint32_t count, const Args&... args) {
     const trace::Kernel scope(trace::kernel_name<Stage>());
-    kernels::sum<Stage, Finish><<<blocks_for(count, sum_shape), kernels::block, 0, stream()>>>(
-        guard_, lane_->scratch, count, args...);
+    launch(kernels::sum<Stage, Finish, Args...>, blocks_for(count, sum_shape), kernels::block,
+           lane_->scratch, count, kernels::Pack<Args...>(args...));
   }
 
   void prefix_sum(const uint32_t* counts, uint32_t* starts, uint32_t count);
@@ -176,6 +210,7 @@ class GpuExecutor {
   Lane side_{Stream(true)};
   Lane* lane_ = &main_;
   Guard guard_;
+  bool chains_ = false, chaining_ = false, early_ = false;
   GpuMemory memory_{main_.stream};
   uint32_t* tile_sums_;
   std::map<uint32_t, Graph> graphs_, loops_;

@@ -1,8 +1,7 @@
 // The work on a mesh between its transforms, and after them.
 #pragma once
 
-#include "md/ewald/mesh.hpp"
-#include "md/neighbors/build_list.hpp"
+#include "md/ewald/patches.hpp"
 #include "md/tallying.hpp"
 
 namespace tercet::md {
@@ -27,6 +26,9 @@ class MeshStages {
 
   /// Adds the forces, and notes their sum.
   static void gather(Executor& executor, const MeshWork<Real>& work) {
+    if constexpr (sizeof(Real) == 4) {
+      if (gather_from_patches(executor, work)) return;
+    }
     with_order(work.mesh.order, [&]<uint32_t Order>(std::integral_constant<uint32_t, Order>) {
       executor.template sum<gather_force<Real, Order>, note_net_force<Real>>(work.state.atoms,
                                                                              work);

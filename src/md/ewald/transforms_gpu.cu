@@ -1,5 +1,6 @@
 #include "core/device/gpu_executor.cuh"
 #include "md/ewald/cufft.cuh"
+#include "md/ewald/patches.hpp"
 #include "md/ewald/transforms.hpp"
 
 namespace tercet::md {
@@ -19,7 +20,8 @@ struct ChargeSums {
 /// A thread to each z plane of each atom, so that the atomics of neighbouring threads coalesce.
 template <class Real, uint32_t Order>
 __global__ __launch_bounds__(kernels::block) void spread_charges(
-    const __grid_constant__ MeshWork<Real> work, ChargeSums<Real> sums) {
+    Guard guard, const __grid_constant__ MeshWork<Real> work, ChargeSums<Real> sums) {
+  if (guard.closed()) return;
   using Along = Stencil<Real, Order>;
   using Word = typename ChargeSums<Real>::Word;
   const Brick brick = work.mesh.brick;
@@ -70,12 +72,9 @@ class GpuTransforms final : public MeshTransforms<Real> {
 
   void spread(const MeshWork<Real>& work) override {
     if (work.state.atoms == 0) return;
-    const uint32_t per_block = kernels::block / work.mesh.order;
-    with_order(work.mesh.order, [&]<uint32_t Order>(std::integral_constant<uint32_t, Order>) {
-      const trace::Kernel scope("spread");
-      spread_charges<Real, Order><<<(work.state.atoms + per_block - 1) / per_block, kernels::block,
-                                    0, executor_.stream()>>>(work, sums_);
-    });
+    bool done = false;
+    if constexpr (single) done = spread_on_patches(executor_, work, sums_.words, sums_.unit);
+    if (!done) spread_directly(work);
     executor_.for_each<take_charge<Real>>(work.mesh.brick.points(), work, sums_);
   }
 
@@ -97,6 +96,15 @@ class GpuTransforms final : public MeshTransforms<Real> {
 
  private:
   static constexpr bool single = sizeof(Real) == 4;
+
+  void spread_directly(const MeshWork<Real>& work) {
+    const uint32_t per_block = kernels::block / work.mesh.order;
+    with_order(work.mesh.order, [&]<uint32_t Order>(std::integral_constant<uint32_t, Order>) {
+      const trace::Kernel scope("spread");
+      executor_.launch(spread_charges<Real, Order>, (work.state.atoms + per_block - 1) / per_block,
+                       kernels::block, work, sums_);
+    });
+  }
 
   std::function<void()> runner(std::shared_ptr<CufftPlan> plan, void* from, void* to,
                                int direction) {

@@ -89,7 +89,13 @@ TERCET_INLINE Tally inversion(const State& state, const ForceSum<Real>& sum, uin
 }
 
 /// Takes off what the mesh counts for an excluded pair of unit charges: erf(αr) / r.
-TERCET_INLINE PairValue<double> mesh_exclusion(double alpha, double squared) {
+template <class Real>
+TERCET_INLINE PairValue<double> mesh_exclusion(const Coulomb<Real>& coulomb, double alpha,
+                                               double squared) {
+  if (sizeof(Real) == 4 && squared < coulomb.range_squared) {
+    const auto fit = coulomb.template polynomials<CoulombKernel::any>(static_cast<Real>(squared));
+    return {fit.energy, fit.force};
+  }
   const double z2 = alpha * alpha * squared;
   const double peak = 2 * std::numbers::inv_sqrtpi * alpha;
   if (z2 < 1e-3) {
@@ -122,7 +128,7 @@ TERCET_INLINE PairTally special_pair(const State& state, const ForceSum<Real>& s
     vdw = {kind.vdw_scale * full.energy, kind.vdw_scale * full.force};
   }
   PairValue<double> unit =
-      kind.excluded_from_mesh ? mesh_exclusion(alpha, squared) : PairValue<double>{};
+      kind.excluded_from_mesh ? mesh_exclusion(forms.coulomb, alpha, squared) : PairValue<double>{};
   if (kind.coulomb_scale != 0 && in_range &&
       (alpha > 0 || r.squared < forms.coulomb.range_squared)) {
     const PairValue<Real> full = alpha > 0 ? PairValue<Real>{inverse, cube(inverse)}

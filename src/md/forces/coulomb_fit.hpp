@@ -13,8 +13,9 @@ template <class Real>
 CoulombKernel kernel_for(const Coulomb<Real>& coulomb) {
   if (coulomb.range_squared == 0) return CoulombKernel::none;
   const bool plain = coulomb.a == 1 && coulomb.b == 0 && coulomb.c == 0;
-  return plain && coulomb.terms <= Coulomb<Real>::short_terms ? CoulombKernel::screened
-                                                              : CoulombKernel::any;
+  if (!plain || coulomb.terms > Coulomb<Real>::long_terms) return CoulombKernel::any;
+  return coulomb.terms > Coulomb<Real>::short_terms ? CoulombKernel::long_screened
+                                                    : CoulombKernel::screened;
 }
 
 }  // namespace tercet::md

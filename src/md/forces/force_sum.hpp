@@ -51,15 +51,19 @@ struct ForceSum {
 
   /// Returns an atom's sum and clears it.
   [[nodiscard]] TERCET_INLINE Vec3d take(uint32_t atom) const {
-    const auto component = [&](std::size_t at) {
-      const int64_t large = coarse[at];
-      const int64_t small = fine[at];
-      if (large != 0) coarse[at] = 0;
-      fine[at] = 0;
-      return static_cast<double>(large) * coarse_unit + static_cast<double>(small) * fine_unit;
-    };
     const uint32_t slot = slot_of[atom];
-    return {component(slot), component(stride + slot), component(2 * stride + slot)};
+    // All is read before anything is written, so that a GPU waits for memory only once.
+    const auto read = [&](const int64_t* words) {
+      return Vec3<int64_t>{words[slot], words[stride + slot], words[2 * stride + slot]};
+    };
+    const auto clear = [&](int64_t* words) {
+      words[slot] = words[stride + slot] = words[2 * stride + slot] = 0;
+    };
+    const Vec3<int64_t> large = read(coarse);
+    const Vec3<int64_t> small = read(fine);
+    if ((large.x | large.y | large.z) != 0) clear(coarse);
+    clear(fine);
+    return double{coarse_unit} * large.as<double>() + double{fine_unit} * small.as<double>();
   }
 
  private:

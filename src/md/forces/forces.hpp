@@ -18,12 +18,14 @@ TERCET_INLINE PairTally cluster_tally(const State& /*state*/, const PairList<Rea
   return list.tallies[cluster];
 }
 
+/// What is summed besides the forces. A barostat needs the stress at every step.
+enum class Tallying : uint8_t { none, stress, all };
+
 /// Every term of the force field.
 template <class Executor, class Real>
 class Forces {
  public:
-  Forces(Workspace<Executor>& space, const Device& device,
-         const Neighbors<Executor, Real>& neighbors)
+  Forces(Workspace<Executor>& space, const Device& device, Neighbors<Executor, Real>& neighbors)
       : space_(space),
         neighbors_(neighbors),
         list_(neighbors.list()),
@@ -49,10 +51,11 @@ class Forces {
     if (mesh_) mesh_->fit(boxes, cell);
   }
 
-  /// Leaves the forces in `sum`, and if `measure` is set the energies and stresses in the tallies.
-  void evaluate(bool measure, bool cap) {
-    sum_.capped = cap;
+  /// Leaves the forces in `sum`, and the energies and stresses in the tallies.
+  void evaluate(Tallying tallying, bool cap) {
+    const bool measure = begin(tallying, cap);
     const auto short_range = [&] {
+      neighbors_.complete();
       add_pairs({0, list_.clusters}, measure);
       tally_pairs(measure);
       add_bonded(measure);
@@ -69,8 +72,8 @@ class Forces {
 
   /// Likewise with ghosts. The pairs among the rank's own atoms are shared out between the
   /// exchanges, to hide each.
-  void evaluate(Ghosts<Executor, Real>& ghosts, bool measure, bool cap) {
-    sum_.capped = cap;
+  void evaluate(Ghosts<Executor, Real>& ghosts, Tallying tallying, bool cap) {
+    const bool measure = begin(tallying, cap);
     const auto exchanges = static_cast<int>(2 + (mesh_ ? mesh_->exchanges() : 0));
     int hidden = 0;
     const Hide hide = [&](comm::Halo& halo) {
@@ -99,10 +102,17 @@ class Forces {
   }
 
  private:
+  /// Returns whether there is anything to sum.
+  bool begin(Tallying tallying, bool cap) {
+    sum_.capped = cap;
+    stress_only_ = tallying == Tallying::stress;
+    return tallying != Tallying::none;
+  }
+
   void add_pairs(Slice clusters, bool measure) {
     if (clusters.count == 0 || !has_pair_terms(space_.model)) return;
     const trace::Stage stage("pairs");
-    pairs_(space_.executor, {space_.state, list_, forms_, sum_, clusters}, measure);
+    pairs_(space_.executor, {space_.state, list_, forms_, sum_, clusters, stress_only_}, measure);
   }
 
   void tally_pairs(bool measure) {
@@ -131,11 +141,12 @@ class Forces {
   }
 
   Workspace<Executor>& space_;
-  const Neighbors<Executor, Real>& neighbors_;
+  Neighbors<Executor, Real>& neighbors_;
   const PairList<Real>& list_;
   PairTables<Real> tables_;
   PairForms<Real> forms_;
   ForceSum<Real> sum_{};
+  bool stress_only_ = false;
   PairForces<Executor, Real> pairs_;
   ManyBodyForces<Executor, Real> many_body_;
   RestraintForces<Executor, Real> restraints_;

@@ -12,6 +12,7 @@ struct PairWork {
   PairForms<Real> forms;
   ForceSum<Real> sum;
   Slice clusters;
+  bool stress_only = false;  ///< a tally may leave out the energies
 };
 
 TERCET_INLINE PairTally tally_of(const PairSums<double>& s) {

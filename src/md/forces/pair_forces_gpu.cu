@@ -35,11 +35,12 @@ __device__ __forceinline__ Real sum_and_spread(Real (&values)[cluster_size]) {
 
 /// Each lane takes a neighbour and meets the cluster's eight atoms, so the neighbour's force needs
 /// no shuffle, and the cluster's forces stay in registers to the end.
-template <class Kernel, bool Compact, class Real>
+template <class Kernel, bool Stress, bool Compact, class Real>
 __device__ __forceinline__ void add_cluster(const PairWork<Real>& work, uint32_t cluster,
                                             const ClusterFrame<Real>& frame,
-                                            const SharedCluster<Real>& own) {
-  const auto& [state, list, forms, sum, clusters] = work;
+                                            const SharedCluster<Real>& own, uint32_t part,
+                                            uint32_t parts) {
+  const auto& [state, list, forms, sum, clusters, stress] = work;
   const unsigned lane = threadIdx.x % warp_size;
   const uint32_t* neighbors = list.neighbors + list.first_entry(cluster);
   const uint8_t* masks = list.masks + list.first_entry(cluster);
@@ -48,16 +49,18 @@ __device__ __forceinline__ void add_cluster(const PairWork<Real>& work, uint32_t
   Real fy[cluster_size] = {};
   Real fz[cluster_size] = {};
   Summand<PairSums<double>> total;
-  uint32_t next = lane < count ? __ldcs(neighbors + lane) : 0;
-  for (uint32_t entry = lane; entry < count; entry += warp_size) {
+  PairSums<Real> sums{};
+  const uint32_t first = part * warp_size + lane;
+  const uint32_t stride = parts * warp_size;
+  uint32_t next = first < count ? __ldcs(neighbors + first) : 0;
+  for (uint32_t entry = first; entry < count; entry += stride) {
     const uint32_t slot = next;
     const Slot<Real> neighbor = list.slots[slot];
     const uint32_t mask = __ldcs(masks + entry);
     const auto* row = Kernel::coefficients(forms) + list.types[slot] * forms.types;
-    if (entry + warp_size < count) next = __ldcs(neighbors + entry + warp_size);
+    if (entry + stride < count) next = __ldcs(neighbors + entry + stride);
     const Vec3<Real> other = frame.template place<Compact>(neighbor.from(frame.origin));
     Vec3<Real> reaction{};
-    PairSums<Real> sums{};
 #pragma unroll
     for (uint32_t k = 0; k < cluster_size; ++k) {
       const auto atom = own.atoms[k];
@@ -69,47 +72,64 @@ __device__ __forceinline__ void add_cluster(const PairWork<Real>& work, uint32_t
       fy[k] = fused(f, d.y, fy[k]);
       fz[k] = fused(f, d.z, fz[k]);
       reaction = fused(-f, d, reaction);
+      if constexpr (Stress) sums.add_stress(f, d);
     }
     if (reaction.x != 0 || reaction.y != 0 || reaction.z != 0)
       sum.add_at_slot(state, slot, reaction);
-    if constexpr (Kernel::measures) total.add(converted(sums, [](Real x) -> double { return x; }));
+    if constexpr (Kernel::measures) {
+      total.add(converted(sums, [](Real x) -> double { return x; }));
+      sums = {};
+    }
   }
   const Vec3<Real> force{sum_and_spread(fx), sum_and_spread(fy), sum_and_spread(fz)};
   if (lane % 4 == 0) sum.add_at_slot(state, list.member(cluster, lane / 4), force);
   if constexpr (Kernel::measures) {
-    const PairSums<double> sums = converted(total.total(), [](double x) { return warp_sum(x); });
-    if (lane == 0) list.tallies[cluster] = tally_of(sums);
+    const PairSums<double> all = converted(total.total(), [](double x) { return warp_sum(x); });
+    if (lane == 0) list.tallies[cluster] = tally_of(all);
+  } else if constexpr (Stress) {
+    Real terms[cluster_size] = {sums.xx, sums.yy, sums.zz, sums.xy, sums.xz, sums.yz};
+    const Real own_term = sum_and_spread(terms);
+    const auto term = [&](unsigned k) -> double { return __shfl_sync(all_lanes, own_term, 4 * k); };
+    const PairSums<double> all{0, 0, 0, 0, term(0), term(1), term(2), term(3), term(4), term(5)};
+    if (lane == 0) list.tallies[cluster] = tally_of(all);
   }
 }
 
-template <class Kernel, class Real>
-constexpr int least_blocks = sizeof(Real) == 4 && !Kernel::measures ? 5 : 2;
+template <class Kernel, bool Stress, class Real>
+constexpr int least_blocks = sizeof(Real) == 8 || Kernel::measures ? 2
+                             : Stress                              ? 4
+                                                                   : 5;
 
-/// A warp to a cluster.
-template <class Kernel, class Real>
-__global__ __launch_bounds__(kernels::block, least_blocks<Kernel, Real>) void pair_forces(
-    const __grid_constant__ PairWork<Real> work) {
+/// A warp takes a cluster at a time, or one of so many `parts` of its neighbours.
+template <class Kernel, bool Stress, class Real>
+__global__ __launch_bounds__(kernels::block, least_blocks<Kernel, Stress, Real>) void pair_forces(
+    Guard guard, const __grid_constant__ PairWork<Real> work, uint32_t parts) {
+  if (guard.closed()) return;
   __shared__ SharedCluster<Real> shared[kernels::block / warp_size];
-  const auto& [state, list, forms, sum, clusters] = work;
+  const PairList<Real>& list = work.list;
   const unsigned lane = threadIdx.x % warp_size;
-  const uint32_t turn = blockIdx.x * (blockDim.x / warp_size) + threadIdx.x / warp_size;
-  if (turn >= clusters.count) return;
-  const uint32_t cluster = clusters.first + turn;
+  const unsigned warps = blockDim.x / warp_size;
   SharedCluster<Real>& own = shared[threadIdx.x / warp_size];
-  const ClusterFrame<Real> frame(state.cell(), list.slots[cluster * cluster_size], state.cutoff);
-  const uint32_t member = list.member(cluster, lane % cluster_size);
-  const Slot<Real> slot = list.slots[member];
-  const Vec3<Real> fractions = slot.from(frame.origin);
-  const bool compact = __all_sync(all_lanes, frame.holds(fractions));
-  if (lane < cluster_size) {
-    own.atoms[lane] = {compact ? frame.template place<true>(fractions) : fractions, slot.charge};
-    own.types[lane] = list.types[member];
-  }
-  __syncwarp();
-  if (compact) {
-    add_cluster<Kernel, true>(work, cluster, frame, own);
-  } else {
-    add_cluster<Kernel, false>(work, cluster, frame, own);
+  for (uint32_t turn = blockIdx.x * warps + threadIdx.x / warp_size;
+       turn < work.clusters.count * parts; turn += gridDim.x * warps) {
+    const uint32_t cluster = work.clusters.first + turn / parts;
+    const ClusterFrame<Real> frame(work.state.cell(), list.slots[cluster * cluster_size],
+                                   work.state.cutoff);
+    const uint32_t member = list.member(cluster, lane % cluster_size);
+    const Slot<Real> slot = list.slots[member];
+    const Vec3<Real> fractions = slot.from(frame.origin);
+    const bool compact = __all_sync(all_lanes, frame.holds(fractions));
+    if (lane < cluster_size) {
+      own.atoms[lane] = {compact ? frame.template place<true>(fractions) : fractions, slot.charge};
+      own.types[lane] = list.types[member];
+    }
+    __syncwarp();
+    if (compact) {
+      add_cluster<Kernel, Stress, true>(work, cluster, frame, own, turn % parts, parts);
+    } else {
+      add_cluster<Kernel, Stress, false>(work, cluster, frame, own, turn % parts, parts);
+    }
+    __syncwarp();
   }
 }
 
@@ -120,9 +140,23 @@ void PairForces<GpuExecutor, Real>::operator()(GpuExecutor& executor, const Pair
                                                bool measure) {
   const trace::Kernel scope("pair_forces");
   const unsigned warps = threads_ / warp_size;
-  with_pair_kernel(work.forms, measure, [&]<class Kernel>(Kernel /*chosen*/) {
-    pair_forces<Kernel, Real>
-        <<<(work.clusters.count + warps - 1) / warps, threads_, 0, executor.stream()>>>(work);
+  const auto knob = [](const char* name, int usual) {
+    return getenv(name) ? atoi(getenv(name)) : usual;
+  };
+  const uint32_t parts = !measure ? knob("X_PARTS", 1) : 1;
+  const unsigned blocks = std::min<unsigned>((work.clusters.count * parts + warps - 1) / warps,
+                                             knob("X_OCC", 100000) * 132 * 4 / warps);
+  const auto launch = [&](auto kernel) {
+    cudaFuncSetAttribute(kernel, cudaFuncAttributePreferredSharedMemoryCarveout,
+                         knob("X_CARVE", -1));
+    executor.launch(kernel, blocks, threads_, work, parts);
+  };
+  const bool stress = sizeof(Real) == 4 && measure && work.stress_only;
+  with_pair_kernel(work.forms, measure && !stress, [&]<class Kernel>(Kernel /*chosen*/) {
+    if constexpr (sizeof(Real) == 4 && !Kernel::measures) {
+      if (stress) return launch(pair_forces<Kernel, true, Real>);
+    }
+    launch(pair_forces<Kernel, false, Real>);
   });
 }
 

@@ -151,13 +151,15 @@ struct AnyVdw {
 enum class VdwKernel : uint8_t { twelve_six, born, any };
 
 /// `screened` is 1/r plus a short polynomial, which is the usual Ewald sum or reaction field.
-enum class CoulombKernel : uint8_t { none, screened, any };
+/// `long_screened` has the few more terms that DL_POLY's default precision needs.
+enum class CoulombKernel : uint8_t { none, screened, long_screened, any };
 
 /// The energy of unit charges under every method: a / r + b / r^2 + c r + P(r^2). The polynomial
 /// holds -erf(αr) / r to the precision of `Real`, and costs less than erfc and exp would.
 template <class Real>
 struct Coulomb {
   static constexpr unsigned short_terms = sizeof(Real) == 4 ? 13 : 22;
+  static constexpr unsigned long_terms = sizeof(Real) == 4 ? 16 : 27;
   static constexpr unsigned most_terms = 48;
   using Polynomial = std::array<Real, most_terms>;
 
@@ -167,20 +169,31 @@ struct Coulomb {
   unsigned terms = 0;
   Polynomial energy{}, force{};
 
+  /// P alone.
   template <CoulombKernel Kernel, class V>
-  [[nodiscard]] TERCET_INLINE PairValue<V> at(const Distance<V>& r) const {
-    const V x = fused(r.squared, V(scale), V(-1));
-    const unsigned last = (Kernel == CoulombKernel::screened ? short_terms : terms) - 1;
+  [[nodiscard]] TERCET_INLINE PairValue<V> polynomials(V squared) const {
+    const V x = fused(squared, V(scale), V(-1));
+    constexpr unsigned fixed = Kernel == CoulombKernel::screened ? short_terms : long_terms;
+    const unsigned last = (Kernel == CoulombKernel::any ? terms : fixed) - 1;
     PairValue<V> sum{V(energy[last]), V(force[last])};
     const auto add_term = [&](unsigned k) {
       sum = {fused(sum.energy, x, V(energy[k])), fused(sum.force, x, V(force[k]))};
     };
-    if constexpr (Kernel == CoulombKernel::screened) {
+    if constexpr (Kernel != CoulombKernel::any) {
       TERCET_UNROLL
-      for (unsigned k = short_terms - 1; k > 0; --k) add_term(k - 1);
-      return {sum.energy + r.inverse, fused(r.inverse, r.inverse_squared, sum.force)};
+      for (unsigned k = fixed - 1; k > 0; --k) add_term(k - 1);
     } else {
       for (unsigned k = last; k > 0; --k) add_term(k - 1);
+    }
+    return sum;
+  }
+
+  template <CoulombKernel Kernel, class V>
+  [[nodiscard]] TERCET_INLINE PairValue<V> at(const Distance<V>& r) const {
+    const PairValue<V> sum = polynomials<Kernel>(r.squared);
+    if constexpr (Kernel != CoulombKernel::any) {
+      return {sum.energy + r.inverse, fused(r.inverse, r.inverse_squared, sum.force)};
+    } else {
       const V first = V(a) * r.inverse;
       const V second = V(b) * r.inverse_squared;
       return {sum.energy + first + second + V(c) * r.length(),
@@ -290,7 +303,12 @@ void with_pair_kernel(const PairForms<Real>& forms, bool measure, Run run) {
     switch (forms.vdw_kernel) {
       case VdwKernel::twelve_six: return run(PairKernel<TwelveSix, Charges, Measure>{});
       case VdwKernel::born: return run(PairKernel<Born, Charges, Measure>{});
-      case VdwKernel::any: return run(PairKernel<AnyVdw, Charges, Measure>{});
+      case VdwKernel::any: {
+        // Beside this form, the short polynomial saves too little for a kernel of its own.
+        constexpr auto charges =
+            Charges == CoulombKernel::screened ? CoulombKernel::long_screened : Charges;
+        return run(PairKernel<AnyVdw, charges, Measure>{});
+      }
     }
   };
   const auto with_charges = [&]<bool Measure> {
@@ -298,6 +316,8 @@ void with_pair_kernel(const PairForms<Real>& forms, bool measure, Run run) {
       case CoulombKernel::none: return with_vdw.template operator()<CoulombKernel::none, Measure>();
       case CoulombKernel::screened:
         return with_vdw.template operator()<CoulombKernel::screened, Measure>();
+      case CoulombKernel::long_screened:
+        return with_vdw.template operator()<CoulombKernel::long_screened, Measure>();
       case CoulombKernel::any: return run(PairKernel<AnyVdw, CoulombKernel::any, Measure>{});
     }
   };

@@ -1,6 +1,7 @@
 // Stages that move rigid bodies.
 #pragma once
 
+#include "md/forces/dual.hpp"
 #include "md/state.hpp"
 
 namespace tercet::md {
@@ -27,12 +28,19 @@ TERCET_INLINE void for_each_member(const State& state, uint32_t index, const Mat
   }
 }
 
+/// For the small turns of a step, Taylor's series is as exact as the library, and much quicker.
+TERCET_INLINE std::array<double, 2> cosine_and_sine(double angle) {
+  if (!(abs(angle) < 0.1)) return {std::cos(angle), std::sin(angle)};
+  const double x = angle * angle;
+  return {polynomial(x, 1, -1. / 2, 1. / 24, -1. / 720, 1. / 40320, -1. / 3628800),
+          angle * polynomial(x, 1, -1. / 6, 1. / 120, -1. / 5040, 1. / 362880)};
+}
+
 /// Free rotation, split into turns about one axis at a time, each of which is exact. This is the
 /// symplectic splitting of NO_SQUISH (Miller et al. 2002), on a matrix in place of a quaternion.
 TERCET_INLINE void rotate_freely(const BodyRecord& record, BodyState& body, double dt) {
   const auto turn = [](double angle, Vec3d& a, Vec3d& b, double& spin_a, double& spin_b) {
-    const double c = std::cos(angle);
-    const double s = std::sin(angle);
+    const auto [c, s] = cosine_and_sine(angle);
     const Vec3d axis = c * a + s * b;
     const double spin = c * spin_a + s * spin_b;
     b = c * b - s * a;

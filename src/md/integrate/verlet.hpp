@@ -56,34 +56,39 @@ TERCET_INLINE void still_atom(const State& state, uint32_t atom) {
 TERCET_INLINE void drift_atom(const State& state, uint32_t atom) {
   const Globals& globals = *state.globals;
   const SiteRecord& site = state.site(atom);
+  const Vec3d position = state.positions[atom] * globals.stretch;
+  const Vec3d kicked = state.velocities[atom] * globals.adjustment.map +
+                       globals.timestep / 2 * site.inverse_mass * state.forces[atom];
   if (site.in_body) return;
-  Vec3d velocity{};
-  if (site.mass > 0) {
-    velocity = state.velocities[atom] * globals.adjustment.map +
-               globals.timestep / 2 * site.inverse_mass * state.forces[atom];
-  }
-  check_move(state, velocity, atom);
-  state.drifted_positions[atom] =
-      state.positions[atom] * globals.stretch + globals.timestep * velocity;
+  const Vec3d velocity = site.mass > 0 ? kicked : Vec3d{};
+  state.drifted_positions[atom] = position + globals.timestep * velocity;
   state.drifted_velocities[atom] = velocity;
+  check_move(state, velocity, atom);
 }
 
 template <class Real>
-TERCET_INLINE void collect_force(const State& state, const ForceSum<Real>& sum, uint32_t atom) {
-  const Vec3d force = sum.take(atom) - state.globals->spurious_force;
-  state.forces[atom] = state.site(atom).frozen ? Vec3d{} : force;
+TERCET_INLINE Vec3d collect_force(const State& state, const ForceSum<Real>& sum, uint32_t atom) {
+  const bool frozen = state.site(atom).frozen;
+  const Vec3d spurious = state.globals->spurious_force;
+  const Vec3d force = sum.take(atom) - spurious;
+  return state.forces[atom] = frozen ? Vec3d{} : force;
+}
+
+/// Half a step's change of velocity, for a unit of force.
+TERCET_INLINE double half_kick(const State& state, uint32_t atom) {
+  return state.globals->timestep / 2 * state.site(atom).inverse_mass;
 }
 
 TERCET_INLINE void kick_atom(const State& state, uint32_t atom) {
-  state.velocities[atom] = state.drifted_velocities[atom] + state.globals->timestep / 2 *
-                                                                state.site(atom).inverse_mass *
-                                                                state.forces[atom];
+  state.velocities[atom] =
+      state.drifted_velocities[atom] + half_kick(state, atom) * state.forces[atom];
 }
 
 template <class Real>
 TERCET_INLINE void collect_and_kick(const State& state, const ForceSum<Real>& sum, uint32_t atom) {
-  collect_force(state, sum, atom);
-  kick_atom(state, atom);
+  const Vec3d velocity = state.drifted_velocities[atom];
+  const double factor = half_kick(state, atom);
+  state.velocities[atom] = velocity + factor * collect_force(state, sum, atom);
 }
 
 TERCET_INLINE Motion motion_of(const State& state, const Rules& /*rules*/, uint32_t mover) {

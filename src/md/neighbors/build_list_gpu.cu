@@ -112,8 +112,8 @@ __global__ __launch_bounds__(kernels::block) void list_clusters(
 template <class Real>
 void build_list(GpuExecutor& executor, const State& state, const PairList<Real>& list) {
   const trace::Kernel scope("list_cluster");
-  list_clusters<<<executor.blocks_for(std::size_t{list.clusters} * warp_size), kernels::block, 0,
-                  executor.stream()>>>(executor.guard(), state, list);
+  executor.launch(list_clusters<Real>, executor.blocks_for(std::size_t{list.clusters} * warp_size),
+                  kernels::block, state, list);
 }
 
 template void build_list(GpuExecutor&, const State&, const PairList<float>&);

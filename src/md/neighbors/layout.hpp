@@ -4,10 +4,10 @@
 
 namespace tercet::md {
 
-/// Of the cutoff.
+/// Of the cutoff, on a GPU.
 inline constexpr double default_skin_share = 0.13;
 
-double default_skin(const ManyBody& terms, double cutoff);
+double default_skin(double cutoff, bool on_gpu);
 
 /// Whether there is any vdw or Coulomb term.
 inline bool has_pair_terms(const Model& model) {
@@ -20,7 +20,7 @@ inline bool needs_pair_list(const Model& model) {
   return model.many_body.empty() || has_pair_terms(model) || model.settings.rdf.bins > 0;
 }
 
-/// The shape of a pair list. It follows from the input alone, never from timings.
+/// The shape of a pair list. It follows from the input and the kind of device, never from timings.
 struct ListLayout {
   double skin;
   Mat3d cell;  ///< in which pairs are sought: the system's, perhaps with shorter open edges
@@ -33,6 +33,6 @@ struct ListLayout {
 
 /// The same on every rank. Only the domains depend on their number.
 ListLayout lay_out_list(const Model& model, const Configuration& configuration, const Cargo& cargo,
-                        const comm::Group& ranks);
+                        const comm::Group& ranks, bool on_gpu = true);
 
 }  // namespace tercet::md

@@ -106,7 +106,8 @@ class Neighbors {
     return list_.anchors;
   }
 
-  /// Of the present positions if `fresh`. Otherwise of the listed ones, which have their anchors.
+  /// Of the present positions if `fresh`, and then `complete` has to follow. Otherwise of the
+  /// listed ones, which have their anchors.
   void build(bool fresh) {
     const uint32_t count = list_.atoms + list_.ghosts + list_.fringe;
     executor_.template for_each<count_in_bin<Real>>(count, state_, list_, fresh);
@@ -114,16 +115,15 @@ class Neighbors {
     executor_.template for_each<enter_bin<Real>>(count, list_);
     executor_.template for_each<take_slot<Real>>(count, state_, list_);
     executor_.template for_each<take_last_slot<Real>>(others_, list_);
-    if (atom_list_.radius > 0)
-      executor_.template for_each<list_atom<Real>>(list_.atoms, state_, list_, atom_list_);
-    if (!lists_pairs_) return;
-    build_list(executor_, state_, list_);
-    if (!list_.unwraps) return;
-    const uint32_t places = list_.clusters * line_size;
-    uint32_t*& ends = space_.scratch[0];
-    space_.arrays.fit(ends, places);
-    executor_.template for_each<mask_crossings<Real>>(places, state_, list_, ends);
-    executor_.template for_each<drop_unmet<Real>>(list_.clusters, list_, ends);
+    unsearched_ = fresh;
+    if (!fresh) search();
+  }
+
+  /// The mesh needs only the slots, so it can run beside this.
+  void complete() {
+    if (!std::exchange(unsearched_, false)) return;
+    const trace::Stage stage("pair list");
+    executor_.when(&state_.globals->rebuild, [&] { search(); });
   }
 
   std::vector<std::array<uint32_t, 2>> pairs() {
@@ -154,6 +154,19 @@ class Neighbors {
   }
   [[nodiscard]] uint32_t bins() const { return list_.bin_sets() * list_.grid.bins(); }
 
+  void search() {
+    if (atom_list_.radius > 0)
+      executor_.template for_each<list_atom<Real>>(list_.atoms, state_, list_, atom_list_);
+    if (!lists_pairs_) return;
+    build_list(executor_, state_, list_);
+    if (!list_.unwraps) return;
+    const uint32_t places = list_.clusters * line_size;
+    uint32_t*& ends = space_.scratch[0];
+    space_.arrays.fit(ends, places);
+    executor_.template for_each<mask_crossings<Real>>(places, state_, list_, ends);
+    executor_.template for_each<drop_unmet<Real>>(list_.clusters, list_, ends);
+  }
+
   void reserve_for_atoms(uint32_t capacity) {
     if (atom_list_.radius == 0) return;
     atom_list_.capacity = capacity;
@@ -172,6 +185,7 @@ class Neighbors {
   Executor& executor_;
   const State& state_;
   bool lists_pairs_;
+  bool unsearched_ = false;
   PairList<Real> list_{};
   AtomList atom_list_;
   uint32_t slots_ = 0, others_ = 0, anchored_ = 0;

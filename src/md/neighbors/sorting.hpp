@@ -26,18 +26,19 @@ TERCET_INLINE void place_atom(const State& state, const PairList<Real>& list, bo
                               uint32_t atom) {
   const Globals& globals = *state.globals;
   const Vec3d position = state.drifted_positions[atom];
-  if (state.drifted_positions != state.positions) state.positions[atom] = position;
-  if (globals.fault != no_fault) return;
   const Vec3d fractions = position * state.cell().inverse;
   const Slot<Real> now = slot_at<Real>(fractions, state.site(atom).charge);
   Slot<Real>& slot = list.slots[list.slot_of[atom]];
+  const Vec3d move = slot_at<float>(fractions, 0).from(list.anchors[atom]).template as<double>() *
+                     state.cell().edges;
+  const bool faulted = globals.fault != no_fault;
   double slack = globals.list_slack;
   if (!keep && list.steps_kept > 0)
     slack -=
         1.1 * list.steps_kept * norm(now.from(slot).template as<double>() * state.cell().edges);
+  if (state.drifted_positions != state.positions) state.positions[atom] = position;
+  if (faulted) return;
   slot = now;
-  const Vec3d move = slot_at<float>(fractions, 0).from(list.anchors[atom]).template as<double>() *
-                     state.cell().edges;
   if (slack > 0 && !(dot(move, move) > square(slack))) return;
   keep ? state.report(Fault::list_outrun, atom) : raise_flag(state.globals->rebuild);
 }

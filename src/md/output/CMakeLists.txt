@@ -14,6 +14,7 @@ add_library(
   log_opening.cpp
   log_table.cpp
   loop.cpp
+  minimisation.cpp
   paths.cpp
   physics.cpp
   rdf.cpp

@@ -68,8 +68,8 @@ bool may_be_early(const fs::path& file, const KeptPart& records) {
 
 /// Those that a run does not append to.
 std::vector<fs::path> files_replaced(const Paths& paths, const dlpoly::Job& job) {
-  std::vector files{paths.output, paths.revcon,   paths.revive,
-                    paths.rdf,    paths.zdensity, paths.summary};
+  std::vector files{paths.output,   paths.revcon,  paths.revive, paths.rdf,
+                    paths.zdensity, paths.summary, paths.minimum};
   if (averages_vaf(job)) files.insert(files.end(), paths.vaf.begin(), paths.vaf.end());
   return files;
 }

@@ -2,6 +2,7 @@
 
 #include "core/io/text.hpp"
 #include "md/output/log.hpp"
+#include "md/output/minimisation.hpp"
 #include "md/output/terms.hpp"
 #include "md/output/vafdat.hpp"
 
@@ -133,6 +134,7 @@ std::string log_closing(const dlpoly::Job& job, const Outcome& outcome) {
     text += outcome.averages ? with_averages(job, outcome) : without_averages(outcome);
     text += terms_table(job, outcome.terms);
   }
+  text += relaxation_lines(outcome.relaxation);
   const auto& [defects, vaf] = outcome.findings;
   for (const DefectHistory& history : defects) text += last_defects(history);
   if (vaf.origins > 0 && job.schedule.vaf->print) text += vaf_table(job, vaf) + '\n';

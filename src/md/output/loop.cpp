@@ -8,6 +8,7 @@
 
 #include "core/progress.hpp"
 #include "core/stop_signals.hpp"
+#include "md/output/minimisation.hpp"
 
 namespace tercet::md::output {
 namespace {
@@ -30,6 +31,8 @@ class Loop {
       outcome.message = error.what();
       if (recorder_.sampled() != simulation_.step()) sample();
     }
+    outcome.relaxation = simulation_.relaxation_totals();
+    outcome.warnings = warnings_;
     // The bar of a run that ends early is still on its line.
     if (outcome.ending != Ending::completed && clock_.ranks.first() && isatty(STDERR_FILENO) != 0)
       std::fputs("\n", stderr);
@@ -50,7 +53,8 @@ class Loop {
             simulation_.step(), timetable_.last);
         return;
       }
-      const uint64_t next = timetable_.next_after(simulation_.step());
+      const uint64_t next = lesser(timetable_.next_after(simulation_.step()),
+                                   next_minimisation(recorder_.job().settings, simulation_.step()));
       advance_to(next, timetable_.measures(next));
       bar.update(next - first_);
     }
@@ -84,11 +88,20 @@ class Loop {
   void record(bool measured) {
     const uint64_t step = simulation_.step();
     recorder_.check();
+    record_minimisations();
     if (measured) sample();
     if (timetable_.needs_frame(step)) recorder_.add(simulation_.frame());
     if (timetable_.rdf.has(step)) simulation_.count_pairs();
     if (step == timetable_.averages_from && step > timetable_.first) {
       simulation_.reset_displacements();
+    }
+  }
+
+  void record_minimisations() {
+    for (const MinimisationReport& report : simulation_.take_minimisations()) {
+      recorder_.add(report, report.lowest ? simulation_.frame() : PendingFrame());
+      if (!report.converged && warnings_.empty())
+        warnings_.push_back(minimisation_warning(recorder_.job(), report));
     }
   }
 
@@ -99,6 +112,7 @@ class Loop {
   Recorder& recorder_;
   JobClock clock_;
   uint64_t first_;
+  std::vector<std::string> warnings_;
 };
 
 }  // namespace

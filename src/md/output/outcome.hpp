@@ -8,6 +8,7 @@
 #include "core/io/json.hpp"
 #include "md/output/averages.hpp"
 #include "md/output/findings.hpp"
+#include "md/relax/log.hpp"
 
 namespace tercet::md::output {
 
@@ -32,6 +33,8 @@ struct Outcome {
   std::optional<Averages> averages;  ///< if there were steps after equilibration
   Track terms;                       ///< of `record_of_terms`, if the force field has any
   Findings findings;
+  RelaxationTotals relaxation;
+  std::vector<std::string> warnings;  ///< that came up during the steps
   uint64_t rdf_frames = 0, zdensity_frames = 0;
   uint64_t list_builds = 0;
   std::size_t device_bytes = 0;

@@ -31,6 +31,7 @@ Paths::Paths(const dlpoly::Job& job, const std::optional<fs::path>& out) {
   defects = {own_place("DEFECTS"), own_place("DEFECTS1")};
   defect_counts = {own_place("defect_counts.txt"), own_place("defect_counts1.txt")};
   displacements = own_place("RSDDAT");
+  minimum = own_place("CFGMIN");
   msd = own_place(job.files.msd);
   for (std::string type : job.system.field.types) {
     std::ranges::replace(type, '/', '_');
@@ -62,6 +63,7 @@ std::vector<fs::path> Paths::written(const dlpoly::Job& job, const Timetable& ti
   }
   if (!timetable.displacements.empty()) files.push_back(displacements);
   if (!timetable.msd.empty()) files.push_back(msd);
+  if (job.settings.minimisation) files.push_back(minimum);
   if (!timetable.vaf.empty()) files.insert(files.end(), vaf.begin(), vaf.end());
   files.insert(files.end(), {revcon, revive, summary, checkpoint});
   return files;

@@ -23,7 +23,7 @@ struct Paths {
   std::filesystem::path output, statis, history, revcon, revive, rdf, zdensity;
   std::filesystem::path folder, summary, checkpoint;
   std::array<std::filesystem::path, 2> defects, defect_counts;  ///< by reference
-  std::filesystem::path displacements, msd;
+  std::filesystem::path displacements, msd, minimum;
   std::vector<std::filesystem::path> vaf;  ///< by type
 };
 

@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "md/output/log.hpp"
+#include "md/output/minimisation.hpp"
 #include "md/output/rdf.hpp"
 #include "md/output/revcon.hpp"
 #include "md/output/revive.hpp"
@@ -64,6 +65,14 @@ void Recorder::add(PendingFrame frame) {
     if (timetable_.zdensity.has(now.step)) zdensity_->add(now);
     analyses_.add(now, threads_);
     if (timetable_.dumps(now.step)) write_restart(now);
+  });
+}
+
+void Recorder::add(const MinimisationReport& report, PendingFrame frame) {
+  tables_.submit([this, report] { log_.write(minimisation_lines(job_, report)); });
+  if (!report.lowest) return;
+  with_frames([this, report, pending = std::move(frame)] {
+    write_cfgmin(paths_.minimum, job_, pending(), report, threads_);
   });
 }
 

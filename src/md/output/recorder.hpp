@@ -35,6 +35,9 @@ class Recorder {
   void add(Sample sample, double seconds);
   /// Uses the frame wherever the timetable asks for it.
   void add(PendingFrame frame);
+  /// Before the sample of its step. `frame` is needed only if it is the lowest.
+  void add(const MinimisationReport& report, PendingFrame frame);
+  [[nodiscard]] const dlpoly::Job& job() const { return job_; }
   /// The final REVCON and REVIVE.
   void save(PendingFrame frame);
   void check();

@@ -6,7 +6,7 @@
 namespace tercet::md::output {
 
 void write_revcon(const std::filesystem::path& path, const dlpoly::Job& job, const Frame& frame,
-                  int threads) {
+                  int threads, int level) {
   using namespace dlpoly;
   const ForceField& field = job.system.field;
   const ConfigFrame config{job.config_title,  job.system.configuration.boundary,
@@ -14,7 +14,7 @@ void write_revcon(const std::filesystem::path& path, const dlpoly::Job& job, con
                            frame.velocities,  frame.forces,
                            frame.step,        frame.timestep,
                            frame.time,        frame.first_atom,
-                           atom_count(field), 2};
+                           atom_count(field), level};
   replace_file(path, [&](const std::filesystem::path& draft) {
     std::string header;
     append_header(header, config);

@@ -193,6 +193,7 @@ std::string run_job(const RunRequest& request, const Console& console) {
   const Outcome outcome =
       complete(simulation, timetable, recorder, setup,
                {clock, job.schedule.seconds_allowed, request.checkpoints, job.ranks});
+  for (const std::string& warning : outcome.warnings) console.tell("warning", warning);
   if (outcome.ending == Ending::blow_up) {
     throw BlowUp(fmt::format("{} The last good configuration, of step {}, is in {}",
                              outcome.message, outcome.last.step,
