@@ -197,8 +197,8 @@ Simulation::Simulation(const System& system, const Settings& settings, const Dev
   parts.histogram = from.histogram;
   parts.list_lifetime = from.list_lifetime;
   parts.has_list = from.has_list;
-  parts.batches = !getenv("X_NOBATCH") && device.gpu && device.ranks.alone() && !device.self_halo &&
-                  !parts.model.relaxes_shells;
+  parts.batches =
+      device.gpu && device.ranks.alone() && !device.self_halo && !parts.model.relaxes_shells;
   parts.backend = make_backend(blueprint);
   parts.backend->log().totals = from.relaxation;
   from.cargo = {};

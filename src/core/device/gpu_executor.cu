@@ -61,9 +61,9 @@ GpuExecutor::GpuExecutor(const Device& device, LaunchShape shape)
     : shape_(shape),
       wave_(2048 * static_cast<unsigned>(device.gpu->multiprocessors)),
       tile_sums_(memory_.allocate<uint32_t>(most_tiles)) {
-  const int pdl = getenv("X_PDL") ? atoi(getenv("X_PDL")) : 1;
-  chains_ = pdl > 0;
-  early_ = pdl > 1;
+  cudaFuncAttributes compiled{};
+  check(cudaFuncGetAttributes(&compiled, scan_tiles), "asking about a kernel");
+  chains_ = compiled.ptxVersion >= 90;
   for (Lane* lane : {&main_, &side_}) {
     lane->scratch = {
         memory_.allocate<double>(wave_ / kernels::block * kernels::SumScratch::most_terms),

@@ -17,12 +17,10 @@ namespace tercet {
 /// closed. It may have started before the kernels ahead of it have ended, and waits for them there.
 struct Guard {
   const uint32_t* flag = nullptr;
-  bool early = false;
 
   __device__ bool closed() const {
 #if __CUDA_ARCH__ >= 900
     asm volatile("griddepcontrol.wait;" ::: "memory");
-    if (early) asm volatile("griddepcontrol.launch_dependents;");
 #endif
     return flag != nullptr && *flag == 0;
   }
@@ -132,12 +130,10 @@ class GpuExecutor {
     cudaLaunchAttribute early{.id = cudaLaunchAttributeProgrammaticStreamSerialization};
     early.val.programmaticStreamSerializationAllowed = 1;
     const cudaLaunchConfig_t config{blocks, threads, 0, stream(), &early, chaining_ ? 1U : 0U};
-    Guard guard = guard_;
-    guard.early = early_;
-    check(cudaLaunchKernelEx(&config, kernel, guard, args...), "launching a kernel");
+    check(cudaLaunchKernelEx(&config, kernel, guard_, args...), "launching a kernel");
   }
 
-  /// For other kernels: where to launch them now, and the guard to give them.
+  /// For a library's kernels: where to launch them now.
   [[nodiscard]] cudaStream_t stream() const { return lane_->stream.get(); }
   [[nodiscard]] Guard guard() const { return guard_; }
   /// Blocks for a loop that strides over `count` items.
@@ -210,7 +206,8 @@ class GpuExecutor {
   Lane side_{Stream(true)};
   Lane* lane_ = &main_;
   Guard guard_;
-  bool chains_ = false, chaining_ = false, early_ = false;
+  bool chains_ = false;    ///< whether guards can wait
+  bool chaining_ = false;  ///< while a graph is recorded, which is where it saves time
   GpuMemory memory_{main_.stream};
   uint32_t* tile_sums_;
   std::map<uint32_t, Graph> graphs_, loops_;

@@ -1,5 +1,5 @@
 // A GPU's quick way to and from the mesh, in FP32 and for the common orders. Each returns false,
-// and does nothing, for any other.
+// and does nothing, where it does not serve.
 #pragma once
 
 #include "md/ewald/mesh.hpp"

@@ -232,7 +232,6 @@ bool on_patches(const MeshWork<float>& work, Launch launch) {
 
 bool spread_on_patches(GpuExecutor& executor, const MeshWork<float>& work, unsigned* words,
                        float unit) {
-  if (getenv("X_NOSPREAD") || getenv("X_OLD")) return false;
   return on_patches(work, [&](auto order, unsigned blocks) {
     const trace::Kernel scope("spread");
     executor.launch(spread_patches<order()>, blocks, kernels::block, work, words, unit);
@@ -240,7 +239,8 @@ bool spread_on_patches(GpuExecutor& executor, const MeshWork<float>& work, unsig
 }
 
 bool gather_from_patches(GpuExecutor& executor, const MeshWork<float>& work) {
-  if (getenv("X_NOGATHER") || getenv("X_OLD")) return false;
+  // Stencils this small overlap too little to pay for the copy.
+  if (work.mesh.order == 4) return false;
   return on_patches(work, [&](auto order, unsigned blocks) {
     const trace::Kernel scope("gather_force");
     executor.launch(gather_patches<order()>, blocks, kernels::block, work);

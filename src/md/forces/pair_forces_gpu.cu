@@ -38,9 +38,8 @@ __device__ __forceinline__ Real sum_and_spread(Real (&values)[cluster_size]) {
 template <class Kernel, bool Stress, bool Compact, class Real>
 __device__ __forceinline__ void add_cluster(const PairWork<Real>& work, uint32_t cluster,
                                             const ClusterFrame<Real>& frame,
-                                            const SharedCluster<Real>& own, uint32_t part,
-                                            uint32_t parts) {
-  const auto& [state, list, forms, sum, clusters, stress] = work;
+                                            const SharedCluster<Real>& own) {
+  const auto& [state, list, forms, sum, clusters, stress_only] = work;
   const unsigned lane = threadIdx.x % warp_size;
   const uint32_t* neighbors = list.neighbors + list.first_entry(cluster);
   const uint8_t* masks = list.masks + list.first_entry(cluster);
@@ -50,15 +49,13 @@ __device__ __forceinline__ void add_cluster(const PairWork<Real>& work, uint32_t
   Real fz[cluster_size] = {};
   Summand<PairSums<double>> total;
   PairSums<Real> sums{};
-  const uint32_t first = part * warp_size + lane;
-  const uint32_t stride = parts * warp_size;
-  uint32_t next = first < count ? __ldcs(neighbors + first) : 0;
-  for (uint32_t entry = first; entry < count; entry += stride) {
+  uint32_t next = lane < count ? __ldcs(neighbors + lane) : 0;
+  for (uint32_t entry = lane; entry < count; entry += warp_size) {
     const uint32_t slot = next;
     const Slot<Real> neighbor = list.slots[slot];
     const uint32_t mask = __ldcs(masks + entry);
     const auto* row = Kernel::coefficients(forms) + list.types[slot] * forms.types;
-    if (entry + stride < count) next = __ldcs(neighbors + entry + stride);
+    if (entry + warp_size < count) next = __ldcs(neighbors + entry + warp_size);
     const Vec3<Real> other = frame.template place<Compact>(neighbor.from(frame.origin));
     Vec3<Real> reaction{};
 #pragma unroll
@@ -100,36 +97,32 @@ constexpr int least_blocks = sizeof(Real) == 8 || Kernel::measures ? 2
                              : Stress                              ? 4
                                                                    : 5;
 
-/// A warp takes a cluster at a time, or one of so many `parts` of its neighbours.
+/// A warp to a cluster. With `Stress`, a kernel that measures nothing else sums that.
 template <class Kernel, bool Stress, class Real>
 __global__ __launch_bounds__(kernels::block, least_blocks<Kernel, Stress, Real>) void pair_forces(
-    Guard guard, const __grid_constant__ PairWork<Real> work, uint32_t parts) {
+    Guard guard, const __grid_constant__ PairWork<Real> work) {
   if (guard.closed()) return;
   __shared__ SharedCluster<Real> shared[kernels::block / warp_size];
-  const PairList<Real>& list = work.list;
+  const auto& [state, list, forms, sum, clusters, stress_only] = work;
   const unsigned lane = threadIdx.x % warp_size;
-  const unsigned warps = blockDim.x / warp_size;
+  const uint32_t turn = blockIdx.x * (blockDim.x / warp_size) + threadIdx.x / warp_size;
+  if (turn >= clusters.count) return;
+  const uint32_t cluster = clusters.first + turn;
   SharedCluster<Real>& own = shared[threadIdx.x / warp_size];
-  for (uint32_t turn = blockIdx.x * warps + threadIdx.x / warp_size;
-       turn < work.clusters.count * parts; turn += gridDim.x * warps) {
-    const uint32_t cluster = work.clusters.first + turn / parts;
-    const ClusterFrame<Real> frame(work.state.cell(), list.slots[cluster * cluster_size],
-                                   work.state.cutoff);
-    const uint32_t member = list.member(cluster, lane % cluster_size);
-    const Slot<Real> slot = list.slots[member];
-    const Vec3<Real> fractions = slot.from(frame.origin);
-    const bool compact = __all_sync(all_lanes, frame.holds(fractions));
-    if (lane < cluster_size) {
-      own.atoms[lane] = {compact ? frame.template place<true>(fractions) : fractions, slot.charge};
-      own.types[lane] = list.types[member];
-    }
-    __syncwarp();
-    if (compact) {
-      add_cluster<Kernel, Stress, true>(work, cluster, frame, own, turn % parts, parts);
-    } else {
-      add_cluster<Kernel, Stress, false>(work, cluster, frame, own, turn % parts, parts);
-    }
-    __syncwarp();
+  const ClusterFrame<Real> frame(state.cell(), list.slots[cluster * cluster_size], state.cutoff);
+  const uint32_t member = list.member(cluster, lane % cluster_size);
+  const Slot<Real> slot = list.slots[member];
+  const Vec3<Real> fractions = slot.from(frame.origin);
+  const bool compact = __all_sync(all_lanes, frame.holds(fractions));
+  if (lane < cluster_size) {
+    own.atoms[lane] = {compact ? frame.template place<true>(fractions) : fractions, slot.charge};
+    own.types[lane] = list.types[member];
+  }
+  __syncwarp();
+  if (compact) {
+    add_cluster<Kernel, Stress, true>(work, cluster, frame, own);
+  } else {
+    add_cluster<Kernel, Stress, false>(work, cluster, frame, own);
   }
 }
 
@@ -140,16 +133,8 @@ void PairForces<GpuExecutor, Real>::operator()(GpuExecutor& executor, const Pair
                                                bool measure) {
   const trace::Kernel scope("pair_forces");
   const unsigned warps = threads_ / warp_size;
-  const auto knob = [](const char* name, int usual) {
-    return getenv(name) ? atoi(getenv(name)) : usual;
-  };
-  const uint32_t parts = !measure ? knob("X_PARTS", 1) : 1;
-  const unsigned blocks = std::min<unsigned>((work.clusters.count * parts + warps - 1) / warps,
-                                             knob("X_OCC", 100000) * 132 * 4 / warps);
   const auto launch = [&](auto kernel) {
-    cudaFuncSetAttribute(kernel, cudaFuncAttributePreferredSharedMemoryCarveout,
-                         knob("X_CARVE", -1));
-    executor.launch(kernel, blocks, threads_, work, parts);
+    executor.launch(kernel, (work.clusters.count + warps - 1) / warps, threads_, work);
   };
   const bool stress = sizeof(Real) == 4 && measure && work.stress_only;
   with_pair_kernel(work.forms, measure && !stress, [&]<class Kernel>(Kernel /*chosen*/) {
