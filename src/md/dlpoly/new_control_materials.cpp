@@ -18,7 +18,8 @@ Record* switched_on(KeyedValues& values, std::string_view key) {
 }
 
 double step_length(KeyedValues& values, std::string_view key) {
-  return switched_on(values, key) != nullptr ? *values.quantity(key, length, any) : 0;
+  return switched_on(values, key) != nullptr ? *values.quantity(key, {"a length", "ang", true}, any)
+                                             : 0;
 }
 
 void read_relaxation(KeyedValues& values, Control& control) {
@@ -67,7 +68,7 @@ void read_impact(KeyedValues& values, Control& control) {
 void read_boundary_thermostat(KeyedValues& values, Control& control) {
   constexpr auto couplings = std::to_array<Keyword<BoundaryCoupling>>({
       {"langevin-direct", BoundaryCoupling::langevin_and_direct},
-      {"langevin", BoundaryCoupling::langevin},
+      {"lang|evin", BoundaryCoupling::langevin},
       {"gauss|ian", BoundaryCoupling::gaussian},
       {"direct", BoundaryCoupling::direct},
   });

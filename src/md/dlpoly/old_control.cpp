@@ -154,6 +154,10 @@ void read_print(Draft& draft, Record& record) {
     draft.zdensity.print = true;
   } else if (record.accept("vaf|")) {
     draft.print_vaf = true;
+  } else if (record.accept("defe|cts") || record.accept("disp|lacements") ||
+             record.accept("msd|tmp")) {
+    draft.warnings.push_back(
+        record.remark("this has no effect; without 'print' it asks for the file"));
   } else if (const Feature* const output =
                  find_keyword(old_style::missing_outputs, record.peek())) {
     warn_of_missing_output(draft, record, output->meaning);

@@ -11,9 +11,15 @@
 namespace tercet::md::dlpoly {
 namespace {
 
-/// 0 if the line has no more numbers.
+/// 0 if the line has no more numbers. As in DL_POLY, a sign does not count.
 double size_or_zero(Record& record, std::string_view what) {
-  return looks_like_number(at_number(record).peek()) ? not_negative(record, what) : 0;
+  return looks_like_number(at_number(record).peek()) ? std::abs(record.number(what)) : 0;
+}
+
+uint64_t unsigned_steps_or(Record& record, uint64_t absent) {
+  if (!at_number(record).peek().starts_with('-')) return steps_or(record, absent);
+  const double steps = std::round(-record.number("a number of steps"));
+  return static_cast<uint64_t>(std::min(steps, static_cast<double>(max_steps)));
 }
 
 double step_length_or_zero(Record& record) {
@@ -21,8 +27,12 @@ double step_length_or_zero(Record& record) {
 }
 
 void read_metal(Draft& draft, Record& record) {
-  constexpr auto by_root = std::to_array<Keyword<bool>>({{"direct|", false}, {"sqrtrho|", true}});
-  if (!record.empty() && record.choose(by_root).meaning) draft.embedding_by_root = true;
+  if (record.accept("sqrtrho|")) {
+    draft.embedding_by_root = true;
+  } else if (!record.empty() && !record.accept("direct|")) {
+    draft.warnings.push_back(
+        record.remark("this is neither 'metal direct' nor 'metal sqrtrho', so it has no effect"));
+  }
 }
 
 void read_relaxation(Draft& draft, Record& record) {
@@ -80,7 +90,9 @@ void read_pseudo(Draft& draft, Record& record) {
   if (temperature > 0) temperature = raised_to(1, draft, record, temperature);
 }
 
-SurveySchedule take_survey(Record& record) { return {steps_or(record, 0), steps_or(record, 1)}; }
+SurveySchedule take_survey(Record& record) {
+  return {unsigned_steps_or(record, 0), unsigned_steps_or(record, 1)};
+}
 
 void read_defects(Draft& draft, Record& record) {
   draft.schedule.defects = take_survey(record);
@@ -94,9 +106,16 @@ void read_displacements(Draft& draft, Record& record) {
       raised_to(least_displacement, draft, record, size_or_zero(record, "a distance in Å"));
 }
 
+void read_msd(Draft& draft, Record& record) { draft.schedule.msd = take_survey(record); }
+
 void read_vaf(Draft& draft, Record& record) {
-  const uint64_t interval = steps_or(record, 0);
-  draft.schedule.vaf = correlation_schedule(interval, steps_or(record, 0));
+  const uint64_t interval = unsigned_steps_or(record, 0);
+  draft.schedule.vaf = correlation_schedule(interval, unsigned_steps_or(record, 0));
+}
+
+template <auto Read>
+void unless_off(Draft& draft, Record& record) {
+  if (!record.accept("off")) Read(draft, record);
 }
 
 constexpr auto directives = std::to_array<Directive>({
@@ -108,10 +127,10 @@ constexpr auto directives = std::to_array<Directive>({
     {"zero|", read_zero},
     {"impact|", read_impact},
     {"pseudo|", read_pseudo},
-    {"defe|cts", read_defects},
-    {"disp|lacements", read_displacements},
-    {"msd|tmp", [](Draft& d, Record& r) { d.schedule.msd = take_survey(r); }},
-    {"vaf|", read_vaf},
+    {"defe|cts", unless_off<read_defects>},
+    {"disp|lacements", unless_off<read_displacements>},
+    {"msd|tmp", unless_off<read_msd>},
+    {"vaf|", unless_off<read_vaf>},
 });
 
 }  // namespace

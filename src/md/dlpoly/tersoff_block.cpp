@@ -94,7 +94,7 @@ void warn_of_other_chi(FieldReader& reader, const Record& header) {
     for (std::size_t u = 0; u <= t; ++u) sequence.push_back(chi[{centre, types[u].type}]);
     for (const TersoffType& other : types) {
       const double right = chi[{centre, other.type}];
-      const bool occurs = atoms[centre] > 0 && atoms[other.type] > (other.type == centre ? 1 : 0);
+      const bool occurs = atoms[centre] > 0 && atoms[other.type] > (other.type == centre ? 1U : 0U);
       if (!occurs || right == sequence[t]) continue;
       reader.field.warnings.push_back(header.remark(fmt::format(
           "chi is taken by pair, as published. DL_POLY 5 takes it by the central atom, such as "

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <fstream>
+#include <iterator>
 #include <map>
 
 #include "core/io/output_folder.hpp"
@@ -35,6 +36,15 @@ class Backups {
  public:
   void move(const fs::path& file) { fs::rename(file, place_for(file)); }
   void copy(const fs::path& file) { fs::copy_file(file, place_for(file)); }
+
+  /// An input stays where it is, and is copied if the run will write over it.
+  void set_aside(const fs::path& file, const Paths& paths, const dlpoly::Job& job) {
+    if (!is_input(file, job)) {
+      move(file);
+    } else if (file == paths.revcon || file == paths.revive) {
+      copy(file);
+    }
+  }
 
   void add_notes(std::vector<std::string>& notes) const {
     for (const auto& [folder, backup] : backups_) {
@@ -92,13 +102,11 @@ void resume_all(const Paths& paths, const dlpoly::Job& job, const Timetable& tim
 
 EarlierOutputs set_aside_other_run(const Paths& paths, const dlpoly::Job& job) {
   std::vector<fs::path> files = files_replaced(paths, job);
-  for (const fs::path& file : paths.of_analyses()) {
-    if (!is_input(file, job)) files.push_back(file);
-  }
+  std::ranges::copy(paths.of_analyses(), std::back_inserter(files));
   files.insert(files.end(), {paths.statis, paths.history});
   Backups backups;
   for (const fs::path& file : files) {
-    if (is_ordinary(file)) backups.move(file);
+    if (is_ordinary(file)) backups.set_aside(file, paths, job);
   }
   EarlierOutputs earlier;
   earlier.notes.emplace_back("the folder's results are of another run, so the files start afresh");
@@ -124,11 +132,7 @@ EarlierOutputs set_aside_earlier_outputs(const Paths& paths, const dlpoly::Job& 
   const auto set_aside = [&](const fs::path& file) {
     if (!is_ordinary(file) || !is_among(file, written, paths)) return;
     if (job.schedule.output_to_screen && is_standard_output(file)) return;
-    if (!is_input(file, job)) {
-      backups.move(file);
-    } else if (file == paths.revcon || file == paths.revive) {
-      backups.copy(file);
-    }
+    backups.set_aside(file, paths, job);
   };
   const auto resume = [&](const GrowingFile& growing) {
     const auto& [file, series, part_to_keep] = growing;

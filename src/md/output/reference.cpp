@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <map>
 
-#include "core/errors.hpp"
 #include "md/dlpoly/field.hpp"
 #include "md/dlpoly/numbers.hpp"
 #include "md/dlpoly/record.hpp"
@@ -130,35 +129,39 @@ Lattice lattice_of_config(const dlpoly::Job& job) {
 }
 
 /// As in DL_POLY, CONFIG stands in for a missing file, unless it is the end of an earlier run.
-Reference read_reference(dlpoly::Job& job, const fs::path& name) {
+std::optional<Reference> read_reference(dlpoly::Job& job, const fs::path& name) {
   const fs::path path = (job.folder / name).lexically_normal();
   std::error_code ignored;
   if (job.ranks.any(fs::exists(fs::symlink_status(path, ignored)))) {
     job.inputs.push_back(path);
-    return {name.string(), job.ranks.first() ? LatticeReader(path, job).read() : Lattice{}};
+    return Reference{name.string(),
+                     job.ranks.first() ? LatticeReader(path, job).read() : Lattice{}};
   }
   const std::string config = job.files.config.string();
   if (job.continues && job.settings.start.step > 0) {
-    throw InputError(fmt::format(
-        "{}: found no such file, expected the perfect lattice for 'defects', since {} is of step "
-        "{}; copy the first run's CONFIG to it",
+    job.warnings.push_back(fmt::format(
+        "{} is missing and {} is of step {}, so no defects are sought against it; copy the first "
+        "run's CONFIG there",
         path.string(), config, job.settings.start.step));
+    return std::nullopt;
   }
   job.warnings.push_back(fmt::format("{} is missing, so defects are sought against the atoms of {}",
                                      path.string(), config));
-  return {config, lattice_of_config(job)};
+  return Reference{config, lattice_of_config(job)};
 }
 
 }  // namespace
 
 Baselines read_baselines(dlpoly::Job& job) {
-  const dlpoly::Schedule& schedule = job.schedule;
+  dlpoly::Schedule& schedule = job.schedule;
   Baselines baselines;
-  if (schedule.defects) {
-    baselines.references.push_back(read_reference(job, job.files.reference));
-    if (schedule.second_reference)
-      baselines.references.push_back(read_reference(job, "REFERENCE1"));
-  }
+  const auto add = [&](const fs::path& name) {
+    std::optional<Reference> reference = read_reference(job, name);
+    if (reference) baselines.references.push_back(std::move(*reference));
+    return reference.has_value();
+  };
+  if (schedule.defects && !add(job.files.reference)) schedule.defects.reset();
+  schedule.second_reference = schedule.defects && schedule.second_reference && add("REFERENCE1");
   if (schedule.displacements) baselines.origins = first_fractions(job);
   return baselines;
 }

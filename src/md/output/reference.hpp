@@ -16,8 +16,9 @@ struct Baselines {
   std::vector<Vec3d> origins;  ///< for RSDDAT: this rank's atoms, as fractions of the cell
 };
 
-/// Those that the job's schedule needs. It adds to the job's inputs and warnings, and throws
-/// InputError. Every rank calls it, while the job has its positions.
+/// Those that the job's schedule needs. It adds to the job's inputs and warnings, takes a search
+/// that has no lattice off the schedule, and throws InputError. Every rank calls it, while the job
+/// has its positions.
 Baselines read_baselines(dlpoly::Job& job);
 
 /// The blocks of all ranks in order, on the first.

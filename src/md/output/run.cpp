@@ -39,6 +39,10 @@ std::vector<std::string> notes_on(const dlpoly::Job& job, const Timetable& timet
       notes.push_back(fmt::format("no {}: the run ends before its first sample", name));
     }
   }
+  if (const auto& impact = job.settings.impact; impact && impact->step >= timetable.last) {
+    notes.push_back(fmt::format("no impact: it follows step {}, and the run ends at step {}",
+                                impact->step, timetable.last));
+  }
   return notes;
 }
 

@@ -136,6 +136,8 @@ double atom_steps_per_second(const dlpoly::Job& job, const Outcome& outcome) {
 }  // namespace
 
 std::string summary_text(const dlpoly::Job& job, const Setup& setup, const Outcome& outcome) {
+  std::vector<std::string> warnings = job.warnings;
+  warnings.insert(warnings.end(), outcome.warnings.begin(), outcome.warnings.end());
   return json_text(
       summary_of("md",
                  {{"units", units_of(job)},
@@ -150,7 +152,7 @@ std::string summary_text(const dlpoly::Job& job, const Setup& setup, const Outco
                    {{"ms_per_step", outcome.ms_per_step()},
                     {"ns_per_day", outcome.ns_per_day()},
                     {"atom_steps_per_second", atom_steps_per_second(job, outcome)}}},
-                  {"warnings", job.warnings},
+                  {"warnings", warnings},
                   {"ending", {{"reason", name_of(outcome.ending)}, {"message", outcome.message}}},
                   {"steps", outcome.steps},
                   {"degrees_of_freedom", setup.degrees_of_freedom.total},

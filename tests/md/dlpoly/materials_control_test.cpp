@@ -1,3 +1,5 @@
+#include <fmt/format.h>
+
 #include "support.hpp"
 
 namespace tercet::md::dlpoly {
@@ -42,8 +44,9 @@ TEST_F(MaterialsControl, TolerancesHaveDlPolysBounds) {
       {"energy", "0.1", 0.005, true}, {"distance", "1e-7", 0.005, true}};
   for (const auto& [criterion, given, used, warns] : cases) {
     for (const Control& read :
-         both("optimise " + criterion + " " + given,
-              "minimisation_criterion " + criterion + "\nminimisation_tolerance " + given)) {
+         both(fmt::format("optimise {} {}", criterion, given),
+              fmt::format("minimisation_criterion {}\nminimisation_tolerance {}", criterion,
+                          given))) {
       EXPECT_EQ(read.settings.minimisation->tolerance, used) << criterion << given;
       EXPECT_EQ(read.settings.minimisation->interval, 0U);
       EXPECT_EQ(mentions(read.warnings, "tolerance is outside"), warns);
@@ -107,6 +110,28 @@ TEST_F(MaterialsControl, DefaultsOfRadiationDamage) {
                off.settings.minimisation);
 }
 
+TEST_F(MaterialsControl, LooseLinesDoNotStopARun) {
+  // dlpoly-py writes the first.
+  for (const char* line : {"metal d i r e c t", "metal sqrt", "print msd", "print defects"}) {
+    const Control read = control(old_style(line));
+    EXPECT_TRUE(mentions(read.warnings, "has no effect")) << line;
+    EXPECT_FALSE(read.embedding_by_root || read.schedule.msd || read.schedule.defects) << line;
+  }
+  const Schedule off = control(old_style("defects off\ndisp off\nmsdtmp off\nvaf off")).schedule;
+  EXPECT_FALSE(off.defects || off.displacements || off.msd || off.vaf);
+
+  const Control signs = control(old_style("defects -1 -5 -0.5\nvaf -2 -8\nrlxtol -3"));
+  const SurveySchedule& defects = *signs.schedule.defects;
+  EXPECT_EQ(std::tuple(defects.start, defects.interval, defects.distance), std::tuple(1U, 5U, 0.5));
+  EXPECT_EQ(signs.schedule.vaf->length, 8U);
+  EXPECT_EQ(signs.settings.shell_relaxation.tolerance, 3);
+
+  const Settings brief =
+      control(new_style("rlx_cgm_step 0.1\npseudo_thermostat_method lang")).settings;
+  EXPECT_EQ(brief.shell_relaxation.step_length, 0.1);
+  EXPECT_EQ(brief.boundary_thermostat->coupling, BoundaryCoupling::langevin);
+}
+
 TEST_F(MaterialsControl, Mistakes) {
   std::string text = ions("");
   write("FIELD", text.insert(text.find("finish"), "shell 1\n1 2 5\n"));
@@ -119,7 +144,6 @@ TEST_F(MaterialsControl, Mistakes) {
        {old_style("impact 1 0"), "an energy in keV"},
        {old_style("minimise stress 1 1"), "one of force, energy, distance"},
        {old_style("pseudo hoover 3"), "found 'hoover'"},
-       {old_style("metal sqrt"), "one of direct, sqrtrho"},
        {new_style("impact_energy 1 ke.V"), "no impact_part_index"},
        {new_style("minimisation_criterion force\nminimisation_tolerance 1 ang"), "unit of a force"},
        {new_style("pseudo_thermostat_method direct\npseudo_thermostat_width 15 ang"),

@@ -25,6 +25,7 @@ double least_squared_distance(std::span<const Vec3d> sites, const Cell& cell, Ve
 }
 
 TEST(SiteGrid, FindsWhatASearchOfAllImagesFinds) {
+  // NOLINTNEXTLINE(bugprone-random-generator-seed): the test must repeat.
   std::mt19937_64 random(3);
   const auto point = [&](double size) {
     std::uniform_real_distribution<double> uniform(-size / 2, size / 2);

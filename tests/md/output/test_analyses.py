@@ -185,10 +185,26 @@ class Analyses(MdTest):
         self.write("REFERENCE", config())
         self.control(**SURVEYS, io_file_msd="REFERENCE")
         self.assert_refused("it is an input")
-        (self.folder / "REFERENCE").unlink()
-        shutil.copy(self.folder / "REVCON", self.folder / "CONFIG")
-        self.control(**SURVEYS, restart="continue", time_run="80 steps")
-        self.assert_refused("copy the first run's CONFIG")
+
+    def test_a_restart_goes_on_without_a_missing_lattice(self):
+        run = SURVEYS | {"defects_backup": "on"}
+        self.control(**run)
+        self.md()
+        self.control(**run, restart="continue")
+        for steps in (60, 80):
+            shutil.copy(self.folder / "REVCON", self.folder / "CONFIG")
+            self.assertIn("no defects are sought", self.md(f"--steps={steps}").stderr)
+            self.assertEqual(list(self.frames("DEFECTS")), [10, 30, 50])
+            self.assertEqual(list(self.frames("DEFECTS1")), [10, 30])
+            (self.folder / "REFERENCE").unlink(missing_ok=True)
+        self.assertNotIn("defects", self.summary()["results"])
+        self.md("--resume", "--steps=90")
+
+    def test_an_impact_that_never_comes_is_noted(self):
+        impact = {"impact_part_index": "1", "impact_energy": "0.1 eV", "impact_time": "40 steps"}
+        self.control(**impact)
+        self.assertIn("no impact", self.md().stderr)
+        self.assertNotIn("no impact", self.md("--steps=41").stderr)
 
     def test_earlier_files_move_to_the_backup(self):
         self.control(**SURVEYS, **VAF)

@@ -61,6 +61,17 @@ class Minimisation(MdTest):
         done = self.md("--steps=0")
         for text in (done.stderr, self.read("OUTPUT")):
             self.assertIn("warning: the minimisation at step 0 stopped after", text)
+        self.assertIn("the minimisation at step 0", self.summary()["warnings"][-1])
+
+    def test_cfgmin_stays_while_it_is_the_input(self):
+        self.minimise()
+        self.md()
+        minimum = self.read("CFGMIN")
+        self.control(io_file_config="CFGMIN")
+        self.md()
+        self.write("OUTPUT", "Another run's\n")
+        self.assertIn("of another run", self.md("--resume", "--steps=50").stderr)
+        self.assertEqual(self.read("CFGMIN"), minimum)
 
 
 if __name__ == "__main__":
