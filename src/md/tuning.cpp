@@ -66,8 +66,8 @@ std::vector<Json> reaches(const System& system, const Settings& settings) {
 
 class Trials {
  public:
-  Trials(System system, const Settings& settings, Device device)
-      : system_(std::move(system)), settings_(settings), device_(std::move(device)) {}
+  Trials(System system, Settings settings, Device device)
+      : system_(std::move(system)), settings_(std::move(settings)), device_(std::move(device)) {}
 
   double operator()(const tune::Choice& choice, double seconds) {
     if (usual_speed_ == 0) set_in_motion(seconds);

@@ -56,14 +56,19 @@ TERCET_INLINE void attach_shell(const State& state, const Rules& rules, Vibratio
   state.velocities[ion.shell] = state.velocities[ion.core] + relative;
 }
 
-TERCET_INLINE double vibration_of(const State& state, const Rules& /*rules*/, uint32_t index) {
+struct ShellMotion {
+  double twice_energy;
+};
+
+TERCET_INLINE ShellMotion vibration_of(const State& state, const Rules& /*rules*/, uint32_t index) {
   const Ion ion(state, index);
   const Vec3d relative = state.velocities[ion.shell] - state.velocities[ion.core];
-  return ion.reduced_mass * dot(relative, relative);
+  return {ion.reduced_mass * dot(relative, relative)};
 }
 
-TERCET_INLINE void note_vibration(const State& state, const Rules& /*rules*/, const double& sum) {
-  state.globals->noted_energy = sum;
+TERCET_INLINE void note_vibration(const State& state, const Rules& /*rules*/,
+                                  const ShellMotion& sum) {
+  state.globals->noted_energy = sum.twice_energy;
 }
 
 TERCET_INLINE void check_shell(const State& state, uint32_t index) {

@@ -1,6 +1,6 @@
 // The boundary thermostat. Each mover in the layer keeps its direction and gets a new speed. The
 // layer as a whole is then scaled to the temperature, and given back the momentum that it lost.
-// Shells have to be detached.
+// Shells have to be detached, and those in the layer lose their motion about their cores.
 #pragma once
 
 #include "md/integrate/verlet.hpp"
@@ -123,7 +123,10 @@ TERCET_INLINE void scale_layer(const State& state, const Rules& rules, uint32_t 
   const auto scale = [&](Vec3d& velocity, double mass) {
     if (mass > 0) velocity = control.factor * (velocity - control.drift) + control.wanted_drift;
   };
-  if (mover < state.atoms) return scale(state.velocities[mover], state.site(mover).ion_mass);
+  if (mover < state.atoms) {
+    scale(state.velocities[mover], state.site(mover).ion_mass);
+    return;
+  }
   BodyState& body = state.bodies[mover - state.atoms];
   scale(body.velocity, state.body_records[mover - state.atoms].mass);
   body.spin = control.factor * body.spin;

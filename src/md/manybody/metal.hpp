@@ -115,7 +115,8 @@ TERCET_INLINE bool embed(EmbeddingForm form, const Hermite& table, Dual1 density
     return !(density.value < 0);
   }
   if (table.count == 0) return true;
-  const Dual1 x = form == EmbeddingForm::table ? density : density.value > 0 ? sqrt(density) : 0;
+  Dual1 x = density;
+  if (form == EmbeddingForm::table_by_root) x = density.value > 0 ? sqrt(density) : 0;
   energy = x.value < table.last ? table(x) : table.knots[table.count - 1].value;
   return !(x.value < table.first - (table.last - table.first) / table.count);
 }

@@ -41,6 +41,11 @@ double density_weight(const Metal& metal, const MetalPair& pair, uint32_t type) 
   }
 }
 
+EmbeddingForm embedding_form(const Metal& metal) {
+  if (metal.form != MetalForm::table) return EmbeddingForm::root;
+  return metal.by_root ? EmbeddingForm::table_by_root : EmbeddingForm::table;
+}
+
 /// The coefficients of the same polynomial in r - `origin`.
 std::array<double, 5> shifted(std::array<double, 5> c, double origin) {
   for (std::size_t done = 0; done < 4; ++done) {
@@ -75,9 +80,7 @@ class BandBuilder {
             .kinds = copy_to(memory, kinds_),
             .splines = splines_.view(memory),
             .polynomials = polynomials_.empty() ? nullptr : copy_to(memory, polynomials_),
-            .form = metal_.form != MetalForm::table ? EmbeddingForm::root
-                    : metal_.by_root                ? EmbeddingForm::table_by_root
-                                                    : EmbeddingForm::table,
+            .form = embedding_form(metal_),
             .density_unit = unit_,
             .embeddings = copy_to(memory, embeddings_)};
   }

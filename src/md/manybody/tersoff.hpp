@@ -195,8 +195,8 @@ class TersoffSite {
   }
 
  private:
-  using Arm = typename TersoffBonds<Real>::Arm;
-  using Term = typename TersoffBonds<Real>::Term;
+  using Arm = TersoffBonds<Real>::Arm;
+  using Term = TersoffBonds<Real>::Term;
 
   [[nodiscard]] TERCET_INLINE const TersoffBondKind<Real>& kind_of(uint32_t other) const {
     return kinds_[work_.forms.types > 1 ? work_.types[other] : 0];

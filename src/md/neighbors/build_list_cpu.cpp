@@ -164,7 +164,7 @@ void list_cluster(const State& state, const PairList<Real>& list, Team /*alone*/
   const auto distinct = [&](uint32_t slot) {
     return static_cast<uint8_t>(list.distinct_pairs(cluster, slot));
   };
-  const std::size_t others = lesser<std::size_t>(own_entries(list, cluster), neighbors.size());
+  const auto others = lesser<std::size_t>(own_entries(list, cluster), neighbors.size());
   std::ranges::transform(neighbors.first(others), masks, distinct);
   if (others < neighbors.size())
     std::fill(masks + others, masks + neighbors.size(), distinct(neighbors.back()));

@@ -108,7 +108,8 @@ struct PairList {
   /// The rank's atoms have one set of bins. Ghosts have two more, so that no cluster joins those
   /// above and below the rank, and the fringe has the last.
   [[nodiscard]] TERCET_INLINE uint32_t bin_sets() const {
-    return fringe > 0 ? 4 : ghosts > 0 ? 3 : 1;
+    if (fringe > 0) return 4;
+    return ghosts > 0 ? 3 : 1;
   }
   /// The empty slots between the last atom and the first ghost.
   [[nodiscard]] TERCET_INLINE uint32_t gap() const { return own_clusters * cluster_size - atoms; }

@@ -69,7 +69,8 @@ template <class Real>
 TERCET_INLINE uint32_t bin_of(const PairList<Real>& list, uint32_t atom) {
   const Slot<float> anchor = list.anchors[atom];
   const uint32_t upper = 2 * list.grid.index(anchor.z, 2) / list.grid.size.z;
-  const uint32_t set = atom < list.atoms ? 0 : atom < list.atoms + list.ghosts ? 1 + upper : 3;
+  const uint32_t ghost_set = atom < list.atoms + list.ghosts ? 1 + upper : 3;
+  const uint32_t set = atom < list.atoms ? 0 : ghost_set;
   return list.grid.bin_of(anchor) + set * list.grid.bins();
 }
 
