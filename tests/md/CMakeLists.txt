@@ -17,6 +17,7 @@ add_executable(
   restraints/revive_test.cpp
   restraints/shell_terms_test.cpp
   safety_test.cpp
+  stepping_test.cpp
   support.cpp
   tuning_test.cpp)
 target_include_directories(tercet-md-tests PRIVATE ..)

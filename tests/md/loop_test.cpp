@@ -1,4 +1,7 @@
 // The loops that each device has of its own, over pairs and over the mesh, against plain sums.
+#include <set>
+
+#include "md/forces/coulomb_fit.hpp"
 #include "md/support.hpp"
 
 namespace tercet::md {
@@ -88,6 +91,80 @@ TEST_P(Loops, MeshForcesAreTheSameAfterAMoveByWholePlanes) {
           << "order " << order << " on " << planes;
     }
   }
+}
+
+// A GPU spreads runs of atoms on patches of the mesh. A gas's are too large for that, and those
+// of a small mesh wrap round it.
+TEST_P(Loops, MeshForcesInMixedPrecisionAreThoseInDouble) {
+  for (const uint32_t order : {4U, 6U, 8U, 10U}) {
+    const Case liquid = water(7, Held::by_springs);
+    Case gas = ions(6);
+    gas.system.configuration.cell = skewed_cell(70);
+    gas.positions() = lattice(gas.system.configuration.cell, 6, {{}});
+    for (auto [made, alpha, grid] : {std::tuple{liquid, 0.4, std::array{24U, 25U, 27U}},
+                                     {gas, 0.3, {72, 64, 80}},
+                                     {liquid, 0.1, {order, order, order}}}) {
+      made.set_cutoff(0.3);  // so that there is no force but the mesh's
+      made.system.field.vdw.clear();
+      made.molecule().bonds.clear();
+      made.molecule().angles.clear();
+      made.electrostatics() = {CoulombMethod::spme, 1, alpha, grid, static_cast<int>(order)};
+      const std::vector<Vec3d> expected = start(made).frame()().forces;
+      made.settings.precision = Precision::mixed;
+      EXPECT_LT(rms_difference(start(made).frame()().forces, expected), 2e-5 * rms(expected))
+          << "order " << order << " on " << grid[0];
+    }
+  }
+}
+
+/// The forces of charges that are screened by erfc(αr).
+std::vector<Vec3d> screened_forces(const Case& given, const std::vector<Vec3d>& positions) {
+  const Cell cell = make_cell(given.system.configuration.cell, Boundary::parallelepiped);
+  const std::vector<Site> sites = sites_by_atom(given.system.field);
+  const Interactions& interactions = given.settings.interactions;
+  std::vector<Vec3d> forces(positions.size());
+  for (std::size_t i = 0; i < positions.size(); ++i) {
+    for (std::size_t j = 0; j < positions.size(); ++j) {
+      const Vec3d d = cell.wrapped(positions[i] - positions[j]);
+      if (i == j || norm(d) >= interactions.cutoff) continue;
+      const double x = interactions.electrostatics.alpha * norm(d);
+      forces[i] = forces[i] + coulomb_constant * sites[i].charge * sites[j].charge /
+                                  std::pow(norm(d), 3) *
+                                  (std::erfc(x) + 2 / sqrt(pi) * x * exp(-x * x)) * d;
+    }
+  }
+  return forces;
+}
+
+// α times the cutoff is 3.2 at DL_POLY's default precision.
+TEST_P(Loops, EachKernelOfEwaldsSumHasThePlainSumOfPairs) {
+  std::set<CoulombKernel> in_mixed;
+  std::set<CoulombKernel> in_double;
+  for (const double alpha : {0.3, 0.4, 0.48, 0.65}) {
+    Case made = ions(6);
+    made.set_cutoff(8);
+    made.electrostatics() = {CoulombMethod::spme, 1, alpha, {20, 20, 20}, 4};
+    in_mixed.insert(kernel_for(fit_coulomb<float>(made.settings.interactions)));
+    in_double.insert(kernel_for(fit_coulomb<double>(made.settings.interactions)));
+    for (const auto& [precision, tolerance] : precisions) {
+      made.settings.precision = precision;
+      Simulation simulation = start(made);
+      for (const bool measure : {false, true}) {
+        simulation.advance_to(simulation.step() + 1, measure);
+        const Frame frame = simulation.frame()();
+        Case mesh_alone = made;
+        mesh_alone.positions() = frame.positions;
+        mesh_alone.set_cutoff(2);
+        std::vector<Vec3d> expected = screened_forces(made, frame.positions);
+        std::ranges::transform(expected, start(mesh_alone).frame()().forces, expected.begin(),
+                               std::plus{});
+        EXPECT_LT(rms_difference(frame.forces, expected), tolerance * rms(expected)) << alpha;
+      }
+    }
+  }
+  using enum CoulombKernel;
+  EXPECT_EQ(in_mixed, (std::set{screened, long_screened, any}));
+  EXPECT_EQ(in_double, in_mixed);
 }
 
 TEST_P(Loops, MeshForcesAreTheSameWhetherOrNotEnergiesAreSummed) {
