@@ -185,8 +185,7 @@ Simulation::Simulation(const System& system, const Settings& settings, const Dev
   parts.block = block_of(system.field, parts.ranks);
   parts.first_cell = system.configuration.cell;
   parts.model = build_model(system, settings, parts.ranks, from.cargo);
-  parts.layout = lay_out_list(parts.model, system.configuration, from.cargo, parts.ranks,
-                              device.gpu.has_value());
+  parts.layout = lay_out_list(parts.model, system.configuration, from.cargo, parts.ranks);
   from.globals = first_globals(parts.model, parts.layout.cell);
   from.list_capacity = parts.layout.capacity;
   const Blueprint blueprint{device, parts.model, parts.layout, from.cargo, from.globals};

@@ -112,7 +112,9 @@ class Forces {
   void add_pairs(Slice clusters, bool measure) {
     if (clusters.count == 0 || !has_pair_terms(space_.model)) return;
     const trace::Stage stage("pairs");
-    pairs_(space_.executor, {space_.state, list_, forms_, sum_, clusters, stress_only_}, measure);
+    pairs_(space_.executor,
+           {space_.state, list_, forms_, sum_, clusters, stress_only_, neighbors_.layers()},
+           measure);
   }
 
   void tally_pairs(bool measure) {

@@ -13,6 +13,7 @@ struct PairWork {
   ForceSum<Real> sum;
   Slice clusters;
   bool stress_only = false;  ///< a tally may leave out the energies
+  Layers layers{};
 };
 
 TERCET_INLINE PairTally tally_of(const PairSums<double>& s) {

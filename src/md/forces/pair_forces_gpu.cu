@@ -38,12 +38,11 @@ __device__ __forceinline__ Real sum_and_spread(Real (&values)[cluster_size]) {
 template <class Kernel, bool Stress, bool Compact, class Real>
 __device__ __forceinline__ void add_cluster(const PairWork<Real>& work, uint32_t cluster,
                                             const ClusterFrame<Real>& frame,
-                                            const SharedCluster<Real>& own) {
-  const auto& [state, list, forms, sum, clusters, stress_only] = work;
+                                            const SharedCluster<Real>& own, uint32_t count) {
+  const auto& [state, list, forms, sum, clusters, stress_only, layers] = work;
   const unsigned lane = threadIdx.x % warp_size;
   const uint32_t* neighbors = list.neighbors + list.first_entry(cluster);
   const uint8_t* masks = list.masks + list.first_entry(cluster);
-  const uint32_t count = list.counts[cluster];
   Real fx[cluster_size] = {};
   Real fy[cluster_size] = {};
   Real fz[cluster_size] = {};
@@ -97,17 +96,29 @@ constexpr int least_blocks = sizeof(Real) == 8 || Kernel::measures ? 2
                              : Stress                              ? 4
                                                                    : 5;
 
+template <class Real>
+__device__ __forceinline__ uint32_t entries_in_reach(const PairList<Real>& list,
+                                                     const Layers& layers, uint32_t cluster) {
+  const uint32_t all = list.counts[cluster];
+  if (layers.ends == nullptr) return all;
+  const unsigned layer = min(threadIdx.x % warp_size, Layers::count - 1);
+  const uint32_t end = layers.ends[std::size_t{cluster} * Layers::count + layer];
+  const unsigned reached = __ballot_sync(all_lanes, layers.reached[layer] != 0) | 1U;
+  return min(all, __shfl_sync(all_lanes, end, warp_size - 1 - __clz(reached)));
+}
+
 /// A warp to a cluster. With `Stress`, a kernel that measures nothing else sums that.
 template <class Kernel, bool Stress, class Real>
 __global__ __launch_bounds__(kernels::block, least_blocks<Kernel, Stress, Real>) void pair_forces(
     Guard guard, const __grid_constant__ PairWork<Real> work) {
   if (guard.closed()) return;
   __shared__ SharedCluster<Real> shared[kernels::block / warp_size];
-  const auto& [state, list, forms, sum, clusters, stress_only] = work;
+  const auto& [state, list, forms, sum, clusters, stress_only, layers] = work;
   const unsigned lane = threadIdx.x % warp_size;
   const uint32_t turn = blockIdx.x * (blockDim.x / warp_size) + threadIdx.x / warp_size;
   if (turn >= clusters.count) return;
   const uint32_t cluster = clusters.first + turn;
+  const uint32_t count = entries_in_reach(list, layers, cluster);
   SharedCluster<Real>& own = shared[threadIdx.x / warp_size];
   const ClusterFrame<Real> frame(state.cell(), list.slots[cluster * cluster_size], state.cutoff);
   const uint32_t member = list.member(cluster, lane % cluster_size);
@@ -120,9 +131,9 @@ __global__ __launch_bounds__(kernels::block, least_blocks<Kernel, Stress, Real>)
   }
   __syncwarp();
   if (compact) {
-    add_cluster<Kernel, Stress, true>(work, cluster, frame, own);
+    add_cluster<Kernel, Stress, true>(work, cluster, frame, own, count);
   } else {
-    add_cluster<Kernel, Stress, false>(work, cluster, frame, own);
+    add_cluster<Kernel, Stress, false>(work, cluster, frame, own, count);
   }
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "md/neighbors/pair_list.hpp"
+#include "md/neighbors/layers.hpp"
 
 namespace tercet {
 class CpuExecutor;
@@ -14,6 +14,7 @@ template <class Real>
 void build_list(CpuExecutor& executor, const State& state, const PairList<Real>& list);
 
 template <class Real>
-void build_list(GpuExecutor& executor, const State& state, const PairList<Real>& list);
+void build_list(GpuExecutor& executor, const State& state, const PairList<Real>& list,
+                const Layers& layers);
 
 }  // namespace tercet::md

@@ -50,19 +50,20 @@ Mat3d search_cell(const Model& model, const Configuration& configuration) {
 
 }  // namespace
 
-double default_skin(double cutoff, bool on_gpu) {
-  // A CPU sifts out the far neighbours at each step, so it gains from a thicker skin.
-  return (on_gpu ? default_skin_share : 0.2) * cutoff;
+double default_skin(const std::vector<Vdw>& vdw, const ManyBody& many_body,
+                    const Interactions& interactions) {
+  const bool pairs = many_body.empty() || has_pair_terms(vdw, interactions);
+  return default_skin_share * (pairs ? interactions.cutoff : range_of(many_body, interactions.cutoff));
 }
 
 ListLayout lay_out_list(const Model& model, const Configuration& configuration, const Cargo& cargo,
-                        const comm::Group& ranks, bool on_gpu) {
+                        const comm::Group& ranks) {
   const Settings& settings = model.settings;
   const double cutoff = settings.interactions.cutoff;
   const double range = range_of(model.many_body, std::min(cutoff, model.given_cutoff));
   // An open edge is three cutoffs long at the least, and has to be twice the list's radius.
   const double skin =
-      std::min(settings.skin > 0 ? settings.skin : default_skin(cutoff, on_gpu), 0.45 * cutoff);
+      std::min(settings.skin > 0 ? settings.skin : default_skin(model.vdw, model.many_body, settings.interactions), 0.45 * cutoff);
   const Cell cell = make_cell(search_cell(model, configuration), configuration.boundary);
   const double density = local_density(model, cargo, cell, ranks);
   const double side = std::cbrt(cluster_size / density);

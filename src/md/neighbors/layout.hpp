@@ -4,15 +4,19 @@
 
 namespace tercet::md {
 
-/// Of the cutoff, on a GPU.
-inline constexpr double default_skin_share = 0.13;
+/// Of the range of the longest term.
+inline constexpr double default_skin_share = 0.2;
 
-double default_skin(double cutoff, bool on_gpu);
+double default_skin(const std::vector<Vdw>& vdw, const ManyBody& many_body,
+                    const Interactions& interactions);
 
 /// Whether there is any vdw or Coulomb term.
+inline bool has_pair_terms(const std::vector<Vdw>& vdw, const Interactions& interactions) {
+  return !vdw.empty() || interactions.electrostatics.method != CoulombMethod::none;
+}
+
 inline bool has_pair_terms(const Model& model) {
-  return !model.vdw.empty() ||
-         model.settings.interactions.electrostatics.method != CoulombMethod::none;
+  return has_pair_terms(model.vdw, model.settings.interactions);
 }
 
 /// Many-body terms alone have no use for the clusters' lists.
@@ -20,7 +24,7 @@ inline bool needs_pair_list(const Model& model) {
   return model.many_body.empty() || has_pair_terms(model) || model.settings.rdf.bins > 0;
 }
 
-/// The shape of a pair list. It follows from the input and the kind of device, never from timings.
+/// The shape of a pair list. It follows from the input alone, never from timings.
 struct ListLayout {
   double skin;
   Mat3d cell;  ///< in which pairs are sought: the system's, perhaps with shorter open edges
@@ -33,6 +37,6 @@ struct ListLayout {
 
 /// The same on every rank. Only the domains depend on their number.
 ListLayout lay_out_list(const Model& model, const Configuration& configuration, const Cargo& cargo,
-                        const comm::Group& ranks, bool on_gpu = true);
+                        const comm::Group& ranks);
 
 }  // namespace tercet::md

@@ -37,11 +37,20 @@ class Neighbors {
     atom_list_.capacity = blueprint.layout.atom_capacity;
     atom_list_.shortage = space.memory->template allocate<uint64_t>(1);
     clear_shortage();
-    if (space.ranks.alone()) fit(blueprint.layout.grid, {});
+    if (!space.ranks.alone()) return;
+    fit(blueprint.layout.grid, {});
+    if (on_gpu && lists_pairs_ && !list_.unwraps) {
+      layers_ = {static_cast<float>(state_.cutoff),
+                 static_cast<float>(Layers::count / blueprint.layout.skin),
+                 space.memory->template allocate_zeros<uint32_t>(std::size_t{list_.clusters} *
+                                                                 Layers::count),
+                 space.memory->template allocate_zeros<uint32_t>(Layers::count)};
+    }
   }
 
   [[nodiscard]] const PairList<Real>& list() const { return list_; }
   [[nodiscard]] const AtomList& atom_list() const { return atom_list_; }
+  [[nodiscard]] const Layers& layers() const { return layers_; }
   [[nodiscard]] uint32_t slots() const { return slots_; }
 
   /// Makes room for the rank's atoms and ghosts.
@@ -92,6 +101,12 @@ class Neighbors {
 
   /// Takes the drifted positions, and raises the flag `rebuild` if the list will not do for them.
   void place(bool keep) {
+    if constexpr (on_gpu) {
+      if (layers_.ends != nullptr) {
+        return executor_.template for_each<place_in_layers<Real>>(state_.atoms, state_, list_,
+                                                                  layers_, keep);
+      }
+    }
     executor_.template for_each<place_atom<Real>>(state_.atoms, state_, list_, keep);
   }
 
@@ -146,6 +161,8 @@ class Neighbors {
   }
 
  private:
+  static constexpr bool on_gpu = std::is_same_v<Executor, GpuExecutor>;
+
   static uint32_t whole_lines(uint32_t count) {
     return (count + line_size - 1) / line_size * line_size;
   }
@@ -158,7 +175,11 @@ class Neighbors {
     if (atom_list_.radius > 0)
       executor_.template for_each<list_atom<Real>>(list_.atoms, state_, list_, atom_list_);
     if (!lists_pairs_) return;
-    build_list(executor_, state_, list_);
+    if constexpr (on_gpu) {
+      build_list(executor_, state_, list_, layers_);
+    } else {
+      build_list(executor_, state_, list_);
+    }
     if (!list_.unwraps) return;
     const uint32_t places = list_.clusters * line_size;
     uint32_t*& ends = space_.scratch[0];
@@ -187,6 +208,7 @@ class Neighbors {
   bool lists_pairs_;
   bool unsearched_ = false;
   PairList<Real> list_{};
+  Layers layers_;
   AtomList atom_list_;
   uint32_t slots_ = 0, others_ = 0, anchored_ = 0;
 };
