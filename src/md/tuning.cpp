@@ -33,7 +33,8 @@ Json likeness_of(const System& system, const Settings& settings) {
 }
 
 std::vector<Json> skins(double cutoff) {
-  std::vector<Json> all;
+  // Stored choices may have this one, which is not rounded.
+  std::vector<Json> all{0.13 * cutoff};
   for (const double share : {0.01, 0.04, 0.07, 0.1, 0.17, 0.22, 0.28, 0.36})
     all.emplace_back(std::ceil(100 * share * cutoff) / 100);
   return all;
@@ -120,10 +121,11 @@ class Trials {
 tune::Problem tuning_problem(const System& system, const Settings& settings, const Device& device) {
   const double cutoff = settings.interactions.cutoff;
   const Tuning usual;
-  tune::Problem problem{
-      "md",
-      likeness_of(system, settings),
-      {tune::numbers("skin", skins(cutoff), default_skin(cutoff, device.gpu.has_value()))}};
+  tune::Problem problem{"md",
+                        likeness_of(system, settings),
+                        {tune::numbers("skin", skins(cutoff),
+                                       default_skin(system.field.vdw, system.field.many_body,
+                                                    settings.interactions))}};
   auto& parameters = problem.parameters;
   if (const auto offered = reaches(system, settings); !offered.empty())
     parameters.push_back(tune::numbers("coulomb_reach", offered, usual.coulomb_reach));

@@ -1,3 +1,5 @@
+#include <utility>
+
 #include "core/device/gpu_executor.cuh"
 #include "md/forces/pair_forces.hpp"
 
@@ -46,7 +48,7 @@ __device__ __forceinline__ void add_cluster(const PairWork<Real>& work, uint32_t
   Real fx[cluster_size] = {};
   Real fy[cluster_size] = {};
   Real fz[cluster_size] = {};
-  Summand<PairSums<double>> total;
+  double energies[4] = {};  // and their virials
   PairSums<Real> sums{};
   uint32_t next = lane < count ? __ldcs(neighbors + lane) : 0;
   for (uint32_t entry = lane; entry < count; entry += warp_size) {
@@ -73,20 +75,23 @@ __device__ __forceinline__ void add_cluster(const PairWork<Real>& work, uint32_t
     if (reaction.x != 0 || reaction.y != 0 || reaction.z != 0)
       sum.add_at_slot(state, slot, reaction);
     if constexpr (Kernel::measures) {
-      total.add(converted(sums, [](Real x) -> double { return x; }));
-      sums = {};
+      const auto take = [](Real& part) { return std::exchange(part, Real{0}); };
+      energies[0] += take(sums.vdw_energy);
+      energies[1] += take(sums.vdw_virial);
+      energies[2] += take(sums.coulomb_energy);
+      energies[3] += take(sums.coulomb_virial);
     }
   }
   const Vec3<Real> force{sum_and_spread(fx), sum_and_spread(fy), sum_and_spread(fz)};
   if (lane % 4 == 0) sum.add_at_slot(state, list.member(cluster, lane / 4), force);
-  if constexpr (Kernel::measures) {
-    const PairSums<double> all = converted(total.total(), [](double x) { return warp_sum(x); });
-    if (lane == 0) list.tallies[cluster] = tally_of(all);
-  } else if constexpr (Stress) {
+  if constexpr (Kernel::measures || Stress) {
+    // The stress is summed alike in both, so that measuring leaves a barostat's path as it is.
     Real terms[cluster_size] = {sums.xx, sums.yy, sums.zz, sums.xy, sums.xz, sums.yz};
     const Real own_term = sum_and_spread(terms);
     const auto term = [&](unsigned k) -> double { return __shfl_sync(all_lanes, own_term, 4 * k); };
-    const PairSums<double> all{0, 0, 0, 0, term(0), term(1), term(2), term(3), term(4), term(5)};
+    const auto whole = [&](unsigned k) { return Stress ? 0 : warp_sum(energies[k]); };
+    const PairSums<double> all{whole(0), whole(1), whole(2), whole(3), term(0),
+                               term(1),  term(2),  term(3),  term(4),  term(5)};
     if (lane == 0) list.tallies[cluster] = tally_of(all);
   }
 }

@@ -101,7 +101,8 @@ void fit_timestep_to_springs(Model& model) {
     fastest = greater(fastest, sqrt(topology.shell_kinds[kind].k2 * mobility));
   }
   auto& variable = model.settings.variable_timestep;
-  if (variable && !(variable->longest < infinity)) variable->longest = 0.5 / fastest;
+  if (variable && !(variable->longest < infinity))
+    variable->longest = clamped(model.settings.timestep, 0.5 / fastest, 1 / fastest);
   const double longest = variable ? variable->longest : model.settings.timestep;
   if (fastest * longest <= 1.5) return;
   model.warnings.push_back(fmt::format(

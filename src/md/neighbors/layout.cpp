@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/errors.hpp"
 #include "md/manybody/range.hpp"
 
 namespace tercet::md {
@@ -53,17 +54,22 @@ Mat3d search_cell(const Model& model, const Configuration& configuration) {
 double default_skin(const std::vector<Vdw>& vdw, const ManyBody& many_body,
                     const Interactions& interactions) {
   const bool pairs = many_body.empty() || has_pair_terms(vdw, interactions);
-  return default_skin_share * (pairs ? interactions.cutoff : range_of(many_body, interactions.cutoff));
+  return default_skin_share *
+         (pairs ? interactions.cutoff : range_of(many_body, interactions.cutoff));
 }
 
 ListLayout lay_out_list(const Model& model, const Configuration& configuration, const Cargo& cargo,
                         const comm::Group& ranks) {
   const Settings& settings = model.settings;
   const double cutoff = settings.interactions.cutoff;
-  const double range = range_of(model.many_body, std::min(cutoff, model.given_cutoff));
+  const double range = range_of(model.many_body, model.given_cutoff);
+  if (range > cutoff)
+    throw InputError("coulomb_reach takes the cutoff below the range of a many-body term");
   // An open edge is three cutoffs long at the least, and has to be twice the list's radius.
   const double skin =
-      std::min(settings.skin > 0 ? settings.skin : default_skin(model.vdw, model.many_body, settings.interactions), 0.45 * cutoff);
+      std::min(settings.skin > 0 ? settings.skin
+                                 : default_skin(model.vdw, model.many_body, settings.interactions),
+               0.45 * cutoff);
   const Cell cell = make_cell(search_cell(model, configuration), configuration.boundary);
   const double density = local_density(model, cargo, cell, ranks);
   const double side = std::cbrt(cluster_size / density);
