@@ -203,6 +203,10 @@ TEST_P(Shells, BoundAVariableTimestep) {
   simulation.advance_to(5);
   EXPECT_NEAR(simulation.sample().timestep, 0.5 * sqrt(0.2 * 15.8 / 16 / (15.74 * electron_volt)),
               1e-12);
+  made.settings.timestep = 0.001;
+  Simulation as_given = start(made);
+  as_given.advance_to(5);
+  EXPECT_EQ(as_given.sample().timestep, 0.001);
   made.settings.variable_timestep->longest = 0.002;
   EXPECT_THAT(start(made).warnings(), ElementsAre(HasSubstr("too long for shells")));
 }
