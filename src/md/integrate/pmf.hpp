@@ -30,7 +30,7 @@ class PmfCopy {
         scratch_(work.scratch[index]),
         group_(state_.topology.pmf_groups[index]) {}
 
-  TERCET_INLINE void shake() const {
+  TERCET_INLINE void shake() {
     const ShakeWork& bonds = work_.bonds;
     const double length = work_.shape.length;
     const double dt = state_.globals->timestep;
@@ -50,7 +50,7 @@ class PmfCopy {
     if (team_.rank == 0) scratch_.stress = 2 * total / square(dt) * outer(direction, direction);
   }
 
-  TERCET_INLINE void rattle() const {
+  TERCET_INLINE void rattle() {
     const ShakeWork& bonds = work_.bonds;
     const Vec3d direction = separation(state_.positions, state_.cell());
     aim_rattle(bonds, group_, team_);
@@ -84,13 +84,13 @@ class PmfCopy {
 
   /// From the first centre to the second. A member is taken at its image nearest to the first
   /// member of its unit.
-  [[nodiscard]] TERCET_INLINE Vec3d separation(const Vec3d* positions, const Cell& cell) const {
+  [[nodiscard]] TERCET_INLINE Vec3d separation(const Vec3d* positions, const Cell& cell) {
     const uint32_t second = work_.shape.in_first_unit;
     const Vec3d within = weighted([&](uint32_t k) {
       const Vec3d arm = cell.wrapped(positions[atom(k)] - positions[atom(k < second ? 0 : second)]);
       // Any further, and the centre would jump as the member changed its image.
       if (largest_of(absolute(each_times(cell.periodic, arm * cell.inverse))) > 0.49)
-        state_.report(Fault::pmf, atom(k));
+        blamed_ = lesser(blamed_, atom(k));
       return arm;
     });
     return cell.wrapped(positions[atom(second)] - positions[atom(0)] + within);
@@ -106,12 +106,14 @@ class PmfCopy {
 
   /// Each of the two corrects, and says whether it had to.
   template <class Bond, class Centres>
-  TERCET_INLINE void converge(Bond bond, Centres centres) const {
-    for (uint32_t iteration = 0; iteration <= work_.bonds.iterations; ++iteration) {
-      const bool unmet = sweep(work_.bonds, group_, team_, bond);
-      if (!centres() && !unmet) return;
+  TERCET_INLINE void converge(Bond bond, Centres centres) {
+    bool unmet = true;
+    for (uint32_t iteration = 0; unmet && iteration <= work_.bonds.iterations; ++iteration) {
+      unmet = sweep(work_.bonds, group_, team_, bond);
+      unmet = centres() || unmet;
     }
-    state_.report(Fault::pmf, atom(0));
+    if (unmet) blamed_ = lesser(blamed_, atom(0));
+    if (blamed_ != no_atom) state_.report(Fault::pmf, blamed_);
   }
 
   const PmfWork& work_;
@@ -120,11 +122,12 @@ class PmfCopy {
   const PmfMember* members_;
   PmfScratch& scratch_;
   Slice group_;
+  uint32_t blamed_ = no_atom;
 };
 
 template <bool Positions>
 TERCET_INLINE void solve_large_pmf(const PmfWork& work, Team team, uint32_t index) {
-  const PmfCopy copy(work, team, index);
+  PmfCopy copy(work, team, index);
   Positions ? copy.shake() : copy.rattle();
 }
 

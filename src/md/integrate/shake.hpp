@@ -18,6 +18,11 @@ struct ShakeWork {
   uint32_t iterations;
 };
 
+/// Solvers report a fault after their loops. With an atomic operation inside a loop that lanes
+/// leave at different times, CUDA 13.0 can let those that have left overwrite the others'
+/// registers.
+inline constexpr uint32_t no_atom = ~0U;
+
 /// Visits a group's constraints, a round at a time, and says whether any visit returned true.
 template <class Visit>
 TERCET_INLINE bool sweep(const ShakeWork& work, Slice group, Team team, Visit visit) {
@@ -39,10 +44,12 @@ TERCET_INLINE void converge(const ShakeWork& work, Slice group, Team team, Corre
   for (uint32_t iteration = 0; iteration < work.iterations; ++iteration) {
     if (!sweep(work, group, team, correct)) return;
   }
+  uint32_t blamed = no_atom;
   sweep(work, group, team, [&](const ConstraintRecord& constraint, ConstraintScratch& scratch) {
-    if (correct(constraint, scratch)) work.state.report(Fault::constraint, constraint.atoms[0]);
+    if (correct(constraint, scratch)) blamed = lesser(blamed, constraint.atoms[0]);
     return false;
   });
+  if (blamed != no_atom) work.state.report(Fault::constraint, blamed);
 }
 
 /// Adds an impulse to the second atom's entry in `array`, and its opposite to the first's.

@@ -117,6 +117,7 @@ class TersoffSite {
         arms_(room.arms.data()),
         terms_(room.terms.data()) {
     const Surroundings<Real> around(state, work.list, work.slots[slot], slot);
+    bool crowded = false;
     // The few that are in range come first, so that a GPU's lanes then work in step.
     for (uint32_t k = 0; k < around.count(); ++k) {
       if ((around.entry(k) & AtomList::frozen) != 0) continue;
@@ -124,13 +125,12 @@ class TersoffSite {
       const Vec3<Real> arm = around.arm(work.slots[other]);
       const Real squared = dot(arm, arm);
       if (!(squared < work.forms.range_squared && squared < square(kind_of(other).outer))) continue;
-      if (count_ == max_tersoff_bonds) {
-        state.report(Fault::crowded, work.sum.atom_of[slot]);
-        break;
-      }
+      crowded = count_ == max_tersoff_bonds;
+      if (crowded) break;
       slots_[count_] = other;
       arms_[count_++] = {arm, squared};
     }
+    if (crowded) state.report(Fault::crowded, work.sum.atom_of[slot]);
     for (uint32_t j = 0; j < count_; ++j) {
       const Real inverse = inverse_root(arms_[j].length);
       arms_[j] = {inverse * arms_[j].unit, inverse * arms_[j].length};
