@@ -97,9 +97,10 @@ __device__ __forceinline__ void add_cluster(const PairWork<Real>& work, uint32_t
 }
 
 template <class Kernel, bool Stress, class Real>
-constexpr int least_blocks = sizeof(Real) == 8 || Kernel::measures ? 2
-                             : Stress                              ? 4
-                                                                   : 5;
+constexpr int least_blocks = Kernel::measures    ? 2
+                             : sizeof(Real) == 8 ? 3
+                             : Stress            ? 4
+                                                 : 5;
 
 template <class Real>
 __device__ __forceinline__ uint32_t entries_in_reach(const PairList<Real>& list,
