@@ -80,8 +80,8 @@ class Plasma:
 
 
 PROBLEMS: dict[str, Liquid | Plasma] = {
-    "argon": Liquid(0.541e-3, 0.848e-3, 0.28e-3, 1.00e6, 7.4),
-    "water": Liquid(2.37e-3, 3.57e-3, 0.88e-3, 1.63e6, 4.2, mesh=200),
+    "argon": Liquid(0.546e-3, 0.796e-3, 0.30e-3, 1.00e6, 11.3),
+    "water": Liquid(2.12e-3, 3.07e-3, 1.02e-3, 1.73e6, 6.7, mesh=200),
     "plasma": Plasma(512, 128, 128, 48, 32),
 }
 
