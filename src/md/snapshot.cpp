@@ -17,12 +17,13 @@ std::span<double> doubles_in(T* objects, std::size_t count) {
   return {reinterpret_cast<double*>(objects), count * sizeof(T) / sizeof(double)};
 }
 
-/// Calls `visit(name, doubles)` for the scalars that the next step depends on. The order within
-/// each is part of the format.
+/// Calls `visit(name, doubles, optional)` for the scalars that the next step depends on. The order
+/// within each is part of the format.
 template <class Visit>
 void for_each_scalar(Globals& g, Visit visit) {
+  bool optional = false;
   const auto part = [&](const std::string& name, auto& value) {
-    visit(name, doubles_in(&value, 1));
+    visit(name, doubles_in(&value, 1), optional);
   };
   part("time", g.time);
   part("timestep", g.timestep);
@@ -54,15 +55,7 @@ void for_each_scalar(Globals& g, Visit visit) {
   part("tally.triangles", t.triangles);
   part("tally.constraints", t.constraints);
   part("tally.bodies", t.bodies);
-}
-
-/// Likewise for those that a file may lack, which are then zero.
-template <class Visit>
-void for_each_optional_scalar(Globals& g, Visit visit) {
-  const auto part = [&](const std::string& name, auto& value) {
-    visit(name, doubles_in(&value, 1));
-  };
-  Tallies& t = g.tallies;
+  optional = true;  // a file may lack these, which are then zero
   part("tally.metal", t.metal);
   part("tally.tersoff", t.tersoff);
   part("tally.three_body", t.three_body);
@@ -136,11 +129,10 @@ void write_snapshot(CheckpointWriter& writer, const Model& model, const comm::Gr
             {"has_list", snapshot.has_list},
             {"rdf_frames", snapshot.histogram.frames},
             {"rdf_volume_sum", snapshot.histogram.volume_sum}};
-  const auto put_scalar = [&](const std::string& name, std::span<double> values) {
-    note[name] = std::vector(values.begin(), values.end());
-  };
-  for_each_scalar(snapshot.globals, put_scalar);
-  for_each_optional_scalar(snapshot.globals, put_scalar);
+  for_each_scalar(snapshot.globals,
+                  [&](const std::string& name, std::span<double> values, bool /*optional*/) {
+                    note[name] = std::vector(values.begin(), values.end());
+                  });
   if (model.searches()) note["relaxation"] = note_of(snapshot.relaxation);
   writer.note(note_name, note);
   writer.array(counts_name, snapshot.histogram.counts);
@@ -161,12 +153,9 @@ void read_snapshot(const CheckpointReader& reader, const Model& model, const com
   snapshot.list_lifetime =
       std::min(note.at("list_lifetime").get<uint32_t>(), snapshot.list_lifetime);
   snapshot.has_list = note.at("has_list");
-  const auto get_scalar = [&](const std::string& name, std::span<double> values) {
+  for_each_scalar(globals, [&](const std::string& name, std::span<double> values, bool optional) {
+    if (optional && !note.contains(name)) return;
     for (std::size_t k = 0; k < values.size(); ++k) values[k] = note.at(name).at(k);
-  };
-  for_each_scalar(globals, get_scalar);
-  for_each_optional_scalar(globals, [&](const std::string& name, std::span<double> values) {
-    if (note.contains(name)) get_scalar(name, values);
   });
   globals.before = globals.now;
   if (note.contains("relaxation")) snapshot.relaxation = totals_in(note.at("relaxation"));
