@@ -8,9 +8,12 @@
 
 namespace tercet::plasma {
 
-enum class Run : std::uint8_t { zonal, linear, turbulence };
+enum class Run : std::uint8_t { zonal, linear, turbulence, neoclassical };
 enum class Maxwellian : std::uint8_t { local, canonical };
 enum class Polarisation : std::uint8_t { pade, exact, long_wavelength };
+enum class ElectronModel : std::uint8_t { adiabatic, hybrid };
+/// `mixed` keeps delta f and its stencil in FP32. Moments and the field are always in FP64.
+enum class Precision : std::uint8_t { full, mixed };
 
 struct Range {
   double low = 0;
@@ -36,6 +39,8 @@ struct Case {
     double width = 0.3;
     Maxwellian maxwellian = Maxwellian::local;
     bool neoclassical_drive = false;  ///< whether the local Maxwellian drifts off its surfaces
+    /// R0/L_Te at r = a/2. Without it, T_e is in proportion to T_i.
+    std::optional<double> electron_temperature_gradient;
   };
 
   struct Domain {
@@ -82,6 +87,42 @@ struct Case {
     Range r;                   ///< of the radial averages
   };
 
+  struct Collisions {
+    /// nu_i q R0/(epsilon^1.5 v_ti) at r = a/2, with epsilon = a/(2 R0). Zero for none.
+    double nu_star = 0;
+  };
+
+  /// It heats the ions, and adds neither particles nor momentum.
+  struct Heating {
+    double power = 0;  ///< over the whole torus, in n_ref T_ref v_ti rho_i^2
+    Range r;           ///< the power density is a squared sine over this range
+  };
+
+  /// It draws f back to its first value, at a rate that rises as a square up to the outer wall.
+  struct Sink {
+    double rate = 0;   ///< at the wall
+    double width = 0;  ///< as a share of the radial range
+  };
+
+  struct Electrons {
+    ElectronModel model = ElectronModel::adiabatic;
+    double mass_ratio = 100;  ///< m_i/m_e
+  };
+
+  /// The units in SI. `Equilibrium::inverse_rho_star` and `aspect` agree with them.
+  struct Units {
+    double field = 0;         ///< B0, in T
+    double minor_radius = 0;  ///< a, in m
+    double temperature = 0;   ///< T_ref, in eV
+    double density = 0;       ///< n_ref, in 1/m^3
+    double ion_mass = 0;      ///< in kg
+  };
+
+  [[nodiscard]] bool has_kinetic_electrons() const {
+    return electrons.model == ElectronModel::hybrid;
+  }
+  [[nodiscard]] bool is_flux_driven() const { return heating.power > 0; }
+
   Run run = Run::linear;
   Equilibrium equilibrium;
   Profiles profiles;
@@ -93,6 +134,12 @@ struct Case {
   Start start;
   Time time;
   Output output;
+  Collisions collisions;
+  Heating heating;
+  Sink sink;
+  Electrons electrons;
+  std::optional<Units> units;
+  Precision precision = Precision::full;  ///< from the command, not the file
 };
 
 }  // namespace tercet::plasma

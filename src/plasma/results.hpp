@@ -15,9 +15,12 @@ struct Gains {
   double source = 0;       ///< the gradient-driven source, with the density that it restores
   double dissipation = 0;  ///< fourth differences; they conserve particles
   double background = 0;   ///< holding a local Maxwellian against its drifts; it adds no particles
+  double heating = 0;      ///< the source of given power; it adds no particles
+  double sink = 0;         ///< Krook damping at the edge of a flux-driven run
+  double collisions = 0;   ///< they conserve kinetic energy, but move charge between gyroradii
 
   [[nodiscard]] double total() const {
-    return walls + seam + buffers + source + dissipation + background;
+    return walls + seam + buffers + source + dissipation + background + heating + sink + collisions;
   }
 };
 
@@ -49,12 +52,23 @@ struct Sample {
   std::vector<double> temperature_gradient;    ///< R0/L_T
   std::vector<double> parallel_flow;           ///< v_ti
   std::vector<double> radial_field;            ///< -d<phi>/dr; T_ref/(e rho_i)
+  std::vector<double> particle_flux;           ///< of ions, by both drifts; n_ref v_ti rho*^2
+  std::vector<double> neoclassical_chi;        ///< as `chi`, by the magnetic drift
+  /// k of <u B> = -(F T/psi') (n'/n + phi'/T + (1 - k) T'/T); NaN where T is flat.
+  std::vector<double> flow_coefficient;
+  // Likewise, but empty unless the electrons are kinetic.
+  std::vector<double> electron_density;      ///< n_ref
+  std::vector<double> electron_temperature;  ///< T_ref
+  std::vector<double> electron_heat_flux;    ///< by the E x B drift; n_ref T_ref v_ti rho*^2
 
   // Over Case::Output::r.
   double mean_chi = 0;  ///< the mean flux over the mean of -n <|grad r|^2> dT/dr; NaN if T is flat
   double mean_heat_flux = 0;
   double mean_temperature_gradient = 0;
   double central_radial_field = 0;  ///< at the middle of the radial range
+  double mean_neoclassical_heat_flux = 0, mean_neoclassical_chi = 0;
+  double mean_particle_flux = 0, mean_flow_coefficient = 0;
+  double mean_electron_heat_flux = 0;  ///< zero unless the electrons are kinetic
 
   // By Axes::n. Rates are in v_ti/R0, from the change of phi since the last sample: NaN at first.
   std::vector<double> mode_power;  ///< shares of the volume average of phi^2; (T_ref/e)^2
@@ -77,6 +91,8 @@ struct Axes {
   std::vector<double> k_r;       ///< 1/rho_i
   /// The poloidal plane: straight-field-line angles, and R/R0 and Z/R0 by [r][angle].
   std::vector<double> angle, major_radius, height;
+  /// dV/dr by r, in a^2. A heat flux times it is a power, in n_ref T_ref v_ti rho_i^2.
+  std::vector<double> area;
 };
 
 /// The distribution is no longer finite, or the time step has collapsed. The message gives the time

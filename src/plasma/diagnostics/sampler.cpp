@@ -74,6 +74,8 @@ Axes axes_of(const Geometry& geometry) {
   for (int k = 0; k < geometry.angles; ++k) axes.angle.push_back(plane_angle(k, geometry.angles));
   for (int i = 0; i < grid.r.count; ++i) {
     axes.r.push_back(grid.r.at(i) / equilibrium.minor_radius());
+    axes.area.push_back(2 * pi * geometry.surface(i).area * grid.theta.spacing /
+                        square(equilibrium.minor_radius()));
     for (const double angle : axes.angle) {
       const Metric metric = equilibrium.at(grid.r.at(i), angle);
       axes.major_radius.push_back(metric.major_radius / equilibrium.major_radius());
@@ -153,6 +155,9 @@ void Sampler::add_profiles(const std::vector<Integrals>& integrals, Sample& samp
     sample.parallel_flow.push_back((shell.momentum + own.momentum) /
                                    (shell.particles + own.particles));
     potential.push_back(-own.potential);
+    sample.particle_flux.push_back(no_value);
+    sample.neoclassical_chi.push_back(no_value);
+    sample.flow_coefficient.push_back(no_value);
   }
   sample.radial_field = slopes_of(potential, r);
   sample.central_radial_field = interpolated(sample.radial_field, (r.count - 1) / 2., 4);

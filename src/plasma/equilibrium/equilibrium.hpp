@@ -26,8 +26,9 @@ class Equilibrium {
 
   [[nodiscard]] double minor_radius() const { return minor_radius_; }
   [[nodiscard]] double major_radius() const { return major_radius_; }
-  /// F = R B_zeta
+  /// F = R B_zeta, in the vacuum and on a surface.
   [[nodiscard]] double current() const { return major_radius_; }
+  [[nodiscard]] double current(double /*r*/) const { return major_radius_; }
 
   [[nodiscard]] double q(double r) const;
   /// dq/dr

@@ -13,6 +13,11 @@ class Profile {
   static Profile temperature(const Case& given) {
     return {given, given.profiles.temperature_gradient};
   }
+  /// Over its value at x = 1/2, which is Profiles::te_over_ti.
+  static Profile electron_temperature(const Case& given) {
+    const Case::Profiles& own = given.profiles;
+    return {given, own.electron_temperature_gradient.value_or(own.temperature_gradient)};
+  }
 
   [[nodiscard]] double at(double x) const { return std::exp(-steepest_ * width_ * shape(x)); }
   /// d ln A/dx

@@ -9,10 +9,12 @@ constexpr int flux_steps = 4096;
 
 }  // namespace
 
-Reference::Reference(const Case& given)
+Reference::Reference(const Case& given, Species species)
     : equilibrium_(given.equilibrium),
       density_(Profile::density(given)),
-      temperature_(Profile::temperature(given)),
+      temperature_(species.is_ion() ? Profile::temperature(given)
+                                    : Profile::electron_temperature(given)),
+      orbit_width_(species.orbit_width()),
       wall_(given.domain.r.high * equilibrium_.minor_radius()) {
   step_ = wall_ * wall_ / flux_steps;
   for (int k = 0; k < flux_steps; ++k) {
@@ -51,12 +53,13 @@ double Reference::radius_at(double flux) const {
 // real profiles near the nominal ones. That term must vanish for every trapped particle, whose v
 // changes sign, so it is cut off by the strongest field of the surface where it would turn.
 double Reference::canonical(const Orbit& orbit) const {
-  const double momentum = flux_at(orbit.r) - orbit.v * equilibrium_.current() / orbit.field;
+  const double momentum =
+      flux_at(orbit.r) - orbit_width_ * orbit.v * equilibrium_.current(orbit.r) / orbit.field;
   const double strongest =
       equilibrium_.strongest_field(clamped(radius_at(momentum), 1e-6 * wall_, wall_));
   const double least_speed = sqrt(2 * greater(orbit.energy() - orbit.mu * strongest, 0.));
-  return maxwellian(
-      radius_at(momentum + equilibrium_.current() * std::copysign(least_speed, orbit.v)), orbit);
+  const double shift = orbit_width_ * equilibrium_.current() * std::copysign(least_speed, orbit.v);
+  return maxwellian(radius_at(momentum + shift), orbit);
 }
 
 }  // namespace tercet::plasma

@@ -4,6 +4,7 @@
 
 #include "plasma/equilibrium/equilibrium.hpp"
 #include "plasma/equilibrium/profiles.hpp"
+#include "plasma/species.hpp"
 
 namespace tercet::plasma {
 
@@ -14,10 +15,10 @@ struct Orbit {
   [[nodiscard]] double energy() const { return v * v / 2 + mu * field; }
 };
 
-/// The distributions that delta f can be measured from.
+/// The distributions that delta f can be measured from, in the units of their species.
 class Reference {
  public:
-  explicit Reference(const Case& given);
+  explicit Reference(const Case& given, Species species = {});
 
   /// f_M, with the density and temperature of the orbit's own surface.
   [[nodiscard]] double local(const Orbit& orbit) const { return maxwellian(orbit.r, orbit); }
@@ -33,6 +34,7 @@ class Reference {
 
   Equilibrium equilibrium_;
   Profile density_, temperature_;
+  double orbit_width_;
   /// psi at even steps of r^2, in which it is nearly linear, out to the wall.
   std::vector<double> fluxes_{0};
   double step_;

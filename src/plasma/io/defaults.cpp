@@ -139,6 +139,7 @@ class Defaults {
 void fill_defaults(Case& given, const Entries& entries) {
   Defaults defaults(given, entries);
   switch (given.run) {
+    case Run::neoclassical:
     case Run::zonal: defaults.zonal(); break;
     case Run::linear: defaults.linear(); break;
     case Run::turbulence: defaults.turbulence(); break;
