@@ -1,12 +1,27 @@
 #include "plasma/saved_state.hpp"
 
-#include <bit>
-
 namespace tercet::plasma {
 namespace {
 
-using TallyTerms = std::array<double, sizeof(Tallies) / sizeof(double)>;
-static_assert(TallyTerms().size() == 12, "checkpoints hold these terms in this order");
+/// An array with some of each rank's gains: those of particles, and then those of energy.
+struct Account {
+  const char* name;
+  std::vector<double Gains::*> terms;
+  bool required;
+
+  [[nodiscard]] std::size_t size() const { return 2 * terms.size(); }
+  [[nodiscard]] double& term(Tallies& tallies, std::size_t n) const {
+    return (n < terms.size() ? tallies.particles : tallies.energy).*terms[n % terms.size()];
+  }
+};
+
+std::array<Account, 2> accounts() {
+  return {{{"tallies",
+            {&Gains::walls, &Gains::seam, &Gains::buffers, &Gains::source, &Gains::dissipation,
+             &Gains::background},
+            true},
+           {"more_tallies", {&Gains::heating, &Gains::sink, &Gains::collisions}, false}}};
+}
 
 /// The most doubles that pass through the host at a time.
 constexpr std::size_t longest_piece = std::size_t{1} << 20U;
@@ -56,14 +71,28 @@ void each_piece(const Geometry& geometry, const Array& array, Visit visit) {
 
 /// Each rank's are kept apart, so that the same ranks go on to round them alike.
 Tallies tallies_for(const comm::Group& ranks, const CheckpointReader& reader) {
-  const std::vector<double> all = reader.array<double>("tallies");
-  TallyTerms own{};
-  const std::size_t ranks_then = all.size() / own.size();
-  for (std::size_t n = 0; n < all.size(); ++n) {
-    const std::size_t heir = ranks_then == size_of(ranks.size()) ? n / own.size() : 0;
-    if (heir == size_of(ranks.rank())) own.at(n % own.size()) += all[n];
+  Tallies own{};
+  for (const Account& account : accounts()) {
+    if (!account.required && !reader.has(account.name)) continue;
+    const std::vector<double> all = reader.array<double>(account.name);
+    const std::size_t ranks_then = all.size() / account.size();
+    for (std::size_t n = 0; n < all.size(); ++n) {
+      const std::size_t heir = ranks_then == size_of(ranks.size()) ? n / account.size() : 0;
+      if (heir == size_of(ranks.rank())) account.term(own, n % account.size()) += all[n];
+    }
   }
-  return std::bit_cast<Tallies>(own);
+  return own;
+}
+
+void save_tallies(Tallies own, const comm::Group& ranks, CheckpointWriter& writer) {
+  for (const Account& account : accounts()) {
+    std::vector<double> terms(account.size());
+    for (std::size_t n = 0; n < terms.size(); ++n) terms[n] = account.term(own, n);
+    writer.shared_array<double>(account.name, size_of(ranks.size(), terms.size()),
+                                [&](const CheckpointWriter::Put<double>& put) {
+                                  put(size_of(ranks.rank(), terms.size()), terms);
+                                });
+  }
 }
 
 }  // namespace
@@ -84,12 +113,7 @@ void save_state(Backend& backend, const Model& model, CheckpointWriter& writer) 
                  });
     });
   }
-  const comm::Group& ranks = backend.peers().group(Over::both);
-  const auto tallies = std::bit_cast<TallyTerms>(backend.read(state.tallies).front());
-  writer.shared_array<double>("tallies", size_of(ranks.size(), tallies.size()),
-                              [&](const CheckpointWriter::Put<double>& put) {
-                                put(size_of(ranks.rank(), tallies.size()), tallies);
-                              });
+  save_tallies(backend.read(state.tallies).front(), backend.peers().group(Over::both), writer);
   const Clock clock = backend.read(state.clock).front();
   writer.array<double>("time", {clock.time});
   writer.array<uint64_t>("steps", {clock.steps});
