@@ -4,6 +4,7 @@ add_library(
   demands.cpp
   diagnostics/sampler.cpp
   equilibrium/equilibrium.cpp
+  equilibrium/profiles.cpp
   equilibrium/reference.cpp
   field/gyroaverage.cpp
   field/quasineutrality.cpp

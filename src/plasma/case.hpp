@@ -3,7 +3,9 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <optional>
+#include <string>
 #include <vector>
 
 namespace tercet::plasma {
@@ -15,6 +17,12 @@ enum class ElectronModel : std::uint8_t { adiabatic, hybrid };
 /// `mixed` keeps delta f and its stencil in FP32. Moments and the field are always in FP64.
 enum class Precision : std::uint8_t { full, mixed };
 
+enum class Shape : std::uint8_t { circular, miller, eqdsk };
+enum class IonDrift : std::uint8_t { down, up };
+
+class FluxSurfaces;
+class MeasuredProfiles;
+
 struct Range {
   double low = 0;
   double high = 0;
@@ -25,10 +33,30 @@ struct Range {
 };
 
 struct Case {
+  /// At r = a/2.
+  struct Miller {
+    double elongation = 1;
+    double elongation_shear = 0;  ///< (r/kappa) d kappa/dr
+    double triangularity = 0;
+    double triangularity_shear = 0;  ///< r d delta/dr
+    double shift = 0;                ///< dR/dr of the surfaces' centres
+    double beta_prime = 0;           ///< a d(2 mu0 p/B0^2)/dr
+  };
+
+  struct File {
+    std::string path;    ///< empty for none
+    std::string digest;  ///< of its numbers
+  };
+
   struct Equilibrium {
     double inverse_rho_star = 0;
     double aspect = 0;      ///< a/R0
     std::vector<double> q;  ///< coefficients of a polynomial in r/a, the constant first
+    Shape shape = Shape::circular;
+    Miller miller;
+    File file;  ///< G-EQDSK. It gives `aspect`, and q in place of the polynomial.
+    IonDrift ion_drift = IonDrift::down;           ///< against the file's Z
+    std::shared_ptr<const FluxSurfaces> surfaces;  ///< of every shape but concentric circles
   };
 
   /// A(r) = exp(-(R0/L) width (a/R0) tanh((r/a - 1/2)/width))
@@ -41,6 +69,11 @@ struct Case {
     bool neoclassical_drive = false;  ///< whether the local Maxwellian drifts off its surfaces
     /// R0/L_Te at r = a/2. Without it, T_e is in proportion to T_i.
     std::optional<double> electron_temperature_gradient;
+    File file;  ///< of measurements. They replace the formula, and give the values at a/2 above.
+    /// Factors on the measured gradients of the logarithms.
+    double temperature_scale = 1, density_scale = 1, electron_temperature_scale = 1;
+    std::optional<double> smoothing;  ///< the length in a below which the fit ignores the data
+    std::shared_ptr<const MeasuredProfiles> measured;
   };
 
   struct Domain {
@@ -90,12 +123,15 @@ struct Case {
   struct Collisions {
     /// nu_i q R0/(epsilon^1.5 v_ti) at r = a/2, with epsilon = a/(2 R0). Zero for none.
     double nu_star = 0;
+    std::optional<double> scale;  ///< if given, nu_star is this multiple of the plasma's own
+    std::optional<double> coulomb_logarithm;
   };
 
   /// It heats the ions, and adds neither particles nor momentum.
   struct Heating {
-    double power = 0;  ///< over the whole torus, in n_ref T_ref v_ti rho_i^2
-    Range r;           ///< the power density is a squared sine over this range
+    double power = 0;                 ///< over the whole torus, in n_ref T_ref v_ti rho_i^2
+    Range r;                          ///< the power density is a squared sine over this range
+    std::optional<double> megawatts;  ///< if given, `power` follows from it
   };
 
   /// It draws f back to its first value, at a rate that rises as a square up to the outer wall.
@@ -116,6 +152,13 @@ struct Case {
     double temperature = 0;   ///< T_ref, in eV
     double density = 0;       ///< n_ref, in 1/m^3
     double ion_mass = 0;      ///< in kg
+  };
+
+  /// What the [units] table states. Files and rho* supply the rest of `Units`.
+  struct Stated {
+    std::optional<double> field, minor_radius, density;
+    std::optional<double> temperature;  ///< in keV
+    std::optional<double> ion_mass;     ///< in u
   };
 
   [[nodiscard]] bool has_kinetic_electrons() const {
@@ -140,6 +183,7 @@ struct Case {
   Electrons electrons;
   std::optional<Units> units;
   Precision precision = Precision::full;  ///< from the command, not the file
+  Stated stated;
 };
 
 }  // namespace tercet::plasma

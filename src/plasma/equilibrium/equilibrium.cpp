@@ -34,7 +34,10 @@ Mapped on_circle(double major_radius, double r, double theta) {
 Equilibrium::Equilibrium(const Case::Equilibrium& given)
     : minor_radius_(given.inverse_rho_star),
       major_radius_(given.inverse_rho_star / given.aspect),
-      q_(given.q) {}
+      q_(given.q),
+      surfaces_(given.surfaces) {}
+
+double Equilibrium::current(double /*r*/) const { return major_radius_; }
 
 double Equilibrium::q(double r) const {
   double sum = 0;

@@ -1,6 +1,7 @@
 // The magnetic field B = F grad zeta + grad zeta x grad psi. Lengths are in rho_i, fields in B0.
 #pragma once
 
+#include <memory>
 #include <vector>
 
 #include "plasma/case.hpp"
@@ -19,7 +20,7 @@ struct Metric {
   double tilt, binormal;
 };
 
-/// Concentric circles, with theta the straight-field-line angle.
+/// Concentric circles or shaped surfaces, with theta the straight-field-line angle.
 class Equilibrium {
  public:
   explicit Equilibrium(const Case::Equilibrium& given);
@@ -28,7 +29,7 @@ class Equilibrium {
   [[nodiscard]] double major_radius() const { return major_radius_; }
   /// F = R B_zeta, in the vacuum and on a surface.
   [[nodiscard]] double current() const { return major_radius_; }
-  [[nodiscard]] double current(double /*r*/) const { return major_radius_; }
+  [[nodiscard]] double current(double r) const;
 
   [[nodiscard]] double q(double r) const;
   /// dq/dr
@@ -43,6 +44,7 @@ class Equilibrium {
   double minor_radius_;
   double major_radius_;
   std::vector<double> q_;
+  std::shared_ptr<const FluxSurfaces> surfaces_;
 };
 
 }  // namespace tercet::plasma

@@ -5,9 +5,11 @@ add_library(
   dataset.cpp
   defaults.cpp
   entries.cpp
+  facts.cpp
   findings.cpp
   forms.cpp
   keys.cpp
+  machine.cpp
   netcdf.cpp
   oscillation.cpp
   plan.cpp

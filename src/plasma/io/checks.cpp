@@ -1,6 +1,6 @@
 #include "plasma/io/checks.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cmath>
@@ -45,6 +45,15 @@ void check_profile(const Case& given, const Entries& entries, std::string_view k
   }
 }
 
+void check_neoclassical(const Case& given, const Entries& entries) {
+  if (given.profiles.maxwellian != Maxwellian::local)
+    entries.refuse("profiles.maxwellian", "canonical", R"("local" in a neoclassical run)");
+  if (!given.profiles.neoclassical_drive)
+    entries.refuse("profiles.neoclassical_drive", false, "true in a neoclassical run");
+  if (given.has_kinetic_electrons())
+    entries.refuse("electrons.model", "hybrid", R"("adiabatic" in a neoclassical run)");
+}
+
 void check_radii(const Case& given, const Entries& entries) {
   const Range& domain = given.domain.r;
   const double cell = cell_width(given);
@@ -55,10 +64,11 @@ void check_radii(const Case& given, const Entries& entries) {
                                margin_cells, margin_cells * cell, given.grid.r));
   }
   const std::string inside = fmt::format("domain.r = [{:.6g}, {:.6g}]", domain.low, domain.high);
-  if (given.run != Run::zonal && !domain.holds(given.start.centre)) {
+  const bool has_gaussian = given.run == Run::linear || given.run == Run::turbulence;
+  if (has_gaussian && !domain.holds(given.start.centre)) {
     entries.refuse("start.centre", given.start.centre, "a radius within " + inside);
   }
-  if (given.run != Run::zonal && given.start.width < cell / 4) {
+  if (has_gaussian && given.start.width < cell / 4) {
     entries.refuse("start.width", given.start.width,
                    fmt::format("at least {:.3g}, a quarter of a radial cell", cell / 4));
   }
@@ -76,6 +86,23 @@ void check_radii(const Case& given, const Entries& entries) {
       fmt::format("a range that holds one of the {} points of {}", given.grid.r, inside));
 }
 
+void check_heating(const Case& given, const Entries& entries) {
+  const Range& domain = given.domain.r;
+  const Range& heated = given.heating.r;
+  const double cell = cell_width(given);
+  if (given.is_flux_driven() &&
+      (!domain.holds(heated.low) || !domain.holds(heated.high) || heated.width() < 1.5 * cell)) {
+    entries.refuse("heating.r", pair_of(heated),
+                   fmt::format("a range within domain.r = [{:.6g}, {:.6g}], and 1.5 cells wide, "
+                               "which is {:.3g}",
+                               domain.low, domain.high, 1.5 * cell));
+  }
+  if (given.sink.rate > 0 && given.sink.width * given.grid.r < 1) {
+    entries.refuse("sink.width", given.sink.width,
+                   fmt::format("at least {:.3g}, one radial cell", 1.0 / given.grid.r));
+  }
+}
+
 void check_times(const Case& given, const Entries& entries) {
   const Range& window = given.time.window;
   const double interval = given.output.interval;
@@ -84,7 +111,7 @@ void check_times(const Case& given, const Entries& entries) {
                    fmt::format("a range within 0 and time.end = {:g}", given.time.end));
   }
   const double longest = given.run == Run::zonal ? 0.5 : 1;
-  if (given.run != Run::turbulence && interval > longest) {
+  if ((given.run == Run::zonal || given.run == Run::linear) && interval > longest) {
     entries.refuse("output.interval", interval,
                    fmt::format("at most {:g}, or the frequency would alias", longest));
   }
@@ -120,6 +147,17 @@ void check_history(const Case& given, const Entries& entries) {
 
 }  // namespace
 
+void check_companions(const Entries& entries) {
+  const auto needs = [&](std::string_view key, const std::vector<std::string_view>& any) {
+    const auto is_given = [&](std::string_view other) { return entries.has(other); };
+    if (!entries.has(key) || std::ranges::any_of(any, is_given)) return;
+    entries.refuse(key, fmt::format("found, expected only with {}", fmt::join(any, " or ")));
+  };
+  needs("collisions.coulomb_logarithm", {"collisions.scale"});
+  needs("heating.r", {"heating.power", "heating.power_MW"});
+  needs("electrons.mass_ratio", {"electrons.model"});
+}
+
 void check_plasma(const Case& given, const Entries& entries) {
   if (given.run == Run::zonal && !entries.has("domain.r")) {
     // 32 cells to the wavelength leave their margin to the axis if it is under 0.8 a.
@@ -136,6 +174,9 @@ void check_plasma(const Case& given, const Entries& entries) {
                 profiles.temperature_gradient);
   check_profile(given, entries, "profiles.R_over_Ln", Profile::density(given),
                 profiles.density_gradient);
+  check_profile(given, entries, "profiles.R_over_LTe", Profile::electron_temperature(given),
+                profiles.electron_temperature_gradient.value_or(0));
+  if (given.run == Run::neoclassical) check_neoclassical(given, entries);
   if (profiles.neoclassical_drive && profiles.maxwellian == Maxwellian::canonical) {
     entries.refuse("profiles.neoclassical_drive", true,
                    "false with the canonical Maxwellian, which the drifts do not change");
@@ -152,6 +193,11 @@ void check_plasma(const Case& given, const Entries& entries) {
 
 void check_numerics(const Case& given, const Entries& entries) {
   check_radii(given, entries);
+  if (given.collisions.nu_star > 0 && given.grid.mu < least_colliding_mu) {
+    entries.refuse("grid.mu", given.grid.mu,
+                   fmt::format("at least {} with collisions", least_colliding_mu));
+  }
+  check_heating(given, entries);
   check_times(given, entries);
   check_history(given, entries);
 }

@@ -6,6 +6,9 @@
 
 namespace tercet::plasma::io {
 
+/// Keys that need or exclude one another.
+void check_companions(const Entries& entries);
+
 /// The physical inputs, which the defaults rest on.
 void check_plasma(const Case& given, const Entries& entries);
 

@@ -19,6 +19,9 @@ std::uint32_t points(double wanted, std::uint32_t step, std::uint32_t least) {
 /// How far a wall disturbs a zonal flow, in q rho_i.
 constexpr double wall_layer = 30;
 
+/// The rise in temperature that the velocity grid of a flux-driven run leaves room for.
+constexpr double heated_rise = 1.5;
+
 Range around(double middle, double reach) { return {middle - reach, middle + reach}; }
 
 class Defaults {
@@ -73,8 +76,36 @@ class Defaults {
           .alpha = points(8 * std::round(scales_.binormal_length() / 1.6 / 8), 8, 8),
           .v = points(scales_.v_points(), 2, 32),
           .mu = 12});
-    fill("source.rate", case_.source_rate, 0.035);
+    fill("source.rate", case_.source_rate, case_.is_flux_driven() ? 0 : 0.035);
     start(0.25, 1e-3);
+    heating_and_sink();
+    Case::Profiles& profiles = case_.profiles;
+    fill("profiles.neoclassical_drive", profiles.neoclassical_drive,
+         case_.is_flux_driven() && case_.collisions.nu_star > 0 && case_.field.zonal_flows &&
+             profiles.maxwellian == Maxwellian::local);
+  }
+
+  void neoclassical() {
+    const double nu_star = case_.collisions.nu_star;
+    if (!(nu_star > 0)) {
+      entries_.refuse("collisions.nu_star", nu_star, "a number above 0 in a neoclassical run");
+    }
+    fill("profiles.neoclassical_drive", case_.profiles.neoclassical_drive, true);
+    dissipation({.theta = 0, .r = 0, .alpha = 0, .buffer_width = 0.1, .buffer_rate = 1});
+    const double banana = scales_.banana_width();
+    fill("domain.r", case_.domain.r,
+         around(0.5, std::min(0.3, 15 * banana / case_.equilibrium.inverse_rho_star)));
+    fill("domain.v_max", case_.domain.v_max, std::max(4.5, v_reach()));
+    // The geodesic acoustic mode must have damped too, which takes longer at a higher q.
+    times(std::ceil(std::max(settling_times * scales_.collision_time(), 70 * scales_.q())), 0.5,
+          0.5, 1);
+    const double fineness = layer_fineness(case_);
+    grid({.r = points(scales_.radial_length() / banana, 4, 32),
+          .theta = points(16 * std::sqrt(fineness), 8, 16),
+          .alpha = 1,
+          .v = points(std::max(30 * fineness, scales_.v_points()), 8, 32),
+          .mu = points(12 * std::sqrt(fineness), 4, 12)});
+    heating_and_sink();
   }
 
   void averaging_range() {
@@ -91,7 +122,19 @@ class Defaults {
   }
 
   [[nodiscard]] double v_reach() const {
-    return std::ceil(10 * least_v_reach * std::sqrt(scales_.temperatures().high)) / 10;
+    const double hottest = scales_.temperatures().high * (case_.is_flux_driven() ? heated_rise : 1);
+    return std::ceil(10 * least_v_reach * std::sqrt(hottest)) / 10;
+  }
+
+  void heating_and_sink() {
+    const Range& domain = case_.domain.r;
+    if (case_.is_flux_driven()) {
+      const double inner = domain.low + case_.dissipation.buffer_width * domain.width();
+      fill("heating.r", case_.heating.r, {inner, inner + 0.2 * domain.width()});
+    }
+    if (case_.is_flux_driven() || entries_.has("sink.width"))
+      fill("sink.rate", case_.sink.rate, 1.0);
+    if (case_.is_flux_driven() || case_.sink.rate > 0) fill("sink.width", case_.sink.width, 0.2);
   }
 
   /// The window opens at the share `opening` of the run.
@@ -139,7 +182,7 @@ class Defaults {
 void fill_defaults(Case& given, const Entries& entries) {
   Defaults defaults(given, entries);
   switch (given.run) {
-    case Run::neoclassical:
+    case Run::neoclassical: defaults.neoclassical(); break;
     case Run::zonal: defaults.zonal(); break;
     case Run::linear: defaults.linear(); break;
     case Run::turbulence: defaults.turbulence(); break;

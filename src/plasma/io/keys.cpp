@@ -10,8 +10,12 @@ namespace {
 constexpr Runs zonal = only(Run::zonal);
 constexpr Runs linear = only(Run::linear);
 constexpr Runs turbulence = only(Run::turbulence);
+constexpr Runs neoclassical = only(Run::neoclassical);
 constexpr Runs toroidal = linear | turbulence;
-constexpr Runs all = zonal | toroidal;
+constexpr Runs perturbed = zonal | toroidal;
+constexpr Runs heated = turbulence | neoclassical;
+constexpr Runs graded = toroidal | neoclassical;
+constexpr Runs all = perturbed | neoclassical;
 
 /// The key for the member of a Case that `Path` leads to.
 template <auto... Path, class T>
@@ -29,25 +33,42 @@ Key key(std::string_view name, const Form<T>& form, Runs used_in = all, Runs req
       [echo = form.echo](const Case& given) { return echo(static_cast<T>((given.*....*Path))); }};
 }
 
-Form<Run> run_form() { return word<Run>({"zonal", "linear", "turbulence"}); }
+/// Leaves the key out of the echo of a case that does not use it.
+Key when(bool (*is_used)(const Case&), Key key) {
+  key.echo = [=, echo = key.echo](const Case& given) {
+    return is_used(given) ? echo(given) : Json();
+  };
+  return key;
+}
+
+bool collides(const Case& given) { return given.collisions.nu_star > 0; }
+bool is_heated(const Case& given) { return given.is_flux_driven(); }
+bool has_sink(const Case& given) { return given.is_flux_driven() || given.sink.rate > 0; }
+bool is_hybrid(const Case& given) { return given.has_kinetic_electrons(); }
+
+Form<Run> run_form() { return word<Run>({"zonal", "linear", "turbulence", "neoclassical"}); }
 
 std::vector<Key> every_key() {
   using C = Case;
   constexpr auto equilibrium = &C::equilibrium;
   constexpr auto profiles = &C::profiles;
   constexpr auto dissipation = &C::dissipation;
+  constexpr auto collisions = &C::collisions;
+  constexpr auto stated = &C::stated;
   const Form<double> gradient = number(-1000, 1000);
   const Form<double> strength = number(0, 100);
   const Form<std::uint32_t> mode = count(1, 100'000);
   return {
       key<&C::run>("run", run_form(), all, all),
       key<equilibrium, &C::Equilibrium::inverse_rho_star>("equilibrium.inverse_rho_star",
-                                                          number(1, 1e6), all, all),
+                                                          number(1, 1e6)),
       key<equilibrium, &C::Equilibrium::aspect>("equilibrium.a_over_R", positive(0.8), all, all),
       key<equilibrium, &C::Equilibrium::q>("equilibrium.q", list(number(-1e6, 1e6), 16), all, all),
       key<profiles, &C::Profiles::temperature_gradient>("profiles.R_over_LT", gradient, all,
-                                                        toroidal),
-      key<profiles, &C::Profiles::density_gradient>("profiles.R_over_Ln", gradient, all, toroidal),
+                                                        graded),
+      key<profiles, &C::Profiles::density_gradient>("profiles.R_over_Ln", gradient, all, graded),
+      key<profiles, &C::Profiles::electron_temperature_gradient>("profiles.R_over_LTe",
+                                                                 if_given(gradient)),
       key<profiles, &C::Profiles::te_over_ti>("profiles.Te_over_Ti", number(1e-3, 1000)),
       key<profiles, &C::Profiles::width>("profiles.width", number(1e-3, 1000)),
       key<profiles, &C::Profiles::maxwellian>("profiles.maxwellian",
@@ -60,7 +81,7 @@ std::vector<Key> every_key() {
       key<&C::grid, &C::Points::r>("grid.r", count(8, 4096)),
       key<&C::grid, &C::Points::theta>("grid.theta", count(4, 512)),
       key<&C::grid, &C::Points::alpha>("grid.alpha", count(4, 2048), toroidal),
-      key<&C::grid, &C::Points::alpha>("grid.alpha", count(1, 1), zonal),
+      key<&C::grid, &C::Points::alpha>("grid.alpha", count(1, 1), zonal | neoclassical),
       key<&C::grid, &C::Points::v>("grid.v", count(8, 1024)),
       key<&C::grid, &C::Points::mu>("grid.mu", count(1, 128)),
       key<&C::field, &C::Field::polarisation>(
@@ -75,7 +96,7 @@ std::vector<Key> every_key() {
       key<&C::start, &C::Start::centre>("start.centre", number(0, 1), toroidal),
       key<&C::start, &C::Start::width>("start.width", positive(100), toroidal),
       key<&C::start, &C::Start::k_r>("start.k_r", positive(10), zonal, zonal),
-      key<&C::start, &C::Start::amplitude>("start.amplitude", number(1e-30, 1)),
+      key<&C::start, &C::Start::amplitude>("start.amplitude", number(1e-30, 1), perturbed),
       key<&C::start, &C::Start::seed>(
           "start.seed", count(0, std::numeric_limits<std::uint32_t>::max()), turbulence),
       key<&C::time, &C::Time::end>("time.end", positive(1e6)),
@@ -85,6 +106,27 @@ std::vector<Key> every_key() {
       key<&C::output, &C::Output::interval>("output.interval", positive(1e6)),
       key<&C::output, &C::Output::planes>("output.planes", count(1, 10'000)),
       key<&C::output, &C::Output::r>("output.r", range(1)),
+      when(collides,
+           key<collisions, &C::Collisions::nu_star>("collisions.nu_star", number(0, 1000))),
+      key<collisions, &C::Collisions::scale>("collisions.scale", if_given(number(0, 1e6))),
+      key<collisions, &C::Collisions::coulomb_logarithm>("collisions.coulomb_logarithm",
+                                                         if_given(number(1, 40))),
+      when(is_heated,
+           key<&C::heating, &C::Heating::power>("heating.power", number(0, 1e6), heated)),
+      key<&C::heating, &C::Heating::megawatts>("heating.power_MW", if_given(number(0, 1e4)),
+                                               heated),
+      when(is_heated, key<&C::heating, &C::Heating::r>("heating.r", range(1), heated)),
+      when(has_sink, key<&C::sink, &C::Sink::rate>("sink.rate", strength, heated)),
+      when(has_sink, key<&C::sink, &C::Sink::width>("sink.width", positive(0.5), heated)),
+      when(is_hybrid, key<&C::electrons, &C::Electrons::model>(
+                          "electrons.model", word<ElectronModel>({"adiabatic", "hybrid"}))),
+      when(is_hybrid,
+           key<&C::electrons, &C::Electrons::mass_ratio>("electrons.mass_ratio", number(1, 1e4))),
+      key<stated, &C::Stated::field>("units.B0_T", if_given(number(1e-3, 100))),
+      key<stated, &C::Stated::minor_radius>("units.a_m", if_given(number(1e-3, 20))),
+      key<stated, &C::Stated::temperature>("units.T_keV", if_given(number(1e-4, 200))),
+      key<stated, &C::Stated::density>("units.n_per_m3", if_given(number(1e15, 1e23))),
+      key<stated, &C::Stated::ion_mass>("units.ion_mass_u", if_given(number(0.5, 250))),
   };
 }
 

@@ -7,6 +7,7 @@
 #include <limits>
 
 #include "plasma/io/keys.hpp"
+#include "plasma/io/machine.hpp"
 #include "plasma/io/scales.hpp"
 #include "plasma/io/timetable.hpp"
 #include "plasma/io/warnings.hpp"
@@ -62,6 +63,34 @@ std::string step_row(const Task& task) {
   return row("time step", "{:.3g} R0/v_ti, {:.0f} steps{}", step, steps, remark);
 }
 
+std::string physics_rows(const Case& given) {
+  std::string text;
+  if (const auto& units = given.units) {
+    text += row("units", "B0 = {:.4g} T, a = {:.4g} m, T_ref = {:.4g} keV, n_ref = {:.4g} m^-3",
+                units->field, units->minor_radius, units->temperature / 1000, units->density);
+  }
+  if (given.collisions.nu_star > 0) {
+    text += row("collisions", "nu* = {:.4g}, tau_i = {:.4g} R0/v_ti", given.collisions.nu_star,
+                Scales(given).collision_time());
+  }
+  if (const Case::Heating& heating = given.heating; given.is_flux_driven()) {
+    const std::string in_si =
+        given.units ? fmt::format(" = {:.4g} MW", heating.power * megawatts_per_unit(*given.units))
+                    : "";
+    text += row("heating", "{:.4g} n_ref T_ref v_ti rho_i^2{}, over r/a = {:.3g} to {:.3g}",
+                heating.power, in_si, heating.r.low, heating.r.high);
+  }
+  if (given.sink.rate > 0) {
+    text += row("sink", "from r/a = {:.3g}, rising to {:g} v_ti/R0",
+                given.domain.r.high - given.sink.width * given.domain.r.width(), given.sink.rate);
+  }
+  if (given.has_kinetic_electrons()) {
+    text += row("electrons", "hybrid, m_i/m_e = {:g}, with a grid like the ions'",
+                given.electrons.mass_ratio);
+  }
+  return text;
+}
+
 std::string scale_rows(const Case& given) {
   const Scales scales(given);
   const Case::Equilibrium& shape = given.equilibrium;
@@ -76,6 +105,8 @@ std::string scale_rows(const Case& given) {
                          temperatures.low, temperatures.high) +
                      row("velocity", "up to {:.3g} v_ti, spacing {:.3g} v_ti", given.domain.v_max,
                          scales.v_spacing());
+  if (given.run == Run::neoclassical)
+    return text + row("banana width", "{:.3g} rho_i", scales.banana_width());
   if (given.run == Run::zonal) {
     return text + row("wavelength", "{:.4g} rho_i", scales.wavelength()) +
            row("recurrence", "t = {:.3g} in v", scales.v_recurrence());
@@ -115,7 +146,7 @@ std::string describe(const Plan& plan) {
                          given.time.window.high, Timetable(given).intervals() + 1) +
                      size_rows(plan);
   for (const Task& task : plan.tasks) text += step_row(task);
-  return text + scale_rows(given);
+  return text + scale_rows(given) + physics_rows(given);
 }
 
 }  // namespace tercet::plasma::io

@@ -8,6 +8,7 @@
 #include "plasma/io/checks.hpp"
 #include "plasma/io/defaults.hpp"
 #include "plasma/io/keys.hpp"
+#include "plasma/io/machine.hpp"
 
 namespace tercet::plasma::io {
 namespace {
@@ -50,7 +51,7 @@ void refuse_unknown_names(const Entries& entries) {
 
 void refuse_if_unused(const Entries& entries, std::string_view name, Run run) {
   std::vector<std::string> users;
-  for (const Run kind : {Run::zonal, Run::linear, Run::turbulence}) {
+  for (const Run kind : {Run::zonal, Run::linear, Run::turbulence, Run::neoclassical}) {
     const auto is_used = [&](const Key& key) { return key.name == name && key.applies_to(kind); };
     if (std::ranges::none_of(keys(), is_used)) continue;
     if (kind == run) return;
@@ -94,6 +95,8 @@ Case read_case(const std::filesystem::path& file, std::span<const std::string> s
   const Entries entries(file, settings);
   refuse_unknown_names(entries);
   Case given = given_values(entries);
+  check_companions(entries);
+  fill_units(given, entries);
   fill_defaults(given, entries);
   check_plasma(given, entries);
   check_defaults(given, entries);

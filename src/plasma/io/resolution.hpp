@@ -1,6 +1,9 @@
 // Rules of resolution that the defaults keep and the warnings or checks test.
 #pragma once
 
+#include <algorithm>
+#include <cmath>
+
 #include "plasma/case.hpp"
 
 namespace tercet::plasma::io {
@@ -12,6 +15,16 @@ inline constexpr double widest_v_spacing = 0.4;
 /// lowest mode is above the second cuts off eddies that carry heat.
 inline constexpr double short_mode = 0.35;
 inline constexpr double narrowest_wedge = 0.07;
+
+/// The collision operator differences in mu.
+inline constexpr std::uint32_t least_colliding_mu = 4;
+/// In tau_i: how long the neoclassical flow takes to settle.
+inline constexpr double settling_times = 4;
+
+/// The layer between trapped and passing ions narrows as sqrt(nu*).
+inline double layer_fineness(const Case& given) {
+  return std::clamp(1 / std::sqrt(given.collisions.nu_star), 1.0, 8.0);
+}
 
 /// In time.window: for its two halves, for a fit of five parameters, or for the batch means.
 constexpr int least_intervals(Run run) {

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "core/math.hpp"
+#include "plasma/collisions/frequency.hpp"
 #include "plasma/equilibrium/equilibrium.hpp"
 #include "plasma/equilibrium/profiles.hpp"
 #include "plasma/io/resolution.hpp"
@@ -29,14 +30,24 @@ double Scales::k_theta() const {
 }
 
 Range Scales::temperatures() const {
-  const Profile profile = Profile::temperature(given_);
+  constexpr int probes = 64;
+  std::vector profiles{Profile::temperature(given_)};
+  if (given_.has_kinetic_electrons()) profiles.push_back(Profile::electron_temperature(given_));
   const Case::Dissipation& damping = given_.dissipation;
   const double buffer =
       damping.buffer_rate > 0 ? damping.buffer_width * given_.domain.r.width() : 0;
-  const double inner = profile.at(given_.domain.r.low + buffer);
-  const double outer = profile.at(given_.domain.r.high - buffer);
-  return {std::min(inner, outer), std::max(inner, outer)};
+  std::vector<double> values;
+  for (int probe = 0; probe <= probes; ++probe) {
+    const double x = std::lerp(given_.domain.r.low + buffer, given_.domain.r.high - buffer,
+                               1.0 * probe / probes);
+    for (const Profile& profile : profiles) values.push_back(profile.at(x));
+  }
+  return {std::ranges::min(values), std::ranges::max(values)};
 }
+
+double Scales::banana_width() const { return q() / std::sqrt(given_.equilibrium.aspect / 2); }
+
+double Scales::collision_time() const { return 1 / collision_frequency(given_); }
 
 double Scales::v_points() const {
   return 2 * given_.domain.v_max / (widest_v_spacing * std::sqrt(temperatures().low));

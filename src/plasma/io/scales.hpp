@@ -20,8 +20,13 @@ class Scales {
   [[nodiscard]] double k_theta(std::uint32_t n) const;
   /// That of a linear case's largest mode, or of the wedge's lowest.
   [[nodiscard]] double k_theta() const;
-  /// The least and the greatest initial temperature between the buffers.
+  /// The least and the greatest initial temperature between the buffers, of any kinetic species in
+  /// its own units.
   [[nodiscard]] Range temperatures() const;
+  /// q/sqrt(epsilon) at r = a/2
+  [[nodiscard]] double banana_width() const;
+  /// tau_i at r = a/2, of a case with collisions.
+  [[nodiscard]] double collision_time() const;
   /// The fewest points in v that resolve the coldest surface.
   [[nodiscard]] double v_points() const;
 

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "plasma/io/machine.hpp"
 #include "plasma/io/resolution.hpp"
 #include "plasma/io/scales.hpp"
 
@@ -38,9 +39,9 @@ struct Review {
     want_points("grid.v", given.grid.v, scales.v_points(),
                 "for the Maxwellian of the coldest surface");
     want_points("grid.theta", given.grid.theta, 16, "for the structure along the field");
-    if (given.run != Run::zonal)
+    if (given.run == Run::linear || given.run == Run::turbulence)
       want_points("grid.alpha", given.grid.alpha, 8, "for a toroidal wave");
-    warn_if(given.profiles.neoclassical_drive,
+    warn_if(given.profiles.neoclassical_drive && given.collisions.nu_star == 0,
             "profiles.neoclassical_drive without collisions builds a lasting E x B shear, which "
             "can quench the turbulence; turn it off, or use the canonical Maxwellian");
     const Case::Time& time = given.time;
@@ -49,6 +50,47 @@ struct Review {
     warn_if(time.step.value_or(0) > stable_step,
             "time.step = {:g} is above the stable step of {:.3g}; the run may blow up",
             time.step.value_or(0), stable_step);
+  }
+
+  void machine() {
+    const std::optional<double> radius = true_minor_radius(given);
+    if (!radius) return;
+    warnings.push_back(fmt::format(
+        "equilibrium.inverse_rho_star = {:g} changes a from {:.4g} m to {:.4g} m at the same B0, n "
+        "and T; results in SI are that machine's",
+        given.equilibrium.inverse_rho_star, *radius, given.units->minor_radius));
+  }
+
+  void flux_driven() {
+    const Range& domain = given.domain.r;
+    const Case::Dissipation& damping = given.dissipation;
+    const double layer = std::max(given.sink.rate > 0 ? given.sink.width : 0,
+                                  damping.buffer_rate > 0 ? damping.buffer_width : 0);
+    const double edge = domain.high - layer * domain.width();
+    warn_if(layer == 0,
+            "neither a sink nor a buffer takes the heat out, so the temperature rises without end");
+    warn_if(given.heating.r.high > edge * slack,
+            "heating.r reaches past r/a = {:.3g}, where the heat is taken out again", edge);
+    warn_if(given.source_rate > 0,
+            "source.rate = {:g} holds the temperature against the heating; use 0 to let it evolve",
+            given.source_rate);
+  }
+
+  void neoclassical() {
+    const double settled = settling_times * scales.collision_time();
+    warn_if(given.time.window.high * slack < settled,
+            "time.window closes at t = {:g}; the flow takes until t = {:.0f}, {} collision times, "
+            "to settle",
+            given.time.window.high, std::ceil(settled), settling_times);
+    const double widths = scales.radial_length() / scales.banana_width();
+    warn_if(widths < 15,
+            "domain.r is {:.1f} banana widths wide, so the walls disturb its middle; widen it to "
+            "15, or raise equilibrium.inverse_rho_star",
+            widths);
+    const double fineness = layer_fineness(given);
+    const char* why = "for the layer between trapped and passing ions";
+    want_points("grid.v", given.grid.v, 20 * fineness, why);
+    want_points("grid.mu", given.grid.mu, 8 * std::sqrt(fineness), why);
   }
 
   void zonal() {
@@ -103,7 +145,10 @@ struct Review {
 std::vector<std::string> warnings_about(const Case& given, double stable_step) {
   Review review{given};
   review.any_run(stable_step);
+  review.machine();
+  if (given.is_flux_driven()) review.flux_driven();
   switch (given.run) {
+    case Run::neoclassical: review.neoclassical(); break;
     case Run::zonal: review.zonal(); break;
     case Run::linear: review.linear(); break;
     case Run::turbulence: review.turbulence(); break;
