@@ -28,12 +28,6 @@ constexpr std::array specs{
     OptionSpec{"out", "DIR", "Folder for the results (default: FOLDER)"},
 };
 
-Precision parse_precision(std::string_view text) {
-  if (text == "mixed") return Precision::mixed;
-  if (text == "double") return Precision::full;
-  throw InputError(fmt::format("found '{}', expected mixed or double", text));
-}
-
 dlpoly::Dialect parse_dialect(std::string_view text) {
   if (text == "modern") return dlpoly::Dialect::modern;
   if (text == "classic") return dlpoly::Dialect::classic;
@@ -58,7 +52,7 @@ output::RunRequest request_from(const std::string& folder, const Options& option
   if (options.has("output")) request.output = options.path("output");
   if (options.has("out")) request.out = options.path("out");
   request.device = options.device();
-  request.precision = options.get("precision", parse_precision,
+  request.precision = options.get("precision", parse_precision<Precision>,
                                   request.device.gpu ? Precision::mixed : Precision::full);
   return request;
 }

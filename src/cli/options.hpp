@@ -23,6 +23,14 @@ struct OptionSpec {
   std::string_view help;
 };
 
+/// For an engine's own enumeration.
+template <class Precision>
+Precision parse_precision(const std::string& text) {
+  if (text == "mixed") return Precision::mixed;
+  if (text == "double") return Precision::full;
+  throw InputError("found '" + text + "', expected mixed or double");
+}
+
 /// The options of a command as text, from the command line or else from a TOML file. Each value
 /// remembers where it came from, so that a complaint about it can say so.
 class Options {

@@ -17,7 +17,8 @@ namespace {
 using namespace plasma::io;
 
 constexpr std::array specs{
-    OptionSpec{"precision", "double|mixed", "Only double is available so far"},
+    OptionSpec{"precision", "double|mixed",
+               "Mixed keeps the distribution in FP32 (default: double)"},
     OptionSpec{"split", "MU,THETA",
                "Parts of the grid for the ranks (default: the least work for each)"},
 };
@@ -28,10 +29,21 @@ struct Request {
   bool dry_run = false;
 };
 
-void require_double(std::string_view precision) {
-  if (precision == "double") return;
-  throw InputError(fmt::format("found '{}', expected double{}", precision,
-                               precision == "mixed" ? ": this engine has no mixed mode yet" : ""));
+plasma::Case case_of(const std::string& file, std::span<const std::string> settings,
+                     const Options& options) {
+  using plasma::Precision;
+  const Precision precision = options.get("precision", parse_precision<Precision>, Precision::full);
+  plasma::Case given = read_case(file, settings);
+  given.precision = precision;
+  // FP32 ends at 1e-38, and the Maxwellian's tail is far below its peak.
+  constexpr double least_amplitude = 1e-15;
+  const double amplitude = given.start.amplitude;
+  if (precision == Precision::mixed && amplitude > 0 && amplitude < least_amplitude) {
+    throw InputError(
+        fmt::format("start.amplitude: found {:g}, expected at least {:g} with --precision mixed",
+                    amplitude, least_amplitude));
+  }
+  return given;
 }
 
 std::optional<plasma::Split> parse_split(std::string_view text) {
@@ -43,8 +55,7 @@ std::optional<plasma::Split> parse_split(std::string_view text) {
 }
 
 void run_plasma(const Request& request, const Options& options, const Tuner* tuner) {
-  if (options.has("precision")) options.get("precision", require_double);
-  const plasma::Case given = read_case(request.file, request.settings);
+  const plasma::Case given = case_of(request.file, request.settings, options);
   Plan plan = plan_of(given, options.device(),
                       options.get("split", parse_split, std::optional<plasma::Split>()));
   for (const std::string& warning : plan.warnings) tell("warning", warning);

@@ -56,8 +56,14 @@ struct Size {
 /// An unstable time step need not end in a NaN: a linear run is scaled down, and a CFL step
 /// shrinks. Modes driven by the gradients grow at about a tenth of R0/L.
 bool grew_too_fast(const Case& given, const Size& earlier, const Size& now) {
-  const double bound =
-      1 + (abs(given.profiles.temperature_gradient) + abs(given.profiles.density_gradient)) / 4;
+  const Case::Profiles& profiles = given.profiles;
+  double drive = abs(profiles.temperature_gradient) + abs(profiles.density_gradient);
+  if (given.has_kinetic_electrons()) {
+    // Their drifts go as their temperature.
+    drive += profiles.te_over_ti *
+             abs(profiles.electron_temperature_gradient.value_or(profiles.temperature_gradient));
+  }
+  const double bound = 1 + drive / 4;
   const double growth =
       log(now.square_norm / earlier.square_norm) / 2 + now.log_reduction - earlier.log_reduction;
   return growth > bound * (now.time - earlier.time);

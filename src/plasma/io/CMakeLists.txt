@@ -8,17 +8,21 @@ add_library(
   facts.cpp
   findings.cpp
   forms.cpp
+  headlines.cpp
   keys.cpp
   machine.cpp
+  neoclassical.cpp
   netcdf.cpp
   oscillation.cpp
   plan.cpp
+  power.cpp
   reader.cpp
   report.cpp
   results_folder.cpp
   run.cpp
   saved_run.cpp
   scales.cpp
+  si.cpp
   summary.cpp
   tuning.cpp
   warnings.cpp)

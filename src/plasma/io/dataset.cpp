@@ -7,7 +7,9 @@
 
 #include "plasma/io/findings.hpp"
 #include "plasma/io/keys.hpp"
+#include "plasma/io/neoclassical.hpp"
 #include "plasma/io/netcdf.hpp"
+#include "plasma/io/power.hpp"
 #include "plasma/io/scales.hpp"
 #include "plasma/io/summary.hpp"
 #include "plasma/io/variables.hpp"
@@ -113,6 +115,16 @@ struct Writer {
     Values k_theta;
     for (const std::uint32_t n : modes) k_theta.push_back(Scales(plan.given).k_theta(n));
     file.coordinate({"k_theta_rho", "1", "k_theta rho_i at r = a/2"}, {"n"}, k_theta);
+    file.coordinate({"area", "a^2", "dV/dr"}, {"r"}, first.axes.area);
+    if (!plan.given.units) return;
+    si_coordinate({"time_s", "s", "time"}, "time", time_units, sampled.times());
+    si_coordinate({"r_m", "m", "minor radius"}, "r", "a", first.axes.r);
+  }
+
+  void si_coordinate(const Label& label, const char* dimension, const char* unit, Values values) {
+    const double size = conversion_of(plan.given, unit)->size;
+    for (double& value : values) value *= size;
+    file.coordinate(label, {dimension}, values);
   }
 
   void window_rate(const Label& label, Average Mode::* rate) {
@@ -144,11 +156,28 @@ struct Writer {
   void samples() {
     for (const auto& quantity : toroidal_spectra) toroidal_spectrum(quantity);
     by_sample(label_of(radial_spectrum), {"time", "k_r"}, radial_spectrum.member);
-    for (const auto& quantity : radial_profiles)
-      by_sample(label_of(quantity), {"time", "r"}, quantity.member);
-    for (const auto& quantity : traces) by_sample(label_of(quantity), {"time"}, quantity.member);
+    for (const auto& quantity : radial_profiles) {
+      if (quantity.is_in(plan.given)) by_sample(label_of(quantity), {"time", "r"}, quantity.member);
+    }
+    for (const auto& quantity : traces) {
+      if (quantity.is_in(plan.given)) by_sample(label_of(quantity), {"time"}, quantity.member);
+    }
     by_sample({"steps", "1", "time steps taken"}, {"time"},
               [](const Sample& sample) { return static_cast<double>(sample.steps); });
+  }
+
+  void transport() {
+    const Axes& axes = first.axes;
+    by_sample({"surface_power", heating_units, "power that the ions' heat flux carries outwards"},
+              {"time", "r"}, [&](const Sample& sample) {
+                Values powers(axes.r.size());
+                for (std::size_t i = 0; i < powers.size(); ++i)
+                  powers[i] = power_through(axes, sample, i);
+                return powers;
+              });
+    if (plan.given.run != Run::neoclassical) return;
+    by_sample({"K2", "1", "chi epsilon^1.5/(2 q^2 rho_i^2 nu_i), with local values"}, {"time", "r"},
+              [&](const Sample& sample) { return heat_coefficients(plan.given, axes, sample); });
   }
 
   void budgets() {
@@ -194,6 +223,7 @@ void write_dataset(const std::filesystem::path& file, const Plan& plan, const Ou
   dataset.attribute("normalisation", normalisation);
   dataset.attribute("sign_conventions", sign_conventions);
   dataset.attribute("inputs", echo_of(plan.given).dump());
+  if (plan.given.units) dataset.add_si(plan.given);
 
   Writer writer{dataset, plan, outcome};
   writer.axes();
@@ -201,6 +231,7 @@ void write_dataset(const std::filesystem::path& file, const Plan& plan, const Ou
                      &Mode::growth_rate);
   writer.window_rate({"frequency", rate_units, "frequency over time.window"}, &Mode::frequency);
   writer.samples();
+  if (measures_transport(plan.given.run)) writer.transport();
   writer.budgets();
   writer.planes();
   dataset.flush();

@@ -4,22 +4,14 @@
 
 #include <algorithm>
 #include <cmath>
-#include <functional>
 
+#include "plasma/io/history.hpp"
+#include "plasma/io/neoclassical.hpp"
+#include "plasma/io/power.hpp"
 #include "plasma/io/scales.hpp"
 
 namespace tercet::plasma::io {
 namespace {
-
-template <class Value>
-Series series_of(const History& history, Value value) {
-  Series series;
-  for (const Sample& sample : history.samples) {
-    series.times.push_back(sample.time);
-    series.values.push_back(std::invoke(value, sample));
-  }
-  return series;
-}
 
 Mode mode_at(const History& history, std::size_t place, Range window) {
   const auto average = [&](std::vector<double> Sample::* rates) {
@@ -56,19 +48,41 @@ Series wave_amplitudes(const Case& given, const History& history) {
 }
 
 Findings zonal_findings(const Case& given, const History& history) {
-  const Oscillation fit = fit_oscillation(wave_amplitudes(given, history), given.time.window);
-  return {.modes = {{0, {.mean = fit.growth_rate}, {.mean = fit.frequency}}}, .zonal_flow = fit};
+  const Series signal = wave_amplitudes(given, history);
+  const Range& window = given.time.window;
+  const Oscillation fit = fit_oscillation(signal, window);
+  const Oscillation first = fit_oscillation(signal, {window.low, window.middle()});
+  const Oscillation second = fit_oscillation(signal, {window.middle(), window.high});
+  const auto fitted = [&](double Oscillation::* part) {
+    return with_halves(fit.*part, first.*part, second.*part);
+  };
+  return {.modes = {{0, fitted(&Oscillation::growth_rate), fitted(&Oscillation::frequency)}},
+          .zonal_flow = fit,
+          .residual = fitted(&Oscillation::residual)};
 }
 
-Findings turbulence_findings(const History& history, Range window) {
-  const auto average = [&](double Sample::* value) {
-    return average_of_signal(series_of(history, value), window);
-  };
-  Findings findings{.transport =
-                        Transport{average(&Sample::mean_chi), average(&Sample::mean_heat_flux),
-                                  average(&Sample::mean_temperature_gradient)}};
+Transport transport_of(const Case& given, const History& history) {
+  const Window window{given, history};
+  return {.chi = window.of(&Sample::mean_chi),
+          .heat_flux = window.of(&Sample::mean_heat_flux),
+          .temperature_gradient = window.of(&Sample::mean_temperature_gradient),
+          .neoclassical_chi = window.of(&Sample::mean_neoclassical_chi),
+          .neoclassical_heat_flux = window.of(&Sample::mean_neoclassical_heat_flux),
+          .electron_heat_flux = window.of(&Sample::mean_electron_heat_flux),
+          .particle_flux = window.of(&Sample::mean_particle_flux),
+          .power = window.over_radius([&](const Sample& sample, std::size_t i) {
+            return power_through(history.axes, sample, i);
+          }),
+          .temperature = window.over_radius(&Sample::temperature),
+          .density = window.over_radius(&Sample::density)};
+}
+
+Findings transport_findings(const Case& given, const History& history) {
+  Findings findings{.transport = transport_of(given, history)};
+  if (given.run == Run::neoclassical) findings.neoclassical = neoclassical_of(given, history);
+  if (given.is_flux_driven()) findings.power_balance = power_balance_of(given, history);
   for (std::size_t place = 0; place < history.axes.n.size(); ++place) {
-    findings.modes.push_back(mode_at(history, place, window));
+    findings.modes.push_back(mode_at(history, place, given.time.window));
   }
   return findings;
 }
@@ -83,7 +97,7 @@ bool is_unsettled(const Average& rate) {
 Findings findings_of(const Case& given, const History& history) {
   const Range& window = given.time.window;
   if (given.run == Run::zonal) return zonal_findings(given, history);
-  if (given.run == Run::turbulence) return turbulence_findings(history, window);
+  if (measures_transport(given.run)) return transport_findings(given, history);
   return {.modes = {mode_at(history, place_of_mode(given, history.axes), window)}};
 }
 
@@ -94,15 +108,15 @@ std::vector<std::string> doubts_about(const Case& given, const Findings& finding
         "one damped wave fits the radial field badly: it leaves {:.2g} of the first value",
         fit->misfit));
   }
-  if (const auto& transport = findings.transport) {
-    const Average& chi = transport->chi;
-    if (std::abs(chi.first_half - chi.second_half) > std::abs(chi.mean) / 2) {
-      doubts.push_back(
-          fmt::format("chi has not settled: the window's halves give {:.3g} and {:.3g}; use a "
-                      "later or longer time.window",
-                      chi.first_half, chi.second_half));
-    }
+  if (findings.neoclassical) {
+    doubts = doubts_about(given, *findings.neoclassical);
+  } else if (findings.transport) {
+    const Average& chi = findings.transport->chi;
+    if (std::abs(chi.first_half - chi.second_half) > std::abs(chi.mean) / 2)
+      doubts.push_back(unsettled("chi", chi));
   }
+  if (findings.power_balance)
+    std::ranges::move(doubts_about(*findings.power_balance), std::back_inserter(doubts));
   if (given.run != Run::linear) return doubts;
   const auto& [n, growth_rate, frequency] = findings.modes.front();
   if (is_unsettled(growth_rate) || is_unsettled(frequency)) {

@@ -20,11 +20,6 @@ HighFive::File created(const std::filesystem::path& file) {
   return {file.string(), HighFive::File::Truncate, properties};
 }
 
-void describe(HighFive::DataSet& data, const NetcdfFile::Label& label) {
-  data.createAttribute("units", label.units);
-  data.createAttribute("long_name", label.long_name);
-}
-
 void require(bool done, const std::string& name) {
   if (!done) throw std::runtime_error(fmt::format("cannot write the variable '{}'", name));
 }
@@ -37,6 +32,23 @@ void NetcdfFile::attribute(const std::string& name, const std::string& text) {
   file_.createAttribute(name, text);
 }
 
+void NetcdfFile::add_si(const Case& given) {
+  conversions_ = conversions(given);
+  for (const auto& [name, size, units] : reference_values(given)) {
+    file_.createAttribute(std::string(name), size);
+    attribute(fmt::format("{}_units", name), std::string(units));
+  }
+}
+
+void NetcdfFile::describe(HighFive::DataSet& data, const Label& label) const {
+  data.createAttribute("units", label.units);
+  data.createAttribute("long_name", label.long_name);
+  const auto unit = std::ranges::find(conversions_, label.units, &Measure::name);
+  if (unit == conversions_.end()) return;
+  data.createAttribute("si_factor", unit->size);
+  data.createAttribute("si_units", std::string(unit->units));
+}
+
 template <class T>
 void NetcdfFile::dimension(const Label& label, const std::vector<T>& values) {
   HighFive::DataSet data = file_.createDataSet(label.name, values);
@@ -45,6 +57,7 @@ void NetcdfFile::dimension(const Label& label, const std::vector<T>& values) {
 }
 template void NetcdfFile::dimension(const Label&, const std::vector<double>&);
 template void NetcdfFile::dimension(const Label&, const std::vector<std::int32_t>&);
+template void NetcdfFile::dimension(const Label&, const std::vector<std::string>&);
 
 std::size_t NetcdfFile::size_of(const std::vector<std::string>& dimensions) const {
   std::size_t size = 1;

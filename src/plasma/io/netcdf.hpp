@@ -5,6 +5,8 @@
 #include <string>
 #include <vector>
 
+#include "plasma/io/si.hpp"
+
 namespace tercet::plasma::io {
 
 /// A new netCDF-4 file: HDF5 in which each dimension is a dimension scale.
@@ -17,8 +19,11 @@ class NetcdfFile {
   explicit NetcdfFile(const std::filesystem::path& file);
 
   void attribute(const std::string& name, const std::string& text);
+  /// Gives the file the case's reference values, and each later variable that has a dimension its
+  /// `si_factor` and `si_units`.
+  void add_si(const Case& given);
 
-  /// A dimension, with the coordinate of the same name. T is double or std::int32_t.
+  /// A dimension, with the coordinate of the same name. T is double, std::int32_t or a string.
   template <class T>
   void dimension(const Label& label, const std::vector<T>& values);
   [[nodiscard]] std::size_t size_of(const std::vector<std::string>& dimensions) const;
@@ -34,6 +39,8 @@ class NetcdfFile {
   void flush() { file_.flush(); }
 
  private:
+  void describe(HighFive::DataSet& data, const Label& label) const;
+
   struct Coordinate {
     std::string name;
     std::vector<std::string> dimensions;
@@ -42,6 +49,7 @@ class NetcdfFile {
   HighFive::SilenceHDF5 errors_are_thrown_;
   HighFive::File file_;
   std::vector<Coordinate> coordinates_;
+  std::vector<Measure> conversions_;
 };
 
 }  // namespace tercet::plasma::io

@@ -1,9 +1,11 @@
 #include "plasma/io/report.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "plasma/io/findings.hpp"
+#include "plasma/io/headlines.hpp"
 #include "plasma/io/scales.hpp"
+#include "plasma/io/si.hpp"
 
 namespace tercet::plasma::io {
 namespace {
@@ -14,23 +16,52 @@ std::string zonal_rows(const Oscillation& fit) {
       fit.residual, fit.frequency, fit.growth_rate);
 }
 
-std::string transport_rows(const Transport& transport) {
-  const auto row = [](const char* label, const Average& average, const char* units) {
-    return fmt::format("{:12}{:>10.4g} +- {:<9.2g} halves {:.4g} and {:.4g}{}\n", label,
-                       average.mean, average.error, average.first_half, average.second_half, units);
-  };
-  return row("chi_i", transport.chi, "  rho_i^2 v_ti/a") +
-         row("heat flux", transport.heat_flux, "  n_ref T_ref v_ti (rho_i/a)^2") +
-         row("R0/L_T", transport.temperature_gradient, "");
+std::string mode_row(const Case& given, const Mode& mode) {
+  const auto& [n, growth_rate, frequency] = mode;
+  return fmt::format("{:6}{:15.3f}{:>11.4f} +- {:.4f}{:>11.4f} +- {:.4f}\n", n,
+                     Scales(given).k_theta(n), growth_rate.mean, growth_rate.error, frequency.mean,
+                     frequency.error);
+}
+
+std::string rows_of(const Headlines& group, std::string_view prefix = "") {
+  std::size_t width = 11;
+  for (const Headline& item : group.items)
+    width = std::max(width, std::string_view(item.label).size());
+  std::string rows;
+  for (const auto& [name, label, units, average] : group.items) {
+    rows += fmt::format("{}{:{}} {:>10.4g} +- {:<9.2g} halves {:.4g} and {:.4g}{}\n", prefix, label,
+                        width, average.mean, average.error, average.first_half, average.second_half,
+                        units == "1" ? "" : fmt::format("  {}", units));
+  }
+  return rows;
 }
 
 std::string rows_of(const Case& given, const Findings& findings) {
   if (findings.zonal_flow) return zonal_rows(*findings.zonal_flow);
-  if (findings.transport) return transport_rows(*findings.transport);
-  const auto& [n, growth_rate, frequency] = findings.modes.front();
-  return fmt::format("{:6}{:15.3f}{:>11.4f} +- {:.4f}{:>11.4f} +- {:.4f}\n", n,
-                     Scales(given).k_theta(n), growth_rate.mean, growth_rate.error, frequency.mean,
-                     frequency.error);
+  if (!findings.transport) return mode_row(given, findings.modes.front());
+  const std::vector<Headlines> groups = headlines_of(given, findings);
+  return rows_of(groups.front()) +
+         (findings.power_balance ? "\nPower balance\n" + rows_of(groups.back()) : "");
+}
+
+std::string si_rows(const Case& given, const Outcome& outcome) {
+  std::vector<std::string> values;
+  for (const auto& [name, size, units] : reference_values(given))
+    values.push_back(fmt::format("{} = {:.4g} {}", name, size, units));
+  const auto half = values.begin() + std::ssize(values) / 2;
+  const double unit = conversion_of(given, "R0/v_ti")->size;
+  std::string text =
+      fmt::format("In SI, with {},\n{}\nOver t = {:.4g} to {:.4g} s\n",
+                  fmt::join(values.begin(), half, ", "), fmt::join(half, values.end(), ", "),
+                  given.time.window.low * unit, given.time.window.high * unit);
+  for (const History& history : outcome.histories) {
+    if (!history.findings) continue;
+    const std::string prefix =
+        given.run == Run::linear ? fmt::format("n = {:<4}", history.findings->modes.front().n) : "";
+    for (const Headlines& group : headlines_of(given, *history.findings))
+      text += rows_of(in_si(given, group), prefix);
+  }
+  return text + "\n";
 }
 
 }  // namespace
@@ -48,10 +79,11 @@ std::string report(const Plan& plan, const Outcome& outcome) {
   if (given.run == Run::linear) {
     text += fmt::format(", in v_ti/R0\n{:>6}{:>15}{:>21}{:>21}", "n", "k_theta rho_i",
                         "growth rate", "frequency");
-  } else if (given.run == Run::turbulence) {
+  } else if (measures_transport(given.run)) {
     text += fmt::format(" and r/a = {:.3g} to {:.3g}", given.output.r.low, given.output.r.high);
   }
   text += "\n" + rows + "\n";
+  if (given.units) text += si_rows(given, outcome);
   if (given.run == Run::turbulence) {
     const RelativeErrors errors = relative_errors(outcome.histories.front());
     text += fmt::format("Budget errors: {:.1e} of the particles, {:.1e} of the peak field energy\n",

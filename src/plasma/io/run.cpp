@@ -199,7 +199,7 @@ class Runner {
     const Stopwatch writing;
     checkpoints_->write([&](CheckpointWriter& writer) {
       simulation.save(writer);
-      save_run(place_, outcome_, writer);
+      save_run(plan_.given, place_, outcome_, writer);
     });
     outcome_.write_seconds += writing.seconds();
   }

@@ -23,26 +23,29 @@ constexpr auto timings = std::to_array<std::pair<const char*, double Outcome::*>
     {"timing.cell_steps", &Outcome::cell_steps},
 });
 
-/// Calls `visit(name, numbers_of)` for each array of samples. `numbers_of(sample)` is a span.
+/// Calls `visit(name, kept, numbers_of)` for each array of samples. `numbers_of(sample)` is a span.
 template <class Visit>
-void each_column(Visit visit) {
-  const auto one = [&](std::string_view name, auto number_of) {
-    visit(fmt::format("sample.{}", name),
+void each_column(const Case& given, Visit visit) {
+  const auto one = [&](std::string_view name, Kept kept, auto number_of) {
+    visit(fmt::format("sample.{}", name), kept,
           [&](auto& sample) { return std::span(&number_of(sample), 1); });
   };
   const auto many = [&](const ArrayQuantity& quantity) {
-    visit(fmt::format("sample.{}", quantity.name),
+    if (!quantity.is_in(given)) return;
+    visit(fmt::format("sample.{}", quantity.name), quantity.kept,
           [&](auto& sample) { return std::span(sample.*quantity.member); });
   };
-  one("time", [](auto& sample) -> auto& { return sample.time; });
-  one("steps", [](auto& sample) -> auto& { return sample.steps; });
-  for (const auto& trace : traces)
-    one(trace.name, [&](auto& sample) -> auto& { return sample.*trace.member; });
+  one("time", Kept::always, [](auto& sample) -> auto& { return sample.time; });
+  one("steps", Kept::always, [](auto& sample) -> auto& { return sample.steps; });
+  for (const auto& trace : traces) {
+    if (trace.is_in(given))
+      one(trace.name, trace.kept, [&](auto& sample) -> auto& { return sample.*trace.member; });
+  }
   for (const auto& term : budget_terms)
-    one(term.name, [&](auto& sample) -> auto& { return sample.budget.*term.member; });
+    one(term.name, term.kept, [&](auto& sample) -> auto& { return sample.budget.*term.member; });
   for (const auto& account : gain_accounts) {
     for (const auto& term : gain_terms) {
-      one(fmt::format("{}_{}", account.name, term.name),
+      one(fmt::format("{}_{}", account.name, term.name), term.kept,
           [&](auto& sample) -> auto& { return sample.budget.*account.member.*term.member; });
     }
   }
@@ -83,27 +86,36 @@ comm::Share run_of(const CheckpointReader& reader, const char* counts_name, std:
   return {std::accumulate(counts.begin(), counts.end() - 1, uint64_t{0}), counts.back()};
 }
 
-Sample blank_sample(const Axes& axes) {
+/// What a checkpoint does not have stays so: NaN, or zero for a gain.
+Sample blank_sample(const Case& given, const Axes& axes) {
   Sample sample;
-  for (const auto& quantity : radial_profiles) (sample.*quantity.member).resize(axes.r.size());
+  for (const auto& trace : traces) {
+    if (trace.is_in(given)) sample.*trace.member = missing;
+  }
+  for (const auto& quantity : radial_profiles) {
+    if (quantity.is_in(given)) (sample.*quantity.member).resize(axes.r.size(), missing);
+  }
   for (const auto& quantity : toroidal_spectra) (sample.*quantity.member).resize(axes.n.size());
   sample.radial_power.resize(axes.k_r.size());
   return sample;
 }
 
-void restore_history(const CheckpointReader& reader, std::size_t task, History& history) {
+void restore_history(const Case& given, const CheckpointReader& reader, std::size_t task,
+                     History& history) {
   const comm::Share samples = run_of(reader, "sample_counts", task);
   if (samples.count == 0 || samples.end() > reader.size("sample.time"))
     reader.refuse("'sample_counts' does not match the samples");
-  history.samples.resize(samples.count, blank_sample(history.axes));
-  each_column([&]<class NumbersOf>(const std::string& name, NumbersOf numbers_of) {
-    const std::size_t width = numbers_of(history.samples.front()).size();
-    const auto values =
-        read<NumberOf<NumbersOf>>(reader, name, samples.first * width, samples.count * width);
-    for (std::size_t n = 0; n < samples.count; ++n)
-      std::ranges::copy(std::span(values).subspan(n * width, width),
-                        numbers_of(history.samples[n]).begin());
-  });
+  history.samples.resize(samples.count, blank_sample(given, history.axes));
+  each_column(
+      given, [&]<class NumbersOf>(const std::string& name, Kept kept, NumbersOf numbers_of) {
+        if (kept == Kept::if_known && !reader.has(name)) return;
+        const std::size_t width = numbers_of(history.samples.front()).size();
+        const auto values =
+            read<NumberOf<NumbersOf>>(reader, name, samples.first * width, samples.count * width);
+        for (std::size_t n = 0; n < samples.count; ++n)
+          std::ranges::copy(std::span(values).subspan(n * width, width),
+                            numbers_of(history.samples[n]).begin());
+      });
   const comm::Share planes = run_of(reader, "plane_counts", task);
   const std::size_t area = history.axes.height.size();
   history.plane_times = read<double>(reader, "plane_times", planes.first, planes.count);
@@ -119,7 +131,8 @@ Json physics_of(const Case& given) {
   return physics;
 }
 
-void save_run(const Place& place, const Outcome& outcome, CheckpointWriter& writer) {
+void save_run(const Case& given, const Place& place, const Outcome& outcome,
+              CheckpointWriter& writer) {
   writer.array<uint64_t>("task", {place.task});
   writer.array("sampled", place.sampled);
   for (const auto& [name, member] : timings) writer.array<double>(name, {outcome.*member});
@@ -131,7 +144,7 @@ void save_run(const Place& place, const Outcome& outcome, CheckpointWriter& writ
   }
   writer.array("sample_counts", sample_counts);
   writer.array("plane_counts", plane_counts);
-  each_column([&]<class NumbersOf>(const std::string& name, NumbersOf numbers_of) {
+  each_column(given, [&]<class NumbersOf>(const std::string& name, Kept, NumbersOf numbers_of) {
     std::vector<NumberOf<NumbersOf>> values;
     for (const History& history : outcome.histories) {
       for (const Sample& sample : history.samples)
@@ -170,7 +183,7 @@ void restore_outcome(const Plan& plan, const Place& place, const CheckpointReade
     if (place.sampled[task] < 0) continue;
     History& history = outcome.histories[task];
     history.axes = axes_of(Geometry(plan.tasks[task].given));
-    restore_history(reader, task, history);
+    restore_history(plan.given, reader, task, history);
     outcome.steps += history.samples.back().steps;
   }
 }

@@ -19,7 +19,8 @@ struct Place {
 };
 
 /// The outcome is the first rank's.
-void save_run(const Place& place, const Outcome& outcome, CheckpointWriter& writer);
+void save_run(const Case& given, const Place& place, const Outcome& outcome,
+              CheckpointWriter& writer);
 
 /// Throws InputError if the run has passed the plan's end. A finished simulation has left no state,
 /// so one that is now to end later starts again.

@@ -49,10 +49,12 @@ class ComparingTest(PlasmaTest):
             np.testing.assert_array_equal(found[name], values, name)
         self.assertEqual(results_in(self.folder / out), results_in(self.folder / reference))
 
-    def assert_agrees(self, out, reference):
-        """To 1e-11 of each array's scale."""
+    def assert_agrees(self, out, reference, unknown=(), samples=0):
+        """To 1e-11 of each array's scale. The first `samples` of the `unknown` have to be NaN."""
         expected, found = arrays_in(self.folder / reference), arrays_in(self.folder / out)
         self.assertEqual(found.keys(), expected.keys())
+        for name in unknown:
+            expected[name][:samples] = np.nan
         if len(expected["n"]) > 1 and expected["n"][0] == 0:
             # In turbulence, n = 0 grows out of rounding errors in the first interval.
             for arrays in (expected, found):

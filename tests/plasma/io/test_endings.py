@@ -19,8 +19,10 @@ class Endings(PlasmaTest):
     def test_bad_input_leaves_earlier_results_alone(self):
         earlier = self.summary_of(self.line(LINEAR))
         self.assertIn("grid.theta", self.refusal(self.line(LINEAR, "grid.thet=8")).stderr)
-        mixed = self.line(LINEAR, options=["--precision=mixed"])
-        self.assertIn("no mixed mode", self.refusal(mixed).stderr)
+        faint = self.line(LINEAR, "start.amplitude=1e-16", options=["--precision=mixed"])
+        self.assertIn("start.amplitude: found 1e-16", self.refusal(faint).stderr)
+        half = self.line(LINEAR, options=["--precision=half"])
+        self.assertIn("--precision: found 'half'", self.refusal(half).stderr)
         self.refusal(self.line(TURBULENCE, *HUGE))
         self.assertEqual(self.outputs(), ["checkpoint.h5", "plasma.nc", "summary.json"])
         self.assertEqual(self.summary(), earlier)

@@ -129,6 +129,16 @@ class Changes(ComparingTest):
             times = found["plane_time" if name == "potential" else "time"]
             self.assertEqual([list(times[gap]) for gap in gaps], [[], [0.25, 0.75]])
 
+    def test_precision_can_change(self):
+        self.ends(0, self.line_to("straight", TURBULENCE, *until(1.5)))
+        options = ([], [*RESUME, "--precision=mixed"], [*RESUME, "--precision=double"])
+        for end, more, word in zip((1, 1.25, 1.5), options, ("double", "mixed", "double")):
+            self.ends(0, self.line_to("out", TURBULENCE, *until(end), options=more))
+            self.assertEqual(results_in(self.folder / "out")["precision"], word)
+        found, expected = (arrays_in(self.folder / out)["delta_f"] for out in ("out", "straight"))
+        np.testing.assert_allclose(found, expected, rtol=0, atol=1e-5 * abs(expected).max())
+        self.assertEqual(list(self.folder.glob("out/backup*")), [])
+
     def test_refusal_gives_the_reason_and_changes_nothing(self):
         out = self.folder / "out"
         self.ends(0, self.line_to(out, TURBULENCE, *until(2)))
@@ -160,7 +170,9 @@ class Changes(ComparingTest):
         self.assertGreater(saved(FIXTURE, "time"), saved(FIXTURE, "sampled"))
         self.assertIn("resuming", self.ends(0, self.line_to("out", case, options=RESUME)).stderr)
         self.ends(0, self.line_to("straight", case))
-        self.assert_agrees("out", "straight")
+        profiles = ("particle_flux", "neoclassical_chi", "flow_coefficient")
+        unknown = (*profiles, *(f"mean_{name}" for name in (*profiles, "neoclassical_heat_flux")))
+        self.assert_agrees("out", "straight", unknown, saved(FIXTURE, "sample_counts"))
 
 
 if __name__ == "__main__":
