@@ -1,6 +1,8 @@
 add_library(
   tercet_plasma STATIC
-  cpu_backend.cpp
+  collisions/setup.cpp
+  cpu/double.cpp
+  cpu/mixed.cpp
   demands.cpp
   diagnostics/sampler.cpp
   equilibrium/equilibrium.cpp
@@ -15,6 +17,7 @@ add_library(
   simulation.cpp
   split.cpp
   state.cpp
+  vlasov/drive.cpp
   vlasov/perturbation.cpp)
 target_link_libraries(
   tercet_plasma
@@ -24,7 +27,7 @@ target_link_libraries(
 target_compile_definitions(tercet_plasma PRIVATE EIGEN_DONT_PARALLELIZE
                                                  TERCET_HAS_CUDA=$<BOOL:${TERCET_HAS_CUDA}>)
 if(TERCET_HAS_CUDA)
-  target_sources(tercet_plasma PRIVATE gpu_backend.cu)
+  target_sources(tercet_plasma PRIVATE gpu/double.cu gpu/mixed.cu)
 endif()
 
 add_subdirectory(io)

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <span>
 
 #include "core/device/device.hpp"
 #include "plasma/model.hpp"
@@ -33,6 +34,12 @@ class Backend {
   virtual void measure() = 0;
   virtual void draw_plane() = 0;
 
+  /// Cells of delta f from `first` on, which counts ghosts too. Mixed precision rounds what is
+  /// written. `perturb` or `refresh` has to follow.
+  virtual void write_distribution(std::ptrdiff_t first, std::span<const double> values) = 0;
+  [[nodiscard]] virtual std::vector<double> read_distribution(std::ptrdiff_t first,
+                                                              std::size_t count) = 0;
+
   [[nodiscard]] virtual const State& state() const = 0;
   [[nodiscard]] virtual Memory& memory() = 0;
   [[nodiscard]] virtual const Peers& peers() const = 0;
@@ -50,9 +57,24 @@ class Backend {
 std::unique_ptr<Backend> make_backend(const Model& model, const Case::Time& time,
                                       const Device& device);
 
-std::unique_ptr<Backend> make_cpu_backend(const Model& model, const Clock& clock,
-                                          const Device& device);
-std::unique_ptr<Backend> make_gpu_backend(const Model& model, const Clock& clock,
-                                          const Device& device);
+/// For each type that delta f can be stored in.
+template <class Real>
+std::unique_ptr<Backend> make_cpu_backend_in(const Model& model, const Clock& clock,
+                                             const Device& device);
+template <class Real>
+std::unique_ptr<Backend> make_gpu_backend_in(const Model& model, const Clock& clock,
+                                             const Device& device);
+
+inline std::unique_ptr<Backend> make_cpu_backend(const Model& model, const Clock& clock,
+                                                 const Device& device) {
+  const bool mixed = model.geometry.features.precision == Precision::mixed;
+  return (mixed ? make_cpu_backend_in<float> : make_cpu_backend_in<double>)(model, clock, device);
+}
+
+inline std::unique_ptr<Backend> make_gpu_backend(const Model& model, const Clock& clock,
+                                                 const Device& device) {
+  const bool mixed = model.geometry.features.precision == Precision::mixed;
+  return (mixed ? make_gpu_backend_in<float> : make_gpu_backend_in<double>)(model, clock, device);
+}
 
 }  // namespace tercet::plasma

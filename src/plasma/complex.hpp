@@ -25,6 +25,16 @@ TERCET_INLINE Complex& operator+=(Complex& sum, Complex z) {
   return sum = {sum.re + z.re, sum.im + z.im};
 }
 
+/// z - a b
+TERCET_INLINE Complex less_product(Complex z, Complex a, Complex b) {
+  return {fused(-a.re, b.re, fused(a.im, b.im, z.re)), fused(-a.re, b.im, fused(-a.im, b.re, z.im))};
+}
+
+/// x a + z
+TERCET_INLINE Complex scaled_sum(double x, Complex a, Complex z) {
+  return {fused(x, a.re, z.re), fused(x, a.im, z.im)};
+}
+
 /// e^(i angle)
 TERCET_INLINE Complex phase(double angle) { return {std::cos(angle), std::sin(angle)}; }
 

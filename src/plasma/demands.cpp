@@ -31,11 +31,12 @@ Demands demands_of(const Case& given, Split split) {
   const Geometry geometry = Geometry(given).part(split.share(given.grid, 0));
   const Grid& grid = geometry.grid;
   const std::size_t tables = Model::bytes(given, geometry);
+  const std::size_t word = given.precision == Precision::mixed ? sizeof(float) : sizeof(double);
   const int sent = grid.exchanges ? grid.mu * 2 * ghosts * grid.plane() : 0;
-  const Demands demands{size_of(given.grid.mu, given.grid.theta, grid.r.count, grid.by_cell(1)),
-                        tables + state_bytes(grid, geometry.angles),
+  const Demands demands{size_of(grid.species(), given.grid.mu, given.grid.theta, grid.r.count, grid.by_cell(1)),
+                        tables + state_bytes(grid, geometry.angles, geometry.features),
                         tables,
-                        size_of(grid.by_cell(sent), sizeof(double)),
+                        size_of(grid.by_cell(sent), word),
                         given.time.cfl * geometry.crossing_time,
                         stable_cfl * geometry.crossing_time};
   if (!can_index(grid)) {

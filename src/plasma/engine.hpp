@@ -1,93 +1,82 @@
-// The lists of stages, written once for every device.
+// The time step's lists of stages, written once for every device.
 #pragma once
 
-#include "core/trace/scope.hpp"
-#include "plasma/backend.hpp"
-#include "plasma/diagnostics/measure.hpp"
+#include <optional>
+
+#include "plasma/collisions/collider.hpp"
 #include "plasma/diagnostics/tallies.hpp"
-#include "plasma/vlasov/clock.hpp"
-#include "plasma/vlasov/seam.hpp"
-#include "plasma/vlasov/source.hpp"
+#include "plasma/field/solver.hpp"
 #include "plasma/vlasov/start.hpp"
 
 namespace tercet::plasma {
 
-/// Each device has a loop of its own over a March: `run<Stage, V>(executor, tables, state, tile,
-/// planes)`.
-template <class Executor>
-struct Sweep;
-
-/// Fills an array's ghost planes in theta, `Height` rows at a time. A device may have a faster way.
-template <class Executor, class V>
-struct Seam {
-  template <unsigned Height>
-  static void fill(Executor& executor, const Tables& tables, const Rows& array) {
-    fill_seam_by_blocks<V, Height>(executor, tables, array);
-  }
-};
-
-template <class Executor, class V>
+template <class Executor, class Loops, class V, class Real>
 class Engine final : public Backend {
+  using Shop = Workshop<Executor, V, Real>;
+
  public:
   Engine(const Model& model, const Clock& clock, const Device& device)
-      : executor_(device),
-        memory_(executor_.new_memory()),
-        tables_(model.view(*memory_)),
-        grid_(tables_.grid),
+      : shop_(model, device),
+        grid_(shop_.tables.grid),
+        state_(shop_.state),
         angles_(model.geometry.angles),
         has_source_(model.has_source),
-        tile_(Tile::usual(device.gpu.has_value(), grid_.alpha.count, grid_.theta.count)),
-        state_(allocate_state(*memory_, grid_, angles_)),
-        peers_(device, model.split, grid_, [this] { return executor_.new_courier(); }) {
-    memory_->copy(state_.clock, &clock, 1);
-    memory_->copy(state_.source, model.drive.data(), model.drive.size());
+        tile_(Tile::usual(device.gpu.has_value(), grid_.alpha.count, grid_.theta.count)) {
+    shop_.memory->copy(state_.clock, &clock, 1);
+    shop_.memory->copy(state_.source, model.drive.data(), model.drive.size());
+    if (!model.geometry.features.collisions) return;
+    const double longest =
+        clock.fixed_step > 0 ? clock.fixed_step : clock.cfl * model.geometry.crossing_time;
+    collider_.emplace(shop_, longest * clock.unit);
   }
 
   void perturb(double kept, const std::vector<double>& shape) override {
-    // The first inner state is free between steps, but for its zeros beyond the walls.
-    double* const scratch = state_.f[1];
-    memory_->copy(scratch, shape.data(), shape.size());
+    double* const scratch = state_.moments[1].density;  // free between steps
+    shop_.memory->copy(scratch, shape.data(), shape.size());
     const double* const added = shape.empty() ? nullptr : scratch;
-    each<plasma::perturb<V>>(inner_columns(), kept, added);
-    memory_->zero(scratch, shape.size());
-    memory_->zero(state_.tallies, 1);
+    shop_.template each<plasma::perturb<V, Real>>(shop_.inner_columns(), kept, added);
+    shop_.memory->zero(state_.tallies, 1);
     refresh();
     if (has_source_) follow_with_source();
   }
 
   void refresh() override {
     if (grid_.exchanges) send_edges(0);
-    prepare(0);
-    find_crossing();
-    executor_.template once<limit_step>(state_);
+    prepare(0, [] {});
+    if (refits()) collider_->build();
+    if (grid_.has_electrons()) shop_.template each<passing_work>(grid_.points() * grid_.modes);
+    shop_.peers.take_least(&state_.clock->least_crossing);
+    shop_.executor.template once<limit_step>(state_);
   }
 
   void set_tile(Tile tile) override {
     tile_ = tile;
-    executor_.forget();
+    shop_.executor.forget();
   }
 
   void advance_to(double time, uint64_t most_steps) override {
+    Executor& executor = shop_.executor;
     {
       const trace::Stage stage("time step");
-      executor_.template once<aim_at>(state_, time, most_steps);
+      executor.template once<aim_at>(state_, time, most_steps);
     }
     const auto account = [cells = 1. * grid_.inner_sites() * grid_.v.count * grid_.alpha.count] {
       trace::worked("step", 1);
-      trace::moved("sweep", words_per_cell_step * sizeof(double) * cells);
+      trace::moved("sweep", words_per_cell_step * sizeof(Real) * cells);
     };
-    if (peers_.none()) {
-      const auto turn = [this] {
-        if (has_source_)
-          executor_.when(&state_.clock->source_due, [this] { follow_with_source(); });
+    if (shop_.peers.none()) {
+      const auto turn = [&] {
+        if (has_source_) executor.when(&state_.clock->source_due, [this] { follow_with_source(); });
+        if (refits()) executor.when(&state_.clock->fit_due, [this] { collider_->fit(); });
         step();
       };
-      executor_.repeat_while(0, &state_.clock->running, &state_.clock->steps, turn, account);
+      executor.repeat_while(0, &state_.clock->running, &state_.clock->steps, turn, account);
       return;
     }
     for (Clock clock = read(state_.clock).front(); clock.running != 0;) {
       const trace::Step scope("step", clock.steps + 1);
       if (has_source_ && clock.source_due != 0) follow_with_source();
+      if (refits() && clock.fit_due != 0) collider_->fit();
       step();
       account();
       clock = read(state_.clock).front();
@@ -96,156 +85,169 @@ class Engine final : public Backend {
 
   void measure() override {
     const trace::Stage stage("diagnostics");
-    each<integrate_site<V>>(grid_.inner_sites());
-    each<integrate_surface>(grid_.r.count);
-    each<compare_modes>(grid_.r.count * grid_.modes);
-    each<find_midplane>(grid_.r.count * grid_.modes);
-    peers_.sum(Over::theta, state_.midplane, grid_.r.count * grid_.modes);
-    each<find_radial_power>((grid_.r.count / 2 + 1) * grid_.modes);
+    const int spectra = grid_.r.count * grid_.modes;
+    shop_.template each<integrate_site<V, Real>>(grid_.inner_sites());
+    shop_.template each<integrate_surface>(grid_.species() * grid_.r.count);
+    shop_.template each<compare_modes>(spectra);
+    shop_.template each<find_midplane>(spectra);
+    shop_.peers.sum(Over::theta, state_.midplane, spectra);
+    shop_.template each<find_radial_power>((grid_.r.count / 2 + 1) * grid_.modes);
   }
 
   void draw_plane() override {
     const trace::Stage stage("diagnostics");
-    const comm::Group& alike = peers_.group(Over::mu);
+    const comm::Group& alike = shop_.peers.group(Over::mu);
     const Span radii = part_of(static_cast<uint32_t>(grid_.r.count), alike.size(), alike.rank());
-    each<plasma::draw_plane>(grid_.r.count * angles_, angles_, radii);
-    peers_.sum(Over::both, state_.plane, grid_.r.count * angles_);
+    shop_.template each<plasma::draw_plane>(grid_.r.count * angles_, angles_, radii);
+    shop_.peers.sum(Over::both, state_.plane, grid_.r.count * angles_);
+  }
+
+  void write_distribution(std::ptrdiff_t first, std::span<const double> values) override {
+    std::vector<Real> kept(values.size());
+    std::ranges::transform(values, kept.begin(), [](double x) { return static_cast<Real>(x); });
+    shop_.memory->copy(shop_.cells().f[0] + first, kept.data(), kept.size());
+  }
+
+  [[nodiscard]] std::vector<double> read_distribution(std::ptrdiff_t first,
+                                                      std::size_t count) override {
+    const std::vector<Real> kept = read<Real>(shop_.cells().f[0] + first, count);
+    return {kept.begin(), kept.end()};
   }
 
   [[nodiscard]] const State& state() const override { return state_; }
-  [[nodiscard]] Memory& memory() override { return *memory_; }
-  [[nodiscard]] const Peers& peers() const override { return peers_; }
+  [[nodiscard]] Memory& memory() override { return *shop_.memory; }
+  [[nodiscard]] const Peers& peers() const override { return shop_.peers; }
 
  private:
   void step() {
-    runge_kutta_stage<0>();
-    runge_kutta_stage<1>();
-    runge_kutta_stage<2>();
-    runge_kutta_stage<3>();
-    const trace::Stage stage("time step");
-    find_crossing();
-    executor_.template once<end_step>(state_);
+    const auto& f = shop_.cells().f;
+    runge_kutta_stage<0>(f[1]);
+    runge_kutta_stage<1>(f[2]);
+    runge_kutta_stage<2>(f[3]);
+    if (collider_) {
+      sweep<3>({0, grid_.theta.count}, f[1]);
+      collider_->step();
+      if (grid_.exchanges) send_edges(0);
+      prepare(0, [this] { tally(3); });
+    } else {
+      runge_kutta_stage<3>(f[0]);
+    }
+    end_of_step();
   }
 
   /// The planes that neighbours need are swept first. They travel while the others are swept, and
   /// while the field is found.
   template <unsigned Stage>
-  void runge_kutta_stage() {
+  void runge_kutta_stage(Real* to) {
     constexpr unsigned next = (Stage + 1) % 4;
     const int planes = grid_.theta.count;
+    if (shop_.peers.none()) {
+      sweep<Stage>({0, planes}, to);
+      prepare(next, [this] { tally(Stage); });
+      return;
+    }
     const int edge = grid_.exchanges ? ghosts : 0;
     const Span interior{edge, greater(planes - 2 * edge, 0)};
-    executor_.side_by_side(
+    shop_.executor.side_by_side(
         [&] {
-          if (grid_.exchanges) {
-            sweep<Stage>({0, edge});
-            sweep<Stage>({interior.end(), planes - interior.end()});
-            send_edges(next);
-          }
-          const trace::Stage stage("tallies");
-          executor_.template sum<gain_rates<V>, add_gains>(static_cast<uint32_t>(inner_columns()),
-                                                           tables_, state_, Stage);
+          sweep<Stage>({0, edge}, to);
+          sweep<Stage>({interior.end(), planes - interior.end()}, to);
+          if (grid_.exchanges) send_edges(next);
+          tally(Stage);
         },
-        [&] { sweep<Stage>(interior); });
-    prepare(next);
+        [&] { sweep<Stage>(interior, to); });
+    prepare(next, [] {});
   }
 
   template <unsigned Stage>
-  void sweep(Span planes) {
+  void sweep(Span planes, Real* to) {
     if (planes.count == 0) return;
     const trace::Stage stage("sweep");
-    Sweep<Executor>::template run<Stage, V>(executor_, tables_, state_, tile_, planes);
+    Loops::template sweep<Stage>(shop_, tile_, planes, to);
   }
 
-  /// What a stage needs besides the state that it reads: that state's ghosts, and its flow.
-  void prepare(unsigned stage) {
-    executor_.side_by_side(
+  void tally(unsigned stage) {
+    const trace::Stage scope("tallies");
+    shop_.template sum<gain_rates<V, Real>, add_gains>(shop_.inner_columns(), stage);
+  }
+
+  /// What a stage needs besides the state that it reads: that state's ghosts, and its flow. The
+  /// field's short stages leave a GPU room for work `meanwhile`, which still sees the last flow.
+  template <class Work>
+  void prepare(unsigned stage, Work meanwhile) {
+    shop_.executor.side_by_side(
         [&] {
           const trace::Stage scope("field");
-          if (grid_.modes > 0) solve_field(state_.moments[stage % 2].density);
-          each<find_flow<V>>(grid_.sites() * packs<V>(grid_));
+          if (grid_.modes > 0) solve_field<Loops>(shop_, stage);
         },
         [&] {
+          meanwhile();
           if (!grid_.exchanges) shift_at_seam(stage);
         });
+    find_flow_for(stage);
     if (!grid_.exchanges) return;
     const trace::Stage scope("halo");
-    peers_.finish_ghosts();
+    shop_.peers.finish_ghosts();
+  }
+
+  void find_flow_for(unsigned stage) {
+    const trace::Stage scope("field");
+    if (grid_.modes > 0) Loops::sum_modes(shop_);
+    if (stage == 0) {
+      shop_.template each<find_flow_and_crossing<V, Real>>(shop_.columns());
+    } else {
+      shop_.template each<find_flow<V, Real>>(shop_.columns());
+    }
+  }
+
+  void end_of_step() {
+    if (collider_ || grid_.has_electrons()) {
+      const trace::Stage stage("tallies");
+      if (collider_) collider_->tally();
+      if (grid_.has_electrons())
+        shop_.template sum<passing_work, add_passing_work>(grid_.points() * grid_.modes);
+    }
+    const trace::Stage stage("time step");
+    shop_.peers.take_least(&state_.clock->least_crossing);
+    shop_.executor.template once<end_step>(state_);
   }
 
   void shift_at_seam(unsigned stage) {
     const trace::Stage scope("seam");
-    shift<Pack<V>::width == 1 ? 8 : 4>({state_.f[stage], grid_.v.count, state_.f_outbox});
-    shift<1>({state_.moments[stage % 2].plain, 1, state_.plain_outbox});
-    shift<1>({state_.moments[stage % 2].stream, 1, state_.stream_outbox});
-  }
-
-  template <unsigned Height>
-  void shift(const Rows& array) {
-    Seam<Executor, V>::template fill<Height>(executor_, tables_, array);
+    const Moments<double*>& moments = state_.moments[stage % 2];
+    Loops::shift(shop_, Rows<Real>{shop_.cells().f[stage], grid_.v.count, shop_.cells().f_outbox});
+    Loops::shift(shop_, Rows<double>{moments.plain, 1, state_.plain_outbox});
+    Loops::shift(shop_, Rows<double>{moments.stream, 1, state_.stream_outbox});
   }
 
   void send_edges(unsigned stage) {
     shift_at_seam(stage);
     const trace::Stage scope("halo");
     const Moments<double*>& moments = state_.moments[stage % 2];
-    peers_.start_ghosts({{state_.f[stage], grid_.by_cell(1), state_.f_outbox},
-                         {moments.plain, grid_.by_alpha(1), state_.plain_outbox, true},
-                         {moments.stream, grid_.by_alpha(1), state_.stream_outbox, true}});
-  }
-
-  void solve_field(const double* density) {
-    const int amplitudes = grid_.points() * grid_.modes;
-    each<transform_density<V>>(grid_.inner_sites() * grid_.modes, density);
-    each<deposit>(amplitudes);
-    peers_.sum(Over::mu, state_.charge, amplitudes);
-    if (grid_.solved.count < grid_.theta.count) each<clear_potential>(amplitudes);
-    each<respond>(grid_.solved.count * grid_.r.count * grid_.modes);
-    peers_.sum(Over::mu, state_.potential, amplitudes);
-    if (grid_.has_zonal_mode()) {
-      each<average_over_surface>(grid_.r.count);
-      peers_.sum(Over::theta, state_.surface_mean, grid_.r.count);
-      each<add_zonal_response>(grid_.points());
-    }
-    each<average_over_ring>(grid_.sites() * grid_.modes);
-    if (grid_.exchanges) {
-      peers_.swap_ghosts({&state_.ring_modes->re, 2 * by_mode(grid_, 1, 0)});
-      each<twist_ring_ghosts>(grid_.mu * 2 * ghosts * grid_.plane() * grid_.modes);
-    }
-    each<sum_ring_modes<V>>(grid_.sites() * packs<V>(grid_));
-  }
-
-  void find_crossing() {
-    each<offer_crossing<V>>(inner_columns());
-    peers_.take_least(&state_.clock->least_crossing);
+    shop_.peers.start_ghosts({{shop_.cells().f[stage], grid_.by_cell(1), shop_.cells().f_outbox},
+                              {moments.plain, grid_.by_alpha(1), state_.plain_outbox, true},
+                              {moments.stream, grid_.by_alpha(1), state_.stream_outbox, true}});
   }
 
   void follow_with_source() {
     const trace::Stage stage("source");
-    each<average_over_alpha<V>>(grid_.inner_sites() * grid_.v.count);
-    each<find_leaks<V>>(inner_columns());
-    each<damp_average<V>>(grid_.inner_sites());
-    each<find_removed_density>(grid_.r.count);
-    peers_.sum(Over::both, state_.removed, grid_.r.count);
-    each<restore_density>(grid_.inner_sites());
+    Loops::average_rows(shop_);
+    shop_.template each<find_leaks<V, Real>>(shop_.inner_columns());
+    shop_.template each<damp_average<V>>(grid_.inner_sites());
+    shop_.template each<find_removed_density>(grid_.r.count);
+    shop_.peers.sum(Over::both, state_.removed, grid_.r.count);
+    shop_.template each<restore_density>(grid_.inner_sites());
   }
 
-  template <auto Stage, class... Args>
-  void each(int count, const Args&... args) {
-    executor_.template for_each<Stage>(static_cast<uint32_t>(count), tables_, state_, args...);
-  }
+  [[nodiscard]] bool refits() const { return collider_ && collider_->follows_temperature(); }
 
-  [[nodiscard]] int inner_columns() const { return grid_.inner_sites() * packs<V>(grid_); }
-
-  Executor executor_;
-  std::unique_ptr<Memory> memory_;
-  Tables tables_;
+  Shop shop_;
   const Grid& grid_;
+  const State& state_;
   int angles_;
   bool has_source_;
   Tile tile_;
-  State state_;
-  Peers peers_;
+  std::optional<Collider<Shop>> collider_;
 };
 
 }  // namespace tercet::plasma

@@ -5,6 +5,14 @@
 
 #include "core/math.hpp"
 
+// Has a GPU's thread issue the loads of that many turns of the next loop together.
+#ifdef __CUDA_ARCH__
+#define TERCET_PRAGMA(text) _Pragma(#text)
+#define TERCET_IN_FLIGHT(turns) TERCET_PRAGMA(unroll turns)
+#else
+#define TERCET_IN_FLIGHT(turns)
+#endif
+
 namespace tercet::plasma {
 
 /// Cells beyond each end of r and theta: the reach of the fourth-order difference.
@@ -93,7 +101,7 @@ struct Axis {
 /// All that has one mu, theta and r: a block of the distribution, laid out as [v][alpha].
 struct Site {
   int mu, theta, r;
-  int node;   ///< among the points of (theta, r), ghosts included
+  int node;   ///< among the points of (species, theta, r), ghosts included
   int index;  ///< among all sites, ghosts included
 };
 
@@ -106,12 +114,17 @@ struct Column : Site {
 /// out. Those that are indexed by node or by site have ghosts in theta and r.
 struct Grid {
   Axis r, theta, alpha, v;
-  int mu = 0;
+  int mu = 0;    ///< planes: the ions' points, and then the same for electrons, if they are kinetic
+  int ions = 0;  ///< the planes of one species
   /// The potential has the harmonics of the wedge from `first_mode` on.
   int first_mode = 0, modes = 0;
   int wedge = 1;
   Span solved;             ///< the planes whose potential this rank finds
   bool exchanges = false;  ///< whether the ghosts in theta come through MPI
+
+  [[nodiscard]] TERCET_INLINE bool has_electrons() const { return mu > ions; }
+  [[nodiscard]] TERCET_INLINE int species() const { return has_electrons() ? 2 : 1; }
+  [[nodiscard]] TERCET_INLINE int species_of(int m) const { return m < ions ? 0 : 1; }
 
   [[nodiscard]] TERCET_INLINE int points() const { return theta.count * r.count; }
   [[nodiscard]] TERCET_INLINE int nodes() const { return theta.padded() * r.padded(); }
@@ -122,7 +135,7 @@ struct Grid {
 
   [[nodiscard]] TERCET_INLINE Site site(int m, int j, int i) const {
     const int node = (j + ghosts) * plane() + i + ghosts;
-    return {m, j, i, node, m * nodes() + node};
+    return {m, j, i, species_of(m) * nodes() + node, m * nodes() + node};
   }
   /// Counting all sites, or those without ghosts.
   [[nodiscard]] TERCET_INLINE Site any_site(int n) const {
@@ -130,6 +143,13 @@ struct Grid {
   }
   [[nodiscard]] TERCET_INLINE Site inner_site(int n) const {
     return site(n / points(), n % points() / r.count, n % r.count);
+  }
+
+  [[nodiscard]] TERCET_INLINE int point_of(const Site& site) const {
+    return site.theta * r.count + site.r;
+  }
+  [[nodiscard]] TERCET_INLINE int inner_index(const Site& site) const {
+    return site.mu * points() + point_of(site);
   }
 
   /// Where a site starts in an array by site and alpha, by site and v, or by all three.

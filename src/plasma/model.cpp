@@ -1,68 +1,52 @@
 #include "plasma/model.hpp"
 
-#include "plasma/equilibrium/reference.hpp"
+#include "plasma/collisions/setup.hpp"
 #include "plasma/field/gyroaverage.hpp"
 #include "plasma/field/quasineutrality.hpp"
+#include "plasma/vlasov/drive.hpp"
 
 namespace tercet::plasma {
 namespace {
 
-Orbit orbit_at(const Geometry& geometry, const Site& site, int k) {
-  return {geometry.grid.r.at(site.r), geometry.node(site).field, geometry.grid.v.at(k),
-          geometry.mu(site.mu).mu};
-}
-
 void tabulate_distributions(const Case& given, Model& model) {
   const Geometry& geometry = model.geometry;
   const Grid& grid = geometry.grid;
-  const Reference reference(given);
+  const std::vector<Reference> references = references_of(given, geometry);
   const bool local = given.profiles.maxwellian == Maxwellian::local;
-  const bool driven = given.profiles.neoclassical_drive;
   model.reference.resize(size_of(grid.sites(), grid.v.padded()));
   model.maxwellian.resize(size_of(grid.sites(), grid.v.count));
-  model.drive.resize(driven ? model.maxwellian.size() : 0);
-  model.held_drift.resize(size_of(grid.sites()));
 #pragma omp parallel for
   for (int n = 0; n < grid.sites(); ++n) {
     const Site site = grid.any_site(n);
-    const Node& node = geometry.node(site);
+    const Reference& reference = at(references, grid.species_of(site.mu));
     for (int k = -ghosts; k < grid.v.count + ghosts; ++k) {
-      const Orbit orbit = orbit_at(geometry, site, k);
+      const Orbit orbit = geometry.orbit(site, k);
       const double maxwellian = reference.local(orbit);
       at(model.reference, std::ptrdiff_t{n} * grid.v.padded() + k + ghosts) =
           local ? maxwellian : reference.canonical(orbit);
-      if (!grid.v.holds(k)) continue;
-      at(model.maxwellian, grid.by_v(n) + k) = maxwellian;
-      // Differences of f_M along the orbits would leave errors as large as this, and drive flows.
-      const double drift = (orbit.mu * node.mirror.r + orbit.v * orbit.v * node.curl.r) *
-                           reference.local_log_slope(orbit) * maxwellian;
-      if (driven) {
-        at(model.drive, grid.by_v(n) + k) = -drift / (node.jacobian + orbit.v * node.jacobian_by_v);
-      } else if (local) {
-        at(model.held_drift, n) += drift;
-      }
+      if (grid.v.holds(k)) at(model.maxwellian, grid.by_v(n) + k) = maxwellian;
     }
   }
 }
 
-std::vector<Background> background_of(const Model& model) {
+template <class Real>
+std::vector<BasicBackground<Real>> background_of(const Model& model) {
   const Grid& grid = model.geometry.grid;
   const Tables tables{.grid = grid, .reference = model.reference.data()};
-  std::vector<Background> background(model.maxwellian.size());
+  std::vector<BasicBackground<Real>> background(model.maxwellian.size());
 #pragma omp parallel for
   for (int n = 0; n < grid.inner_sites(); ++n) {
     const Site site = grid.inner_site(n);
     const Node& node = model.geometry.node(site);
     for (int k = 0; k < grid.v.count; ++k) {
       const auto slope = [&](const Axis& axis, int sites, int speeds) {
-        return Five<double>::from([&](int d) {
-                 return tables.reference_at(site.index + d * sites, k + d * speeds);
-               })
-            .slope(axis.inverse_spacing);
+        const auto along = Five<double>::from(
+            [&](int d) { return tables.reference_at(site.index + d * sites, k + d * speeds); });
+        return static_cast<Real>(along.slope(axis.inverse_spacing));
       };
       at(background, grid.by_v(site.index) + k) = {
           slope(grid.r, 1, 0), slope(grid.theta, grid.plane(), 0), slope(grid.v, 0, 1),
-          1 / (node.jacobian + grid.v.at(k) * node.jacobian_by_v)};
+          static_cast<Real>(1 / node.jacobian_at(grid.v.at(k)))};
     }
   }
   return background;
@@ -115,11 +99,17 @@ Model::Model(const Case& given, Split ranks, int rank)
       shifts(shifts_of(geometry)),
       rings(ring_matrices(geometry)),
       source_rate(given.source_rate / geometry.equilibrium.major_radius()),
-      has_source(
-          given.run != Run::linear &&
-          (source_rate > 0 || given.dissipation.buffer_rate * given.dissipation.buffer_width > 0)) {
+      has_source(given.run != Run::linear &&
+                 (source_rate > 0 || given.sink.rate * given.sink.width > 0 ||
+                  given.dissipation.buffer_rate * given.dissipation.buffer_width > 0)) {
   tabulate_distributions(given, *this);
-  background = background_of(*this);
+  tabulate_drive(given, *this);
+  if (geometry.features.collisions) tabulate_collisions(given, *this);
+  if (given.precision == Precision::mixed) {
+    narrow_background = background_of<float>(*this);
+  } else {
+    background = background_of<double>(*this);
+  }
   tabulate_harmonics(*this);
   invert_quasineutrality(given, *this);
 }
@@ -128,35 +118,45 @@ std::size_t Model::bytes(const Case& given, const Geometry& geometry) {
   const Grid& grid = geometry.grid;
   const std::size_t by_v = size_of(grid.sites(), grid.v.count);
   const std::size_t dense = size_of(grid.r.count, grid.r.count);
-  const std::size_t doubles = by_v * (given.profiles.neoclassical_drive ? 2 : 1) +
+  const std::size_t doubles = by_v * (has_drive(given) ? 2 : 1) + excess_size(given, grid) +
+                              size_of(given.is_flux_driven() ? 2 : 0, grid.sites()) +
                               size_of(grid.sites(), grid.v.padded() + 1) +
                               size_of(4 * grid.r.count + 2 * grid.modes, grid.alpha.count) +
                               (grid.has_zonal_mode() ? size_of(grid.theta.count, dense) : 0);
-  return size_of(sizeof(Node), grid.nodes()) + size_of(sizeof(Surface), grid.r.count) +
-         size_of(sizeof(MuPoint), grid.mu) + sizeof(Background) * by_v + sizeof(double) * doubles +
-         size_of(sizeof(Complex), size_of(grid.solved.count, dense) + size_of(grid.r.count),
-                 grid.modes) +
+  const std::size_t background =
+      given.precision == Precision::mixed ? sizeof(BasicBackground<float>) : sizeof(Background);
+  const std::size_t row = given.field.polarisation == Polarisation::exact
+                              ? size_of(sizeof(Complex), grid.r.count)
+                              : sizeof(BandRow);
+  return size_of(sizeof(Node), grid.species(), grid.nodes()) + size_of(sizeof(Surface), grid.r.count) +
+         size_of(sizeof(MuPoint), grid.mu) + background * by_v + sizeof(double) * doubles +
+         size_of(sizeof(Complex) + size_of(row, grid.solved.count), grid.r.count, grid.modes) +
          sizeof(BasicComplex<float>) * geometry.ring_elements;
 }
 
 Tables Model::view(Memory& memory) const {
+  const auto if_any = [&](const auto& array) { return array.empty() ? nullptr : memory.share(array); };
   return {.grid = geometry.grid,
           .nodes = memory.share(geometry.nodes),
           .surfaces = memory.share(geometry.surfaces),
           .mus = memory.share(geometry.mus),
-          .background = memory.share(background),
+          .background = if_any(background),
+          .narrow_background = if_any(narrow_background),
           .reference = memory.share(reference),
           .maxwellian = memory.share(maxwellian),
-          .drive = drive.empty() ? nullptr : memory.share(drive),
+          .drive = if_any(drive),
           .held_drift = memory.share(held_drift),
+          .heating = if_any(heating),
           .source_rate = source_rate,
+          .collisions = {collision_rates, if_any(excess)},
           .shifts = memory.share(shifts),
           .twists = memory.share(twists),
           .cosines = memory.share(cosines),
           .sines = memory.share(sines),
           .rings = memory.share(rings),
           .free_inner_wall = geometry.free_inner_wall,
-          .responses = memory.share(responses),
+          .responses = if_any(responses),
+          .bands = if_any(bands),
           .zonal_responses = memory.share(zonal_responses)};
 }
 

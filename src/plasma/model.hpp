@@ -16,11 +16,16 @@ struct Model {
   Split split;
   Geometry geometry;
   std::vector<Background> background;
+  std::vector<BasicBackground<float>> narrow_background;
   std::vector<double> reference, maxwellian, drive, held_drift;
+  std::vector<SourceSums> heating;
+  std::array<double, 2> collision_rates{};
+  std::vector<double> excess;
   std::vector<double> shifts, cosines, sines;
   std::vector<Complex> twists;
   std::vector<BasicComplex<float>> rings;
   std::vector<Complex> responses;
+  std::vector<BandRow> bands;
   std::vector<double> zonal_responses;
   double source_rate;
   /// Whether anything damps the axisymmetric part, so that the source must follow it.

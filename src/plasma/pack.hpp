@@ -1,5 +1,6 @@
-// Stages are written for a number type V that holds neighbouring points in alpha: one `double` for
-// a GPU's thread, or a CPU's vector (cpu_pack.hpp).
+// Stages are written for a number type V that holds neighbouring points in alpha: one number, a
+// CPU's vector (cpu/pack.hpp) or a few for a GPU's thread (gpu/vector.cuh). A V of doubles can be
+// loaded from floats, and stored in them.
 #pragma once
 
 #include "core/fused.hpp"
@@ -10,20 +11,31 @@ namespace tercet::plasma {
 template <class V>
 struct Pack;
 
-template <>
-struct Pack<double> {
+template <std::floating_point V>
+struct Pack<V> {
   static constexpr int width = 1;
+  using Real = V;
+  /// The same points in another precision.
+  template <class Other>
+  using In = Other;
 
-  TERCET_INLINE static double load(const double* from) { return *from; }
-  TERCET_INLINE static void store(double* to, double value) { *to = value; }
+  template <class Stored>
+  TERCET_INLINE static V load(const Stored* from) {
+    return *from;
+  }
+  template <class Stored>
+  TERCET_INLINE static void store(Stored* to, V value) {
+    *to = static_cast<Stored>(value);
+  }
+  TERCET_INLINE static double widened(V value) { return value; }
   /// A GPU's other threads hide the wait.
-  TERCET_INLINE static void prefetch(const double* /*from*/) {}
-  TERCET_INLINE static double sum(double value) { return value; }
-  TERCET_INLINE static double lane(double value, int /*lane*/) { return value; }
+  TERCET_INLINE static void prefetch(const void* /*from*/) {}
+  TERCET_INLINE static V sum(V value) { return value; }
+  TERCET_INLINE static V lane(V value, int /*lane*/) { return value; }
 
   /// `own`, which is at `alpha` in a periodic row, and its neighbours.
-  TERCET_INLINE static Five<double> around(const double* row, int count, int alpha, double own) {
-    return Five<double>::from([&](int offset) {
+  TERCET_INLINE static Five<V> around(const V* row, int count, int alpha, V own) {
+    return Five<V>::from([&](int offset) {
       if (offset == 0) return own;
       const int other = alpha + offset;
       // A row of one point is its own neighbour.
@@ -34,18 +46,37 @@ struct Pack<double> {
 };
 
 template <class V>
-TERCET_INLINE V load(const double* from) {
+using RealOf = Pack<V>::Real;
+template <class V>
+using Wide = Pack<V>::template In<double>;
+
+/// The same at every point.
+template <class V>
+TERCET_INLINE V uniform(double value) {
+  return V(static_cast<RealOf<V>>(value));
+}
+
+template <class V, class Stored>
+TERCET_INLINE V load(const Stored* from) {
   return Pack<V>::load(from);
 }
 
-template <class V>
-TERCET_INLINE void store(double* to, V value) {
+template <class V, class Stored>
+TERCET_INLINE void store(Stored* to, V value) {
   Pack<V>::store(to, value);
+}
+
+/// Returns what was stored, which may have been rounded.
+template <class V, class Stored>
+TERCET_INLINE V stored(Stored* to, V value) {
+  store(to, value);
+  return load<V>(to);
 }
 
 /// Hides where an address came from. nvcc then reaches each neighbour with one addition, and does
 /// not rebuild its address from indices.
-TERCET_INLINE const double* opaque(const double* address) {
+template <class Real>
+TERCET_INLINE const Real* opaque(const Real* address) {
 #ifdef __CUDA_ARCH__
   asm("" : "+l"(address));
   __builtin_assume(__isGlobal(address));
@@ -72,13 +103,13 @@ TERCET_INLINE Column inner_column(const Grid& grid, uint32_t index) {
 }
 
 /// An array by site and alpha, seen from one column.
-template <class V>
+template <class V, class Stored = double>
 struct Near {
   const Grid& grid;
-  const double* row;
+  const Stored* row;
   int alpha;
 
-  TERCET_INLINE Near(const Grid& given, const double* array, const Column& column)
+  TERCET_INLINE Near(const Grid& given, const Stored* array, const Column& column)
       : grid(given), row(array + given.by_alpha(column.index)), alpha(column.alpha) {}
 
   /// The value `sites` away.

@@ -12,6 +12,7 @@ Peers::Peers(const Device& device, Split split, const Grid& grid,
   const comm::Group& all = device.ranks;
   groups_ = {all.split(split.theta_part(all.rank())), all.split(split.mu_part(all.rank())), all};
   if (!all.alone()) courier_ = new_courier();
+  if (split.mu > 1) mu_halo_.emplace("collision halo", group(Over::mu), new_courier(), device.overlap);
   if (!grid.exchanges) return;
   halo_.emplace("distribution halo", group(Over::theta), new_courier(), device.overlap);
   small_halo_.emplace("potential halo", group(Over::theta), new_courier(), device.overlap);
@@ -47,15 +48,15 @@ void Peers::start(comm::Halo& halo, std::initializer_list<Ghosted> arrays) const
   std::vector<comm::Message> sends;
   std::vector<comm::Message> receives;
   for (const Ghosted& array : arrays) {
-    const std::size_t bytes = size_of(ghosts, grid_.plane(), array.per_site, sizeof(double));
+    const std::size_t bytes = size_of(ghosts, grid_.plane(), array.site_bytes);
     for (int m = 0; m < grid_.mu; ++m) {
       const auto planes = [&](int j) {
-        return array.values + grid_.site(m, j, -ghosts).index * array.per_site;
+        return array.values + grid_.site(m, j, -ghosts).index * array.site_bytes;
       };
       const auto send = [&](int peer, bool at_seam, int side, int j) {
         if (at_seam && array.outbox != nullptr) {
           sends.push_back(
-              {peer, array.outbox + outbox_site(grid_, side, m) * array.per_site, bytes});
+              {peer, array.outbox + outbox_site(grid_, side, m) * array.site_bytes, bytes});
         } else if (at_seam || !array.seam_only) {
           sends.push_back({peer, planes(j), bytes});
         }
@@ -82,6 +83,31 @@ void Peers::swap_ghosts(const Ghosted& array) {
   const trace::Scope scope("tend exchanges");
   while (!small_halo_->advance()) halo_->advance();
   small_halo_->finish();
+}
+
+void Peers::start_mu_ghosts(const Ghosted& array, void* inbox) {
+  if (!mu_halo_) return;
+  const comm::Group& line = group(Over::mu);
+  const std::size_t bytes = size_of(grid_.theta.count, grid_.plane(), array.site_bytes);
+  const auto plane = [&](void* planes, int m) {
+    return static_cast<std::byte*>(planes) + grid_.site(m, 0, -ghosts).index * array.site_bytes;
+  };
+  std::vector<comm::Message> sends;
+  std::vector<comm::Message> receives;
+  for (int species = 0; species < grid_.species(); ++species) {
+    for (const int side : {0, 1}) {
+      const int peer = line.rank() + 2 * side - 1;
+      if (peer < 0 || peer == line.size()) continue;
+      sends.push_back(
+          {peer, plane(array.values, species * grid_.ions + side * (grid_.ions - 1)), bytes});
+      receives.push_back({peer, plane(inbox, 2 * species + side), bytes});
+    }
+  }
+  mu_halo_->start(sends, receives);
+}
+
+void Peers::finish_mu_ghosts() {
+  if (mu_halo_) mu_halo_->finish();
 }
 
 }  // namespace tercet::plasma

@@ -15,11 +15,18 @@ enum class Over : std::uint8_t { mu, theta, both };
 
 /// An array by site, with ghost planes to fill.
 struct Ghosted {
-  double* values;
-  std::ptrdiff_t per_site;
+  template <class T>
+  Ghosted(T* array, std::ptrdiff_t per_site, T* shifted = nullptr, bool only_at_seam = false)
+      : values(reinterpret_cast<std::byte*>(array)),
+        site_bytes(per_site * std::ptrdiff_t{sizeof(T)}),
+        outbox(reinterpret_cast<std::byte*>(shifted)),
+        seam_only(only_at_seam) {}
+
+  std::byte* values;
+  std::ptrdiff_t site_bytes;
   /// What goes across the seam in place of the array's own planes, if they have to be shifted.
-  double* outbox = nullptr;
-  bool seam_only = false;  ///< whether nothing reads the ghosts between two ranks' planes
+  std::byte* outbox;
+  bool seam_only;  ///< whether nothing reads the ghosts between two ranks' planes
 };
 
 /// Arrays are in the executor's memory. Each call follows the stages given so far, and later stages
@@ -53,6 +60,11 @@ class Peers {
   /// Likewise, for a small array that is needed at once.
   void swap_ghosts(const Ghosted& array);
 
+  /// Each species' first and last planes of mu set off for the neighbours' `inbox`, which is by
+  /// species, side and node.
+  void start_mu_ghosts(const Ghosted& array, void* inbox);
+  void finish_mu_ghosts();
+
  private:
   void reduce(Over over, void* values, std::size_t count, comm::Number number,
               comm::Reduction reduction);
@@ -60,7 +72,7 @@ class Peers {
 
   Grid grid_;
   std::array<comm::Group, 3> groups_;
-  std::optional<comm::Halo> halo_, small_halo_;
+  std::optional<comm::Halo> halo_, small_halo_, mu_halo_;
   std::unique_ptr<Courier> courier_;  ///< for a GPU's sums
 };
 

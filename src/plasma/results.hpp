@@ -18,9 +18,10 @@ struct Gains {
   double heating = 0;      ///< the source of given power; it adds no particles
   double sink = 0;         ///< Krook damping at the edge of a flux-driven run
   double collisions = 0;   ///< they conserve kinetic energy, but move charge between gyroradii
+  double passing = 0;      ///< work on passing electrons, whose charge the hybrid field leaves out
 
   [[nodiscard]] double total() const {
-    return walls + seam + buffers + source + dissipation + background + heating + sink + collisions;
+    return walls + seam + buffers + source + dissipation + background + heating + sink + collisions + passing;
   }
 };
 

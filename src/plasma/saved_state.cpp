@@ -20,7 +20,7 @@ std::array<Account, 2> accounts() {
             {&Gains::walls, &Gains::seam, &Gains::buffers, &Gains::source, &Gains::dissipation,
              &Gains::background},
             true},
-           {"more_tallies", {&Gains::heating, &Gains::sink, &Gains::collisions}, false}}};
+           {"more_tallies", {&Gains::heating, &Gains::sink, &Gains::collisions, &Gains::passing}, false}}};
 }
 
 /// The most doubles that pass through the host at a time.
@@ -29,7 +29,7 @@ constexpr std::size_t longest_piece = std::size_t{1} << 20U;
 /// By mu, theta and r, or else by point alone.
 struct Array {
   const char* name;
-  double* values;
+  double* values;  ///< null for delta f, which the backend converts
   std::size_t per_site;
   bool by_mu = true;
 };
@@ -39,7 +39,7 @@ std::vector<Array> arrays_of(const State& state, const Model& model) {
   const Grid& grid = model.geometry.grid;
   const std::size_t row = size_of(grid.alpha.count);
   std::vector<Array> arrays{
-      {"delta_f", state.f[0], size_of(grid.by_cell(1))},
+      {"delta_f", nullptr, size_of(grid.by_cell(1))},
       {"moment.plain", state.moments[0].plain, row},
       {"moment.density", state.moments[0].density, row},
       {"moment.stream", state.moments[0].stream, row},
@@ -51,7 +51,14 @@ std::vector<Array> arrays_of(const State& state, const Model& model) {
   return arrays;
 }
 
-/// Calls `visit(values, first, count)` for runs that are contiguous both here and in the file.
+/// Every rank has all of them. They too lag f.
+std::span<double> fits_of(const State& state, const Model& model) {
+  const Grid& grid = model.geometry.grid;
+  if (state.collisions.fits == nullptr) return {};
+  return {&state.collisions.fits->density, size_of(2, grid.species(), grid.r.count)};
+}
+
+/// Calls `visit(here, first, count)` for runs that are contiguous both here and in the file.
 template <class Visit>
 void each_piece(const Geometry& geometry, const Array& array, Visit visit) {
   const Grid& grid = geometry.grid;
@@ -60,9 +67,9 @@ void each_piece(const Geometry& geometry, const Array& array, Visit visit) {
     for (int j = 0; j < grid.theta.count; ++j) {
       const int site = array.by_mu ? grid.site(m, j, 0).index : j * grid.r.count;
       const int plane =
-          (array.by_mu ? geometry.first_mu + m : 0) * grid.theta.whole + grid.theta.first + j;
+          (array.by_mu ? geometry.whole_plane(m) : 0) * grid.theta.whole + grid.theta.first + j;
       for (std::size_t done = 0; done < length; done += longest_piece) {
-        visit(array.values + size_of(site, array.per_site) + done, size_of(plane, length) + done,
+        visit(static_cast<std::ptrdiff_t>(size_of(site, array.per_site) + done), size_of(plane, length) + done,
               std::min(longest_piece, length - done));
       }
     }
@@ -108,12 +115,15 @@ void save_state(Backend& backend, const Model& model, CheckpointWriter& writer) 
     writer.shared_array<double>(array.name, total, [&](const CheckpointWriter::Put<double>& put) {
       if (!array.by_mu && !over_mu.first()) return;
       each_piece(model.geometry, array,
-                 [&](const double* values, uint64_t first, std::size_t count) {
-                   put(first, backend.read(values, count));
+                 [&](std::ptrdiff_t here, uint64_t first, std::size_t count) {
+                   put(first, array.values == nullptr ? backend.read_distribution(here, count)
+                                                      : backend.read(array.values + here, count));
                  });
     });
   }
   save_tallies(backend.read(state.tallies).front(), backend.peers().group(Over::both), writer);
+  if (const std::span<double> fits = fits_of(state, model); !fits.empty())
+    writer.array("collision_fits", backend.read(fits.data(), fits.size()));
   const Clock clock = backend.read(state.clock).front();
   writer.array<double>("time", {clock.time});
   writer.array<uint64_t>("steps", {clock.steps});
@@ -123,11 +133,20 @@ void restore_state(Backend& backend, const Model& model, const CheckpointReader&
   const State& state = backend.state();
   std::vector<double> piece;
   for (const Array& array : arrays_of(state, model)) {
-    each_piece(model.geometry, array, [&](double* values, uint64_t first, std::size_t count) {
+    each_piece(model.geometry, array, [&](std::ptrdiff_t here, uint64_t first, std::size_t count) {
       piece.resize(count);
       reader.read(array.name, first, std::span(piece));
-      backend.memory().copy(values, piece.data(), count);
+      if (array.values == nullptr) {
+        backend.write_distribution(here, piece);
+      } else {
+        backend.memory().copy(array.values + here, piece.data(), count);
+      }
     });
+  }
+  if (const std::span<double> fits = fits_of(state, model); !fits.empty()) {
+    piece.resize(fits.size());
+    reader.read("collision_fits", 0, std::span(piece));
+    backend.memory().copy(fits.data(), piece.data(), fits.size());
   }
   const Tallies tallies = tallies_for(backend.peers().group(Over::both), reader);
   backend.memory().copy(state.tallies, &tallies, 1);

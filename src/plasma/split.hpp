@@ -14,7 +14,7 @@ Span part_of(uint32_t total, int parts, int part);
 
 /// One rank's block.
 struct Share {
-  Span mu, theta;
+  Span mu, theta;  ///< it has the same points in mu of every species
   /// The planes whose potential it finds, counted from its first. Ranks with the same planes take
   /// some each.
   Span solved;

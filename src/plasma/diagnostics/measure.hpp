@@ -6,16 +6,18 @@
 namespace tercet::plasma {
 
 /// Stage, by inner site. The heat flux is the integral of U^r (H0 - 5 T/2) f.
-template <class V>
+template <class V, class Real>
 TERCET_INLINE void integrate_site(const Tables& tables, const State& state, uint32_t index) {
   const Grid& grid = tables.grid;
   const Site site = grid.inner_site(static_cast<int>(index));
   const Node& node = tables.nodes[site.node];
   const double mu = tables.mus[site.mu].mu;
-  const double* flow = state.flow.r + grid.by_alpha(site.index);
+  const Cells<Real>& cells = state.cells<Real>();
+  const double temperature = tables.surfaces[site.r].temperature_of(grid.species_of(site.mu));
+  const Real* flow = cells.flow.r + grid.by_alpha(site.index);
   Integrals sums{.least_f = infinity};
   for (int k = 0; k < grid.v.count; ++k) {
-    const double* row = state.f[0] + grid.by_cell(site.index) + grid.by_alpha(k);
+    const Real* row = cells.f[0] + grid.by_cell(site.index) + grid.by_alpha(k);
     const V reference(tables.reference_at(site.index, k));
     V plain(0.);
     V squares(0.);
@@ -33,33 +35,39 @@ TERCET_INLINE void integrate_site(const Tables& tables, const State& state, uint
       }
     }
     const double speed = grid.v.at(k);
-    const double jacobian = node.jacobian + speed * node.jacobian_by_v;
+    const double jacobian = node.jacobian_at(speed);
     const double energy = speed * speed / 2 + mu * node.field;
-    const double heat = energy - 2.5 * tables.surfaces[site.r].temperature;
+    const double heat = energy - 2.5 * temperature;
     const double delta = Pack<V>::sum(plain);
     sums.particles += jacobian * delta;
     sums.momentum += jacobian * speed * delta;
     sums.energy += jacobian * energy * delta;
     sums.heat_flux += heat * Pack<V>::sum(carried);
-    sums.neoclassical_heat_flux +=
-        heat * (mu * node.mirror.r + speed * speed * node.curl.r) * delta;
+    const double drifting = (mu * node.mirror.r + speed * speed * node.curl.r) * delta;
+    sums.neoclassical_heat_flux += heat * drifting;
+    sums.particle_flux += Pack<V>::sum(carried) + drifting;
     sums.square_norm += jacobian * Pack<V>::sum(squares);
     sums.negative += jacobian * Pack<V>::sum(negative) / 2;
   }
   state.site_integrals[site.index] = sums;
 }
 
-/// Stage, by r: integrals over the shell of that radial cell.
+/// Stage, by species and r: integrals over the shell of that radial cell. The ions' have the field's.
 TERCET_INLINE void integrate_surface(const Tables& tables, const State& state, uint32_t index) {
   const Grid& grid = tables.grid;
-  const int i = static_cast<int>(index);
+  const int i = static_cast<int>(index) % grid.r.count;
+  const int first = static_cast<int>(index) / grid.r.count * grid.ions;
+  const int modes = first == 0 ? grid.modes : 0;
   Integrals sums{.least_f = infinity};
   for (int j = 0; j < grid.theta.count; ++j) {
-    for (int m = 0; m < grid.mu; ++m) {
-      const Integrals& own = state.site_integrals[grid.site(m, j, i).index];
+    for (int m = first; m < first + grid.ions; ++m) {
+      const Site site = grid.site(m, j, i);
+      const Integrals& own = state.site_integrals[site.index];
       const double weight = tables.mus[m].weight * grid.volume();
       sums.particles += weight * own.particles;
       sums.momentum += weight * own.momentum;
+      sums.field_momentum += weight * tables.nodes[site.node].field * own.momentum;
+      sums.particle_flux += weight * own.particle_flux;
       sums.energy += weight * own.energy;
       sums.heat_flux += weight * own.heat_flux;
       sums.neoclassical_heat_flux += weight * own.neoclassical_heat_flux;
@@ -67,13 +75,13 @@ TERCET_INLINE void integrate_surface(const Tables& tables, const State& state, u
       sums.negative += weight * own.negative;
       sums.least_f = lesser(sums.least_f, own.least_f);
     }
-    for (int mode = 0; mode < grid.modes; ++mode) {
+    for (int mode = 0; mode < modes; ++mode) {
       const std::ptrdiff_t at = by_mode(grid, j * grid.r.count + i, mode);
       sums.field_energy += grid.volume() * grid.alpha.count * grid.multiplicity(mode) / 2 *
                            (conjugate(state.potential[at]) * state.charge[at]).re;
     }
   }
-  if (grid.has_zonal_mode()) sums.potential = surface_potential(tables, state, i);
+  if (first == 0 && grid.has_zonal_mode()) sums.potential = surface_potential(tables, state, i);
   state.surface_integrals[index] = sums;
 }
 

@@ -33,6 +33,9 @@ std::vector<double> slopes_of(const std::vector<double>& values, const Axis& axi
   return slopes;
 }
 
+/// A ratio to the temperature gradient means nothing where R0/L_T is next to zero.
+double unless_flat(double ratio, double gradient) { return abs(gradient) > 0.01 ? ratio : no_value; }
+
 /// For a type made of doubles.
 template <class T>
 std::vector<T> summed(const comm::Group& ranks, std::vector<T> values) {
@@ -89,28 +92,31 @@ Axes axes_of(const Geometry& geometry) {
 Sampler::Sampler(const Case& given, const Model& model, const comm::Group& ranks)
     : geometry_(model.geometry), averaged_(given.output.r), axes_(axes_of(geometry_)) {
   const Grid& grid = geometry_.grid;
-  for (const Surface& surface : geometry_.surfaces) {
-    const double volume = ranks.first() ? surface.area * grid.volume() * grid.alpha.count : 0;
-    const double particles = volume * surface.density;
-    shells_.push_back({volume, particles, 1.5 * particles * surface.temperature});
+  for (int species = 0; species < grid.species(); ++species) {
+    for (const Surface& surface : geometry_.surfaces) {
+      const double volume = ranks.first() ? surface.area * grid.volume() * grid.alpha.count : 0;
+      const double particles = volume * surface.density;
+      shells_.push_back({volume, particles, 1.5 * particles * surface.temperature_of(species)});
+    }
   }
   const Tables tables{.grid = grid, .reference = model.reference.data()};
   for (int n = 0; n < grid.inner_sites(); ++n) {
     const Site site = grid.inner_site(n);
     const Node& node = geometry_.node(site);
     const MuPoint& mu = geometry_.mu(site.mu);
-    Shell& shell = at(shells_, site.r);
-    if (geometry_.first_mu + site.mu == 0) {
+    Shell& shell = at(shells_, grid.species_of(site.mu) * grid.r.count + site.r);
+    if (geometry_.whole_plane(site.mu) == 0) {
       shell.g_rr +=
           geometry_.metric(site.theta, site.r).g_rr * node.root_g / geometry_.surface(site.r).area;
     }
     for (int k = 0; k < grid.v.count; ++k) {
       const double v = grid.v.at(k);
       const double more =
-          mu.weight * grid.volume() * grid.alpha.count * (node.jacobian + v * node.jacobian_by_v) *
+          mu.weight * grid.volume() * grid.alpha.count * node.jacobian_at(v) *
           (tables.reference_at(site.index, k) - at(model.maxwellian, grid.by_v(site.index) + k));
       shell.particles += more;
       shell.momentum += more * v;
+      shell.field_momentum += more * v * node.field;
       shell.energy += more * (v * v / 2 + mu.mu * node.field);
     }
   }
@@ -126,6 +132,8 @@ Sample Sampler::sample(Backend& backend) {
       whole_integrals(peers, backend.read(state.surface_integrals, shells_.size()));
   Sample sample{.time = clock.time, .steps = clock.steps, .time_step = clock.allowed};
   add_profiles(integrals, sample);
+  if (geometry_.grid.has_electrons()) add_electrons(integrals, sample);
+  add_transport(integrals, sample);
   add_spectra(backend, sample);
   sample.budget =
       budget(integrals, summed(peers.group(Over::both), backend.read(state.tallies)).front());
@@ -142,7 +150,6 @@ void Sampler::note_scaling(double factor) {
 void Sampler::add_profiles(const std::vector<Integrals>& integrals, Sample& sample) const {
   const Axis& r = geometry_.grid.r;
   const double a = geometry_.equilibrium.minor_radius();
-  const double major_radius = geometry_.equilibrium.major_radius();
   std::vector<double> potential;
   for (int i = 0; i < r.count; ++i) {
     const Shell& shell = at(shells_, i);
@@ -155,36 +162,72 @@ void Sampler::add_profiles(const std::vector<Integrals>& integrals, Sample& samp
     sample.parallel_flow.push_back((shell.momentum + own.momentum) /
                                    (shell.particles + own.particles));
     potential.push_back(-own.potential);
-    sample.particle_flux.push_back(no_value);
-    sample.neoclassical_chi.push_back(no_value);
-    sample.flow_coefficient.push_back(no_value);
+    sample.particle_flux.push_back(own.particle_flux / shell.volume * a * a);
   }
   sample.radial_field = slopes_of(potential, r);
   sample.central_radial_field = interpolated(sample.radial_field, (r.count - 1) / 2., 4);
+}
 
-  // chi = Q/(n <|grad r|^2> (-dT/dr)), which means nothing where R0/L_T is next to zero.
-  const auto diffusivity = [](double flux, double drive, double gradient) {
-    return abs(gradient) > 0.01 ? flux / drive : no_value;
-  };
+void Sampler::add_electrons(const std::vector<Integrals>& integrals, Sample& sample) const {
+  const double unit = geometry_.species.back().temperature;
+  const double a = geometry_.equilibrium.minor_radius();
+  for (std::size_t n = axes_.r.size(); n < shells_.size(); ++n) {
+    const Shell& shell = shells_[n];
+    const Integrals& own = integrals[n];
+    const double particles = shell.particles + own.particles;
+    sample.electron_density.push_back(particles / shell.volume);
+    sample.electron_temperature.push_back(unit * (shell.energy + own.energy) / (1.5 * particles));
+    sample.electron_heat_flux.push_back(unit * own.heat_flux / shell.volume * a * a);
+  }
+}
+
+// chi = Q/(n <|grad r|^2> (-dT/dr))
+void Sampler::add_transport(const std::vector<Integrals>& integrals, Sample& sample) const {
+  const Axis& r = geometry_.grid.r;
+  const Equilibrium& equilibrium = geometry_.equilibrium;
   const std::vector<double> slopes = slopes_of(sample.temperature, r);
-  double volume = 0;
-  double mean_drive = 0;
+  const std::vector<double> density_slopes = slopes_of(sample.density, r);
+  std::vector<double> drives;
   for (int i = 0; i < r.count; ++i) {
     const Shell& shell = at(shells_, i);
-    const double gradient = -major_radius * at(slopes, i) / at(sample.temperature, i);
-    const double drive = -a * at(sample.density, i) * shell.g_rr * at(slopes, i);
+    const double density = at(sample.density, i);
+    const double temperature = at(sample.temperature, i);
+    const double gradient = -equilibrium.major_radius() * at(slopes, i) / temperature;
+    const double drive = -equilibrium.minor_radius() * density * shell.g_rr * at(slopes, i);
+    drives.push_back(drive);
     sample.temperature_gradient.push_back(gradient);
-    sample.chi.push_back(diffusivity(at(sample.heat_flux, i), drive, gradient));
-    if (!averaged_.holds(at(axes_.r, i))) continue;
-    volume += shell.volume;
-    mean_drive += shell.volume * drive;
-    sample.mean_heat_flux += shell.volume * at(sample.heat_flux, i);
-    sample.mean_temperature_gradient += shell.volume * gradient;
+    sample.chi.push_back(unless_flat(at(sample.heat_flux, i) / drive, gradient));
+    sample.neoclassical_chi.push_back(
+        unless_flat(at(sample.neoclassical_heat_flux, i) / drive, gradient));
+    const double flow =
+        (shell.field_momentum + at(integrals, i).field_momentum) / (density * shell.volume);
+    const double force = flow * equilibrium.flux_slope(r.at(i)) / equilibrium.current(r.at(i)) +
+                         temperature * at(density_slopes, i) / density - at(sample.radial_field, i);
+    sample.flow_coefficient.push_back(unless_flat(1 + force / at(slopes, i), gradient));
   }
-  sample.mean_heat_flux /= volume;
-  sample.mean_temperature_gradient /= volume;
-  sample.mean_chi =
-      diffusivity(sample.mean_heat_flux, mean_drive / volume, sample.mean_temperature_gradient);
+  add_means(sample, drives);
+}
+
+void Sampler::add_means(Sample& sample, const std::vector<double>& drives) const {
+  const auto mean = [&](const std::vector<double>& values) {
+    double volume = 0;
+    double sum = 0;
+    for (std::size_t i = 0; i < values.size(); ++i) {
+      if (!averaged_.holds(axes_.r[i])) continue;
+      volume += shells_[i].volume;
+      sum += shells_[i].volume * values[i];
+    }
+    return values.empty() ? 0 : sum / volume;
+  };
+  const double gradient = sample.mean_temperature_gradient = mean(sample.temperature_gradient);
+  sample.mean_heat_flux = mean(sample.heat_flux);
+  sample.mean_neoclassical_heat_flux = mean(sample.neoclassical_heat_flux);
+  sample.mean_chi = unless_flat(sample.mean_heat_flux / mean(drives), gradient);
+  sample.mean_neoclassical_chi =
+      unless_flat(sample.mean_neoclassical_heat_flux / mean(drives), gradient);
+  sample.mean_particle_flux = mean(sample.particle_flux);
+  sample.mean_flow_coefficient = mean(sample.flow_coefficient);
+  sample.mean_electron_heat_flux = mean(sample.electron_heat_flux);
 }
 
 void Sampler::add_spectra(Backend& backend, Sample& sample) const {
@@ -224,9 +267,10 @@ Budget Sampler::budget(const std::vector<Integrals>& integrals, const Tallies& t
   Budget budget{
       .particle_gains = tallies.particles, .energy_gains = tallies.energy, .least_f = infinity};
   for (const Shell& shell : shells_) budget.total_particles += shell.particles;
-  for (const Integrals& own : integrals) {
+  for (std::size_t n = 0; n < integrals.size(); ++n) {
+    const Integrals& own = integrals[n];
     budget.particles += own.particles;
-    budget.kinetic_energy += own.energy;
+    budget.kinetic_energy += geometry_.species[n / axes_.r.size()].temperature * own.energy;
     budget.field_energy += own.field_energy;
     budget.square_norm += own.square_norm;
     budget.negative_particles += own.negative;

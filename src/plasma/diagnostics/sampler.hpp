@@ -30,21 +30,24 @@ class Sampler {
   [[nodiscard]] Past& past() { return past_; }
 
  private:
-  /// The reference distribution in one radial cell.
+  /// The reference distribution of one species in one radial cell, in that species' units.
   struct Shell {
     double volume, particles, energy;
-    double momentum;
+    double momentum, field_momentum;
     double g_rr;  ///< its flux-surface average
   };
 
   void add_profiles(const std::vector<Integrals>& integrals, Sample& sample) const;
+  void add_electrons(const std::vector<Integrals>& integrals, Sample& sample) const;
+  void add_transport(const std::vector<Integrals>& integrals, Sample& sample) const;
+  void add_means(Sample& sample, const std::vector<double>& drives) const;
   void add_spectra(Backend& backend, Sample& sample) const;
   [[nodiscard]] Budget budget(const std::vector<Integrals>& integrals, const Tallies& tallies);
 
   const Geometry& geometry_;
   Range averaged_;
   Axes axes_;
-  std::vector<Shell> shells_;
+  std::vector<Shell> shells_;  ///< by species and r
   Past past_;
 };
 

@@ -7,49 +7,74 @@
 
 namespace tercet::plasma {
 
+/// The members of Gains that change at every stage.
+struct GainRates {
+  Carried<double> walls, seam, buffers, source, sink;
+  double dissipation, background, heating;
+};
+
 /// Stage, by inner column: the rates for the state that the Runge-Kutta stage `stage` reads.
-template <class V>
-TERCET_INLINE Tallies gain_rates(const Tables& tables, const State& state, const unsigned& stage,
-                                 uint32_t index) {
+template <class V, class Real>
+TERCET_INLINE GainRates gain_rates(const Tables& tables, const State& state, const unsigned& stage,
+                                   uint32_t index) {
   const Grid& grid = tables.grid;
   const Column column = inner_column<V>(grid, index);
-  const ColumnGains<V> gains(tables, state, state.f[stage], column);
+  const Node& node = tables.nodes[column.node];
+  const ColumnGains<V, Real> gains(tables, state, stage, column);
   const std::ptrdiff_t at = grid.by_alpha(column.index) + column.alpha;
   const Moments<double*>& moments = state.moments[stage % 2];
-  const double weight = tables.mus[column.mu].weight * grid.volume();
-  const auto total = [&](V each) { return weight * Pack<V>::sum(each); };
+  const MuPoint& mu = tables.mus[column.mu];
+  const double weight = mu.weight * grid.volume();
+  const auto energy = [&](V each) { return weight * mu.temperature * Pack<V>::sum(each); };
+  const auto total = [&](const Carried<V>& each) {
+    return Carried<double>{weight * Pack<V>::sum(each.particles), energy(each.energy)};
+  };
   const auto of_moments = [&](V density, V stream) {
-    return Carried<V>{density, density * gains.rest_energy() + V(0.5) * stream};
+    return total({density, density * gains.rest_energy() + V(0.5) * stream});
+  };
+  const auto of_source = [&](SourceSums sums) {
+    return of_moments(V(sums.density), V(sums.stream));
   };
 
-  const Carried<V> walls = gains.walls();
-  const Carried<V> seam = gains.seam(moments);
-  const V damping(-tables.nodes[column.node].buffer_rate);
-  const Carried<V> buffers =
-      of_moments(damping * load<V>(moments.density + at), damping * load<V>(moments.stream + at));
-  const SourceSums sums = state.source_sums[column.index];
-  const Carried<V> source = of_moments(V(sums.density), V(sums.stream));
-  return {{total(walls.particles), total(seam.particles), total(buffers.particles),
-           total(source.particles)},
-          {total(walls.energy), total(seam.energy), total(buffers.energy), total(source.energy),
-           total(gains.smoothed_energy() * load<V>(moments.plain + at)),
-           total(V(tables.held_drift[column.index]) * load<V>(state.ring_potential + at))}};
+  GainRates rates{
+      .walls = total(gains.walls()),
+      .seam = total(gains.seam(moments)),
+      .source = of_source(state.source_sums[column.index]),
+      .dissipation = energy(gains.smoothed_energy() * load<V>(moments.plain + at)),
+      .background = energy(V(tables.held_drift[column.index]) * load<V>(state.ring_potential + at))};
+  if (node.damping() > 0) {
+    const auto held = of_moments(load<V>(moments.density + at), load<V>(moments.stream + at));
+    rates.buffers.add(-node.buffer_rate, held);
+    rates.sink.add(-node.sink_rate, held);
+  }
+  if (!tables.is_flux_driven()) return rates;
+  rates.heating = of_source(tables.heating[column.index]).energy;
+  // With no gradient to hold, the source only gives back some of what the damping takes.
+  if (tables.source_rate > 0) return rates;
+  rates.sink.add(node.sink_rate > 0 ? 1 : 0, rates.source);
+  rates.buffers.add(node.sink_rate > 0 ? 0 : 1, rates.source);
+  rates.source = {};
+  return rates;
 }
 
 /// Finishes `gain_rates`.
 TERCET_INLINE void add_gains(const Tables& /*tables*/, const State& state, const unsigned& stage,
-                             const Tallies& rates) {
+                             const GainRates& rates) {
   const double time = state.clock->step / (stage == 0 || stage == 3 ? 6 : 3);
-  const auto add = [time](Gains& sum, const Gains& rate) {
-    sum.walls += time * rate.walls;
-    sum.seam += time * rate.seam;
-    sum.buffers += time * rate.buffers;
-    sum.source += time * rate.source;
-    sum.dissipation += time * rate.dissipation;
-    sum.background += time * rate.background;
+  Tallies tallies = *state.tallies;
+  const auto add = [&](double Gains::* term, const Carried<double>& rate) {
+    tallies.particles.*term += time * rate.particles;
+    tallies.energy.*term += time * rate.energy;
   };
-  add(state.tallies->particles, rates.particles);
-  add(state.tallies->energy, rates.energy);
+  add(&Gains::walls, rates.walls);
+  add(&Gains::seam, rates.seam);
+  add(&Gains::buffers, rates.buffers);
+  add(&Gains::source, rates.source);
+  add(&Gains::sink, rates.sink);
+  add(&Gains::dissipation, {0, rates.dissipation});
+  add(&Gains::background, {0, rates.background});
+  add(&Gains::heating, {0, rates.heating});
+  *state.tallies = tallies;
 }
 
 }  // namespace tercet::plasma

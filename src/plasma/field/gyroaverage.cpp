@@ -12,6 +12,9 @@ constexpr int half_width = 3;
 std::vector<Complex> ring_row(const Geometry& geometry, const Site& site) {
   const Grid& grid = geometry.grid;
   const MuPoint& mu = geometry.mu(site.mu);
+  // Electrons have no ring, and measure the potential in their own unit.
+  if (site.mu >= grid.ions)
+    return std::vector<Complex>(size_of(grid.modes), {mu.charge / mu.temperature, 0});
   const Metric metric = geometry.metric(site.theta, site.r);
   const double radius = sqrt(2 * mu.mu / metric.field);
   const double in_r = radius * sqrt(metric.g_rr);

@@ -8,7 +8,7 @@
 #include "plasma/equilibrium/profiles.hpp"
 #include "plasma/equilibrium/reference.hpp"
 #include "plasma/field/gyroaverage.hpp"
-#include "plasma/field/solve.hpp"
+#include "plasma/field/trapped.hpp"
 
 namespace tercet::plasma {
 namespace {
@@ -19,10 +19,36 @@ using Eigen::MatrixXcd, Eigen::MatrixXd, Eigen::VectorXd;
 
 Banded diagonal(const VectorXd& values) { return Banded(values.cast<Number>().asDiagonal()); }
 
+using Factors = Eigen::SimplicialLDLT<Banded, Eigen::Lower, Eigen::NaturalOrdering<int>>;
+
 MatrixXcd inverse_of(const Banded& positive) {
-  const Eigen::SimplicialLDLT<Banded, Eigen::Lower, Eigen::NaturalOrdering<int>> factors(positive);
-  return factors.solve(MatrixXcd::Identity(positive.rows(), positive.cols()));
+  return Factors(positive).solve(MatrixXcd::Identity(positive.rows(), positive.cols()));
 }
+
+/// The operator band^-1 + direct.
+struct BandedResponse {
+  Banded band;
+  VectorXd direct;
+
+  [[nodiscard]] MatrixXcd dense() const {
+    MatrixXcd response = inverse_of(band);
+    response.diagonal() += direct;
+    return response;
+  }
+
+  void write(BandRow* rows) const {
+    const Factors factors(band);
+    const Banded lower = factors.matrixL();
+    const VectorXd pivots = factors.vectorD().real();
+    for (int i = 0; i < direct.size(); ++i) {
+      rows[i] = {{}, 1 / pivots[i], direct[i]};
+      for (int d = 1; d <= lesser(i, BandRow::reach); ++d) {
+        const Number element = lower.coeff(i, i - d);
+        at(rows[i].lower, d - 1) = {element.real(), element.imag()};
+      }
+    }
+  }
+};
 
 /// What the exact polarisation needs, for every mu.
 struct Gyration {
@@ -33,9 +59,9 @@ struct Gyration {
 std::vector<double> held_by_sites(const Case& given, const Geometry& geometry) {
   const Grid& grid = geometry.grid;
   const Reference reference(given);
-  std::vector<double> held(size_of(grid.inner_sites()));
+  std::vector<double> held(size_of(grid.ions, grid.points()));
 #pragma omp parallel for
-  for (int n = 0; n < grid.inner_sites(); ++n) {
+  for (int n = 0; n < grid.ions * grid.points(); ++n) {
     const Site site = grid.inner_site(n);
     const Node& node = geometry.node(site);
     const MuPoint& mu = geometry.mu(site.mu);
@@ -45,6 +71,32 @@ std::vector<double> held_by_sites(const Case& given, const Geometry& geometry) {
     }
   }
   return held;
+}
+
+/// By point: the share of the electrons that answer the potential as Boltzmann's law has it. Of
+/// hybrid ones, that is what the grid counts as passing.
+std::vector<double> adiabatic_shares(const Case& given, const Geometry& geometry) {
+  const Grid& grid = geometry.grid;
+  std::vector<double> shares(size_of(grid.points()), 1);
+  if (!grid.has_electrons()) return shares;
+  const Reference reference(given, Species::electrons(given));
+#pragma omp parallel for
+  for (int point = 0; point < grid.points(); ++point) {
+    double all = 0;
+    double trapped = 0;
+    for (int m = grid.ions; m < grid.mu; ++m) {
+      const Site site = grid.inner_site(m * grid.points() + point);
+      const MuPoint& mu = geometry.mu(m);
+      const TrappedCells cells(grid.v, geometry.surface(site.r), geometry.node(site), mu.mu);
+      for (int k = 0; k < grid.v.count; ++k) {
+        const double own = mu.weight * reference.local(geometry.orbit(site, k));
+        all += own;
+        trapped += cells.share(k) * own;
+      }
+    }
+    at(shares, point) -= trapped / all;
+  }
+  return shares;
 }
 
 /// One mode on one plane of theta. Every operator here carries the weight root_g, and is Hermitian.
@@ -66,7 +118,20 @@ class RadialProblem {
     });
   }
 
-  [[nodiscard]] VectorXd electrons() const { return ions() / given_.profiles.te_over_ti; }
+  /// root_g n/T_e
+  [[nodiscard]] VectorXd electrons() const {
+    return by_r([&](const Site& site) {
+      const Surface& surface = geometry_.surface(site.r);
+      return geometry_.node(site).root_g * surface.density /
+             (given_.profiles.te_over_ti * surface.electron_temperature);
+    });
+  }
+
+  /// Likewise, of those that are adiabatic.
+  [[nodiscard]] VectorXd electrons(const std::vector<double>& shares) const {
+    return electrons().cwiseProduct(
+        by_r([&](const Site& site) { return at(shares, grid_.point_of(site)); }));
+  }
 
   /// The weights of the flux-surface average.
   [[nodiscard]] VectorXd shares() const {
@@ -75,22 +140,28 @@ class RadialProblem {
     });
   }
 
-  /// The inverse of P + the electrons.
-  [[nodiscard]] MatrixXcd response(const Gyration& gyration = {}) const {
-    const Polarisation form = given_.field.polarisation;
-    if (form == Polarisation::long_wavelength) {
-      return inverse_of(stiffness() + diagonal(electrons()));
-    }
-    // The exact form does not quite annihilate constants, which long zonal waves would feel.
-    if (form == Polarisation::exact && n_ != 0) {
-      return inverse_of(exact_polarisation(gyration) + diagonal(electrons()));
-    }
+  /// The inverse of P + `electrons`, unless P is the exact one.
+  [[nodiscard]] BandedResponse banded_response(const VectorXd& electrons) const {
+    if (given_.field.polarisation == Polarisation::long_wavelength)
+      return {stiffness() + diagonal(electrons), VectorXd::Zero(electrons.size())};
     // Pade's P = N (K + N)^-1 K is dense, but Woodbury's identity leaves only a band to factorise.
-    const VectorXd both = ions() + electrons();
-    const double share = 1 / (1 + 1 / given_.profiles.te_over_ti);
-    MatrixXcd response = share * share * inverse_of(stiffness() + diagonal(share * electrons()));
-    response.diagonal() += both.cwiseInverse();
-    return response;
+    const VectorXd both = ions() + electrons;
+    const VectorXd ratio = both.cwiseQuotient(ions());
+    const Banded scaled = diagonal(ratio) * Banded(stiffness() * diagonal(ratio));
+    return {scaled + diagonal(ratio.cwiseProduct(electrons)), both.cwiseInverse()};
+  }
+
+  /// The exact form does not quite annihilate constants, which long zonal waves would feel.
+  [[nodiscard]] MatrixXcd exact_response(const VectorXd& electrons, const Gyration& gyration) const {
+    if (n_ == 0) return banded_response(electrons).dense();
+    return inverse_of(exact_polarisation(gyration) + diagonal(electrons));
+  }
+
+  /// P, for n = 0.
+  [[nodiscard]] MatrixXd zonal_polarisation() const {
+    const Banded k = stiffness();
+    if (given_.field.polarisation == Polarisation::long_wavelength) return MatrixXcd(k).real();
+    return ions().asDiagonal() * (inverse_of(k + diagonal(ions())) * k).real();
   }
 
  private:
@@ -139,7 +210,7 @@ class RadialProblem {
   /// The sum over mu of Y - G^H Y G, where Y is the integral over v of J f_M/T.
   [[nodiscard]] Banded exact_polarisation(const Gyration& gyration) const {
     Banded sum(grid_.r.count, grid_.r.count);
-    for (int m = 0; m < grid_.mu; ++m) {
+    for (int m = 0; m < grid_.ions; ++m) {
       const MuPoint& mu = geometry_.mu(m);
       std::vector<Eigen::Triplet<Number>> terms;
       const VectorXd held = by_r([&](const Site& site) {
@@ -176,7 +247,7 @@ std::vector<double> zonal_responses(const Case& given, const Geometry& whole, co
   MatrixXd feedback = MatrixXd::Identity(count, count);
   for (int j = 0; j < own.whole; ++j) {
     const RadialProblem problem(given, whole, j, 0);
-    const MatrixXd answer = problem.response().real() * problem.electrons().asDiagonal();
+    const MatrixXd answer = problem.banded_response(problem.electrons()).dense().real() * problem.electrons().asDiagonal();
     feedback -= problem.shares().asDiagonal() * answer;
     if (own.holds(j - own.first)) plane(j - own.first) = answer;
   }
@@ -186,15 +257,39 @@ std::vector<double> zonal_responses(const Case& given, const Geometry& whole, co
   return responses;
 }
 
+/// With hybrid electrons phi is the same on each plane: (the sum of P)^-1 (the sum of sigma).
+std::vector<double> hybrid_zonal_responses(const Case& given, const Geometry& whole,
+                                           const Axis& own) {
+  MatrixXd sum = MatrixXd::Zero(whole.grid.r.count, whole.grid.r.count);
+  for (int j = 0; j < own.whole; ++j) sum += RadialProblem(given, whole, j, 0).zonal_polarisation();
+  const MatrixXd planes = sum.inverse().replicate(1, own.count);
+  return {planes.data(), planes.data() + planes.size()};
+}
+
+std::vector<BandRow> bands_on(const Case& given, const Geometry& planes) {
+  const Grid& grid = planes.grid;
+  const std::vector<double> shares = adiabatic_shares(given, planes);
+  std::vector<BandRow> bands(size_of(grid.points(), grid.modes));
+#pragma omp parallel for
+  for (int n = 0; n < grid.theta.count * grid.modes; ++n) {
+    const auto [j, mode] = ModeIndex(grid, static_cast<uint32_t>(n));
+    const RadialProblem problem(given, planes, j, mode);
+    problem.banded_response(problem.electrons(shares)).write(&bands[size_of(n, grid.r.count)]);
+  }
+  return bands;
+}
+
 std::vector<Complex> responses_on(const Case& given, const Geometry& planes,
                                   const Gyration& gyration) {
+  const std::vector<double> shares = adiabatic_shares(given, planes);
   const Grid& grid = planes.grid;
   const int count = grid.r.count;
   std::vector<Complex> responses(size_of(grid.points(), count, grid.modes));
 #pragma omp parallel for
   for (int n = 0; n < grid.theta.count * grid.modes; ++n) {
     const auto [j, mode] = ModeIndex(grid, static_cast<uint32_t>(n));
-    const MatrixXcd response = RadialProblem(given, planes, j, mode).response(gyration);
+    const RadialProblem problem(given, planes, j, mode);
+    const MatrixXcd response = problem.exact_response(problem.electrons(shares), gyration);
     for (int i = 0; i < count; ++i) {
       const std::ptrdiff_t row = (std::ptrdiff_t{j} * count + i) * count;
       for (int other = 0; other < count; ++other) {
@@ -212,17 +307,20 @@ void invert_quasineutrality(const Case& given, Model& model) {
   const Grid& grid = model.geometry.grid;
   const Geometry whole(given);
   const Geometry planes =
-      whole.part({.mu = {0, whole.grid.mu},
+      whole.part({.mu = {0, whole.grid.ions},
                   .theta = {grid.theta.first + grid.solved.first, grid.solved.count}});
-  std::vector<BasicComplex<float>> rings;
-  Gyration gyration;
   if (given.field.polarisation == Polarisation::exact) {
     const bool has_every_mu = grid.mu == whole.grid.mu;
+    std::vector<BasicComplex<float>> rings;
     if (!has_every_mu) rings = ring_matrices(planes);
-    gyration = {has_every_mu ? model.rings : rings, held_by_sites(given, planes)};
+    model.responses = responses_on(
+        given, planes, {has_every_mu ? model.rings : rings, held_by_sites(given, planes)});
+  } else {
+    model.bands = bands_on(given, planes);
   }
-  model.responses = responses_on(given, planes, gyration);
-  if (grid.has_zonal_mode()) model.zonal_responses = zonal_responses(given, whole, grid.theta);
+  if (!grid.has_zonal_mode()) return;
+  model.zonal_responses = grid.has_electrons() ? hybrid_zonal_responses(given, whole, grid.theta)
+                                               : zonal_responses(given, whole, grid.theta);
 }
 
 }  // namespace tercet::plasma

@@ -25,14 +25,21 @@ TERCET_INLINE std::ptrdiff_t ring_diagonal(const Grid& grid, const MuPoint& mu, 
   return mu.rings + by_mode(grid, std::ptrdiff_t{point} * (2 * mu.reach + 1) + mu.reach, mode);
 }
 
+/// An array by site and alpha, and where its harmonics go, by inner site and mode.
+struct Transform {
+  const double* rows;
+  Complex* modes;
+  int planes;  ///< of mu
+};
+
 /// Stage, by inner site and mode: Fourier's sum over alpha, by Horner's rule. Rows are short and
 /// only a third of their harmonics are kept, so a fast transform would gain little.
 template <class V>
-TERCET_INLINE void transform_density(const Tables& tables, const State& state,
-                                     const double* const& density, uint32_t index) {
+TERCET_INLINE void transform_density(const Tables& tables, const State& /*state*/,
+                                     const Transform& transform, uint32_t index) {
   const Grid& grid = tables.grid;
   const auto [site, mode] = ModeIndex(grid, index);
-  const double* row = density + grid.by_alpha(grid.inner_site(site).index);
+  const double* row = transform.rows + grid.by_alpha(grid.inner_site(site).index);
   const double* cosines = tables.cosines + grid.by_alpha(mode);
   const double* sines = tables.sines + grid.by_alpha(mode);
   constexpr int width = Pack<V>::width;
@@ -45,28 +52,39 @@ TERCET_INLINE void transform_density(const Tables& tables, const State& state,
     im = fused(im, c, -(re * s));
     re = next;
   }
-  state.density_modes[index] = 1. / grid.alpha.count *
+  transform.modes[index] = 1. / grid.alpha.count *
                                Complex{Pack<V>::sum(re * load<V>(cosines) + im * load<V>(sines)),
                                        Pack<V>::sum(im * load<V>(cosines) - re * load<V>(sines))};
 }
 
-/// Stage, by point and mode: sigma = the sum over mu of G^H density.
+/// Stage, by inner site and mode: G^H density. Hybrid electrons count only if trapped, but for n = 0.
 TERCET_INLINE void deposit(const Tables& tables, const State& state, uint32_t index) {
   const Grid& grid = tables.grid;
-  const auto [point, mode] = ModeIndex(grid, index);
-  const int i = point % grid.r.count;
-  Complex charge{};
-  for (int m = 0; m < grid.mu; ++m) {
-    const MuPoint mu = tables.mus[m];
-    const Complex* density = state.density_modes + by_mode(grid, m * grid.points() + point, mode);
-    const auto* ring = tables.rings + ring_diagonal(grid, mu, point, mode);
-    const std::ptrdiff_t down_column = by_mode(grid, mu.reach, 0) * 2;
-    Complex sum{};
-    for (int d = -lesser(mu.reach, i); d <= lesser(mu.reach, grid.r.count - 1 - i); ++d) {
-      sum += conjugate(widened(ring[d * down_column])) * density[by_mode(grid, d, 0)];
-    }
-    charge += mu.weight * sum;
+  const auto [n, mode] = ModeIndex(grid, index);
+  const Site site = grid.inner_site(n);
+  const MuPoint& mu = tables.mus[site.mu];
+  const bool trapped = site.mu >= grid.ions && grid.first_mode + mode > 0;
+  const Complex* density = trapped
+                               ? state.trapped.modes + by_mode(grid, n - grid.ions * grid.points(), mode)
+                               : state.density_modes + index;
+  const auto* ring = tables.rings + ring_diagonal(grid, mu, grid.point_of(site), mode);
+  const int down_column = 2 * mu.reach * grid.modes;
+  const int last = lesser(mu.reach, grid.r.count - 1 - site.r);
+  Complex sum{};
+  TERCET_IN_FLIGHT(4)
+  for (int d = -lesser(mu.reach, site.r); d <= last; ++d) {
+    sum += conjugate(widened(ring[std::ptrdiff_t{d} * down_column])) * density[by_mode(grid, d, 0)];
   }
+  state.deposits[index] = mu.weight * mu.temperature * sum;
+}
+
+/// Stage, by point and mode.
+TERCET_INLINE void sum_deposits(const Tables& tables, const State& state, uint32_t index) {
+  const Grid& grid = tables.grid;
+  Complex charge{};
+  TERCET_IN_FLIGHT(8)
+  for (int m = 0; m < grid.mu; ++m)
+    charge += state.deposits[by_mode(grid, std::ptrdiff_t{m} * grid.points(), 0) + index];
   state.charge[index] = charge;
 }
 
@@ -90,10 +108,50 @@ TERCET_INLINE void respond(const Tables& tables, const State& state, uint32_t in
   state.potential[by_mode(grid, point, mode)] = sum;
 }
 
+/// Substitutes forwards and back. Points are `stride` apart.
+TERCET_INLINE void solve_band(const BandRow* rows, int count, const Complex* __restrict__ charge,
+                              Complex* __restrict__ potential, std::ptrdiff_t stride) {
+  std::array<Complex, BandRow::reach> near{};
+  TERCET_IN_FLIGHT(4)
+  for (int i = 0; i < count; ++i) {
+    const auto& [first, second, third] = rows[i].lower;
+    const Complex value =
+        less_product(less_product(less_product(charge[i * stride], third, near[2]), second, near[1]),
+                     first, near[0]);
+    near = {value, near[0], near[1]};
+    potential[i * stride] = value;
+  }
+  near = {};  // now what the rows below have given to the next three
+  TERCET_IN_FLIGHT(4)
+  for (int i = count - 1; i >= 0; --i) {
+    const BandRow& row = rows[i];
+    const Complex value = scaled_sum(row.inverse_pivot, potential[i * stride], near[0]);
+    near = {less_product(near[1], conjugate(row.lower[0]), value),
+            less_product(near[2], conjugate(row.lower[1]), value),
+            less_product({}, conjugate(row.lower[2]), value)};
+    potential[i * stride] = scaled_sum(row.direct, charge[i * stride], value);
+  }
+}
+
+/// Where a radial problem, counted by solved plane and mode, starts in the charge and potential.
+TERCET_INLINE std::ptrdiff_t start_of_problem(const Grid& grid, uint32_t problem) {
+  const auto [j, mode] = ModeIndex(grid, problem);
+  return by_mode(grid, std::ptrdiff_t{grid.solved.first + j} * grid.r.count, mode);
+}
+
+/// Stage, by solved plane and mode: as `respond`.
+TERCET_INLINE void respond_by_band(const Tables& tables, const State& state, uint32_t index) {
+  const Grid& grid = tables.grid;
+  const std::ptrdiff_t first = start_of_problem(grid, index);
+  solve_band(tables.bands + std::ptrdiff_t{index} * grid.r.count, grid.r.count,
+             state.charge + first, state.potential + first, grid.modes);
+}
+
 /// What this rank's planes give of the flux-surface average of the potential as it stands.
 TERCET_INLINE double surface_potential(const Tables& tables, const State& state, int i) {
   const Grid& grid = tables.grid;
   double sum = 0;
+  TERCET_IN_FLIGHT(16)
   for (int j = 0; j < grid.theta.count; ++j) {
     sum += tables.nodes[grid.site(0, j, i).node].root_g *
            state.potential[by_mode(grid, j * grid.r.count + i, 0)].re;
@@ -101,20 +159,32 @@ TERCET_INLINE double surface_potential(const Tables& tables, const State& state,
   return sum / tables.surfaces[i].area;
 }
 
-/// Stage, by r.
+/// Stage, by r: of the potential, or with hybrid electrons the sum of the charge.
 TERCET_INLINE void average_over_surface(const Tables& tables, const State& state, uint32_t index) {
-  state.surface_mean[index] = surface_potential(tables, state, static_cast<int>(index));
+  const Grid& grid = tables.grid;
+  const int i = static_cast<int>(index);
+  if (!grid.has_electrons()) {
+    state.surface_mean[i] = surface_potential(tables, state, i);
+    return;
+  }
+  double sum = 0;
+  for (int j = 0; j < grid.theta.count; ++j)
+    sum += state.charge[by_mode(grid, j * grid.r.count + i, 0)].re;
+  state.surface_mean[i] = sum;
 }
 
-/// Stage, by point: electrons do not answer the flux-surface average.
+/// Stage, by point. Adiabatic electrons do not answer the flux-surface average. With hybrid ones,
+/// that is all the potential there is at n = 0.
 TERCET_INLINE void add_zonal_response(const Tables& tables, const State& state, uint32_t index) {
   const Grid& grid = tables.grid;
   const int point = static_cast<int>(index);
   const std::ptrdiff_t count = grid.r.count;
   const double* column = tables.zonal_responses + point / count * count * count + point % count;
-  double sum = 0;
+  Complex& potential = state.potential[by_mode(grid, point, 0)];
+  double sum = grid.has_electrons() ? 0 : potential.re;
+  TERCET_IN_FLIGHT(32)
   for (int i = 0; i < count; ++i) sum = fused(column[i * count], state.surface_mean[i], sum);
-  state.potential[by_mode(grid, point, 0)].re += sum;
+  potential.re = sum;
 }
 
 /// A plane of theta within the whole grid, and the phase that takes a mode from there to plane `j`.
@@ -145,11 +215,13 @@ TERCET_INLINE void average_over_ring(const Tables& tables, const State& state, u
   const auto [i, sign] = reflected(tables, site.r, mode);
   const auto [j, twist] = Unwound(tables, site.theta, i, mode);
   const int point = j * grid.r.count + i;
-  const MuPoint mu = tables.mus[site.mu];
+  const MuPoint& mu = tables.mus[site.mu];
   const auto* ring = tables.rings + ring_diagonal(grid, mu, point, mode);
   const Complex* potential = state.potential + by_mode(grid, point, mode);
+  const int last = lesser(mu.reach, grid.r.count - 1 - i);
   Complex sum{};
-  for (int d = -lesser(mu.reach, i); d <= lesser(mu.reach, grid.r.count - 1 - i); ++d) {
+  TERCET_IN_FLIGHT(4)
+  for (int d = -lesser(mu.reach, i); d <= last; ++d) {
     sum += widened(ring[by_mode(grid, d, 0)]) * potential[by_mode(grid, d, 0)];
   }
   state.ring_modes[index] = sign * grid.multiplicity(mode) * (twist * sum);

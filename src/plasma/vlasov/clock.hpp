@@ -10,6 +10,8 @@ namespace tercet::plasma {
 
 /// The source follows the distribution at this interval, in steps. It is far slower than that.
 inline constexpr uint64_t source_interval = 4;
+/// Likewise, the Maxwellian of the collisions follows the temperature of a flux-driven run.
+inline constexpr uint64_t fit_interval = 64;
 
 /// A bound on the size of the eigenvalues of the right-hand side in one column.
 template <class V>
@@ -25,27 +27,31 @@ TERCET_INLINE double fastest_rate(const Grid& grid, const Node& node, const Flow
                         abs(u.alpha) * V(grid.alpha.count > 1 ? grid.alpha.inverse_spacing : 0) +
                         abs(u.v) * V(grid.v.inverse_spacing);
     const V rate = (V(steepest) * crossings + V(damping)) *
-                   V(1 / (node.jacobian + speed * node.jacobian_by_v));
+                   V(inverse_of(node.jacobian_at(speed)));
     for (int lane = 0; lane < Pack<V>::width; ++lane) {
       const double own = Pack<V>::lane(rate, lane);
       fastest = own < infinity ? greater(fastest, own) : infinity;
     }
   }
-  return fastest + node.buffer_rate;
+  return fastest + node.damping();
 }
 
-/// Stage, by inner column. Positive doubles are ordered as their bits are.
-template <class V>
-TERCET_INLINE void offer_crossing(const Tables& tables, const State& state, uint32_t index) {
-  const Grid& grid = tables.grid;
-  const Column column = inner_column<V>(grid, index);
-  const double crossing =
-      1 / fastest_rate(grid, tables.nodes[column.node],
-                       flow_at<V>(state, grid.by_alpha(column.index) + column.alpha),
-                       tables.mus[column.mu].mu);
+/// Positive doubles are ordered as their bits are.
+TERCET_INLINE void offer_least(uint64_t& least, double value) {
   uint64_t bits = 0;
-  memcpy(&bits, &crossing, sizeof bits);
-  atomic_min(state.clock->least_crossing, bits);
+  memcpy(&bits, &value, sizeof bits);
+  atomic_min(least, bits);
+}
+
+/// Stage, by any column: `find_flow`, for the state that a step starts from.
+template <class V, class Real>
+TERCET_INLINE void find_flow_and_crossing(const Tables& tables, const State& state, uint32_t index) {
+  const Grid& grid = tables.grid;
+  const Column column = any_column<V>(grid, index);
+  const Flow<V> flow = store_flow<V, Real>(tables, state, column);
+  if (!grid.r.holds(column.r) || !grid.theta.holds(column.theta)) return;
+  offer_least(state.clock->least_crossing,
+              1 / fastest_rate(grid, tables.nodes[column.node], flow, tables.mus[column.mu].mu));
 }
 
 /// Stage: sets the limit from what the cells have offered.
@@ -72,6 +78,7 @@ TERCET_INLINE void plan_steps(Clock& clock) {
   clock.steps_left = static_cast<uint64_t>(steps);
   clock.step = (target - clock.time) / steps * clock.unit;
   clock.source_due = clock.steps % source_interval == 0 ? 1 : 0;
+  clock.fit_due = clock.steps % fit_interval == 0 ? 1 : 0;
 }
 
 /// Stage

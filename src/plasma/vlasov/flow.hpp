@@ -43,26 +43,35 @@ TERCET_INLINE Flow<V> flow_of(const Grid& grid, const Node* nodes, const Site& s
   return flow;
 }
 
-/// Stage, by any column: the flow of the gyro-averaged potential.
-template <class V>
-TERCET_INLINE void find_flow(const Tables& tables, const State& state, uint32_t index) {
+/// The flow of the gyro-averaged potential, which it also stores.
+template <class V, class Real>
+TERCET_INLINE Flow<V> store_flow(const Tables& tables, const State& state, const Column& column) {
   const Grid& grid = tables.grid;
-  const Column column = any_column<V>(grid, index);
   const Near<V> chi(grid, state.ring_potential, column);
   const Flow<V> flow = flow_of(
       grid, tables.nodes, column, [&](int away) { return chi.at(away); },
       chi.along_alpha().slope(grid.alpha.inverse_spacing));
   const std::ptrdiff_t at = grid.by_alpha(column.index) + column.alpha;
-  store(state.flow.r + at, flow.r);
-  store(state.flow.theta + at, flow.theta);
-  store(state.flow.alpha + at, flow.alpha);
-  store(state.flow.force + at, flow.force);
-  store(state.flow.force_by_v + at, flow.force_by_v);
+  const Flow<Real*>& to = state.cells<Real>().flow;
+  // The rest is zero, as allocated.
+  if (grid.theta.holds(column.theta)) store(to.r + at, flow.r);
+  if (!grid.r.holds(column.r)) return flow;
+  store(to.theta + at, flow.theta);
+  if (!grid.theta.holds(column.theta)) return flow;
+  store(to.alpha + at, flow.alpha);
+  store(to.force + at, flow.force);
+  store(to.force_by_v + at, flow.force_by_v);
+  return flow;
 }
 
-template <class V>
-TERCET_INLINE Flow<V> flow_at(const State& state, std::ptrdiff_t at) {
-  const Flow<double*>& flow = state.flow;
+/// Stage, by any column.
+template <class V, class Real>
+TERCET_INLINE void find_flow(const Tables& tables, const State& state, uint32_t index) {
+  store_flow<V, Real>(tables, state, any_column<V>(tables.grid, index));
+}
+
+template <class V, class Real>
+TERCET_INLINE Flow<V> flow_at(const Flow<Real*>& flow, std::ptrdiff_t at) {
   return {load<V>(flow.r + at), load<V>(flow.theta + at), load<V>(flow.alpha + at),
           load<V>(flow.force + at), load<V>(flow.force_by_v + at)};
 }

@@ -14,12 +14,16 @@ struct Carried {
     particles = particles + flux;
     energy = fused(flux, energy_each, energy);
   }
+  TERCET_INLINE void add(V factor, const Carried& more) {
+    particles = fused(factor, more.particles, particles);
+    energy = fused(factor, more.energy, energy);
+  }
 };
 
-template <class V>
+template <class V, class Real>
 class ColumnGains {
  public:
-  TERCET_INLINE ColumnGains(const Tables& tables, const State& state, const double* f,
+  TERCET_INLINE ColumnGains(const Tables& tables, const State& state, unsigned stage,
                             const Column& column)
       : tables_(tables),
         state_(state),
@@ -28,7 +32,8 @@ class ColumnGains {
         node_(tables.nodes + column.node),
         mu_(tables.mus[column.mu].mu),
         at_(grid_.by_alpha(column.index) + column.alpha),
-        f_(f + grid_.by_cell(column.index) + column.alpha),
+        flow_(state.cells<Real>().flow),
+        f_(state.cells<Real>().f[stage] + grid_.by_cell(column.index) + column.alpha),
         chi_(grid_, state.ring_potential, column) {}
 
   /// mu B + <phi>, that many sites away.
@@ -38,11 +43,16 @@ class ColumnGains {
 
   [[nodiscard]] TERCET_INLINE Carried<V> walls() const {
     Carried<V> gain;
+    TERCET_UNROLL
     for (const int offset : {-2, -1, 1, 2}) {
-      if (!grid_.r.holds(column_.r + offset)) add_radial_wall(gain, offset);
       const int last = offset < 0 ? 0 : grid_.v.count - 1;
       add_velocity_wall(gain, last, offset);
       if (offset % 2 == 0) add_velocity_wall(gain, last - offset / 2, offset);
+    }
+    if (grid_.r.holds(column_.r - ghosts) && grid_.r.holds(column_.r + ghosts)) return gain;
+    const int outwards = column_.r < ghosts ? -1 : 1;
+    for (int reach = 1; reach <= ghosts; ++reach) {
+      if (!grid_.r.holds(column_.r + outwards * reach)) add_radial_wall(gain, outwards * reach);
     }
     return gain;
   }
@@ -51,7 +61,7 @@ class ColumnGains {
     const Near<V> plain(grid_, moments.plain, column_);
     const Near<V> stream(grid_, moments.stream, column_);
     Carried<V> gain;
-    across_seam<V>(grid_, state_, column_, [&](V weight, int away) {
+    across_seam<V, Real>(grid_, state_, column_, [&](V weight, int away) {
       gain.add(weight * plain.at(), rest_energy(away));
       gain.add(weight * plain.at(away), rest_energy());
       gain.energy =
@@ -101,7 +111,8 @@ class ColumnGains {
   }
 
   TERCET_INLINE void add_radial_wall(Carried<V>& gain, int offset) const {
-    const Near<V> flow(grid_, state_.flow.r, column_);
+    const Near<V, Real> flow(grid_, flow_.r, column_);
+    TERCET_IN_FLIGHT(4)
     for (int k = 0; k < grid_.v.count; ++k) {
       const double squared = square(grid_.v.at(k));
       const auto end = [&](int away) {
@@ -119,7 +130,7 @@ class ColumnGains {
     const auto end = [&](int at) {
       const double speed = grid_.v.at(at);
       return End{
-          load<V>(state_.flow.force + at_) + V(speed) * load<V>(state_.flow.force_by_v + at_),
+          load<V>(flow_.force + at_) + V(speed) * load<V>(flow_.force_by_v + at_),
           mu_ * (node_->mirror.force + speed * node_->mirror.force_by_v),
           tables_.reference_at(column_.index, at), speed * speed / 2 + mu_ * node_->field,
           chi_.at()};
@@ -134,7 +145,8 @@ class ColumnGains {
   const Node* node_;
   double mu_;
   std::ptrdiff_t at_;
-  const double* f_;
+  const Flow<Real*>& flow_;
+  const Real* f_;
   Near<V> chi_;
 };
 

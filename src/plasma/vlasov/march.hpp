@@ -5,7 +5,7 @@
 
 namespace tercet::plasma {
 
-/// Sums the moments of a column.
+/// Sums the moments of a column, in doubles.
 template <class V>
 class MomentSums {
  public:
@@ -13,9 +13,12 @@ class MomentSums {
       : jacobian_(node.jacobian), jacobian_by_v_(node.jacobian_by_v) {}
 
   TERCET_INLINE void add(V speed, V f) {
-    const V held = fused(speed, jacobian_by_v_, jacobian_) * f;
-    sums_ = {sums_.plain + f, sums_.density + held, fused(speed * speed, held, sums_.stream)};
+    const V jacobian = fused(speed, jacobian_by_v_, jacobian_);
+    sums_ = {sums_.plain + f, fused(jacobian, f, sums_.density),
+             fused(speed * speed * jacobian, f, sums_.stream)};
   }
+
+  [[nodiscard]] TERCET_INLINE V density() const { return sums_.density; }
 
   TERCET_INLINE void write(const Moments<double*>& to, std::ptrdiff_t at) const {
     store(to.plain + at, sums_.plain);
@@ -31,33 +34,38 @@ class MomentSums {
 /// Of the distribution, read or written by the four stages.
 inline constexpr double words_per_cell_step = 13;
 
-/// Stage `Stage` of the classical method reads f[Stage] and writes the next, or f[0] at the last.
-/// Keeping the states and not the rates moves the fewest words. A device calls
-/// `fetch`, `advance` and `put` for each k in turn, and may fetch the next before it puts.
+/// Stage `Stage` of the classical method reads f[Stage] and writes the next state `to` an array.
+/// Keeping the states and not the rates moves the fewest words. A device calls `fetch`, `advance`
+/// and `put` for each k in turn. It may fetch the next before it puts, or gather the inputs itself.
 template <unsigned Stage, class V>
 class March {
  public:
+  using Real = RealOf<V>;
+  using Background = BasicBackground<Real>;
+
   /// All that one cell reads.
   struct Inputs {
     Five<V> r, theta, alpha, v;
     std::array<V, 3> earlier;  ///< f[0] to f[2], as far as this stage needs them
-    /// A GPU loads it with the rest. A CPU has no registers to spare.
+    /// A lone column loads it with the rest. A vector has no registers to spare.
     std::conditional_t<Pack<V>::width == 1, Background, const Background&> background;
     double source;
   };
 
-  TERCET_INLINE March(const Tables& tables, const State& state, const Column& column)
+  TERCET_INLINE March(const Tables& tables, const State& state, const Column& column, Real* to)
       : stencil_(tables, state, column),
         sums_(tables.nodes[column.node]),
-        step_(state.clock->step * std::array{0.5, 0.5, 1., 1. / 6}[Stage]),
+        step_(uniform<V>(state.clock->step * std::array{0.5, 0.5, 1., 1. / 6}[Stage])),
+        place_(uniform<V>((1 - tables.grid.v.count) / 2.)),
         v_(tables.grid.v),
         alpha_(column.alpha),
         row_(tables.grid.alpha.count),
         block_(v_.count * row_),
         plane_(block_ * tables.grid.plane()),
         first_(tables.grid.by_cell(column.index) + column.alpha),
-        f_(state.f),
-        background_(tables.background + tables.grid.by_v(column.index)),
+        f_(state.cells<Real>().f),
+        to_(to),
+        background_(tables.background_in<Real>() + tables.grid.by_v(column.index)),
         source_(state.source + tables.grid.by_v(column.index)) {}
 
   /// Whether it reads f[stage] at the cell itself, besides the state that it differentiates.
@@ -72,12 +80,12 @@ class March {
 
   /// Delta f along v, around the cell before the first.
   [[nodiscard]] TERCET_INLINE Five<V> start() const {
-    return {{V(0.), V(0.), V(0.), load<V>(f_[Stage] + cell(0)), load<V>(f_[Stage] + cell(1))}};
+    return {{uniform<V>(0), uniform<V>(0), uniform<V>(0), load<V>(f_[Stage] + cell(0)), load<V>(f_[Stage] + cell(1))}};
   }
 
   /// `v` is from the cell before. One cell past the end may be fetched too: a ghost site follows.
   [[nodiscard]] TERCET_INLINE Inputs fetch(int k, const Five<V>& v) const {
-    const double* const here = opaque(f_[Stage] + cell(k));
+    const Real* const here = opaque(f_[Stage] + cell(k));
     const auto along = [&](std::ptrdiff_t stride) {
       return Five<V>::from(
           [&](int offset) { return offset == 0 ? v[1] : load<V>(here + offset * stride); });
@@ -88,7 +96,7 @@ class March {
     return {along(block_),
             along(plane_),
             Pack<V>::around(here - alpha_, row_, alpha_, v[1]),
-            {{v[-1], v[0], v[1], v[2], k + 2 < v_.count ? load<V>(here + row_ + row_) : V(0.)}},
+            {{v[-1], v[0], v[1], v[2], k + 2 < v_.count ? load<V>(here + row_ + row_) : uniform<V>(0)}},
             {earlier(0), earlier(1), earlier(2)},
             background_[k],
             source_[k]};
@@ -99,18 +107,18 @@ class March {
     V start = in.earlier[0];
     if constexpr (Stage == 3) {
       const V ends = (in.earlier[1] - start) + (in.v[0] - start);
-      start = fused(V(1. / 3), fused(V(2.), in.earlier[2] - start, ends), start);
+      start = fused(uniform<V>(1. / 3), fused(uniform<V>(2), in.earlier[2] - start, ends), start);
     }
-    const V speed = fused(place_, V(v_.spacing), V(v_.low));
-    place_ = place_ + V(1.);
+    const V speed = speed_at(place_);
     const V next =
         fused(step_, stencil_.rate(in.r, in.theta, in.alpha, in.v, speed, in.background, in.source),
               start);
-    sums_.add(speed, next);
+    sums_.add(speed_at(Pack<V>::widened(place_)), Pack<V>::widened(next));
+    place_ = place_ + uniform<V>(1);
     return next;
   }
 
-  TERCET_INLINE void put(int k, V value) const { store(f_[(Stage + 1) % 4] + cell(k), value); }
+  TERCET_INLINE void put(int k, V value) const { store(to_ + cell(k), value); }
 
   /// `at` is the column's place in an array by site and alpha.
   TERCET_INLINE void finish(const State& state, std::ptrdiff_t at) const {
@@ -118,15 +126,21 @@ class March {
   }
 
  private:
+  template <class Number>
+  [[nodiscard]] TERCET_INLINE Number speed_at(Number place) const {
+    return place * uniform<Number>(v_.spacing);
+  }
+
   Stencil<V> stencil_;
-  MomentSums<V> sums_;
+  MomentSums<Wide<V>> sums_;
   V step_;
-  V place_{0.5};  ///< of the next cell in v
+  V place_;  ///< of the next cell, in cells from v = 0
   // Copies, since a CPU's compiler has to assume that a vector store changes the originals.
   Axis v_;
   int alpha_, row_, block_, plane_;
   std::ptrdiff_t first_;
-  std::array<double*, 4> f_;
+  std::array<Real*, 4> f_;
+  Real* to_;
   const Background* background_;
   const double* source_;
 };

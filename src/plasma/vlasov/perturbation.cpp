@@ -28,6 +28,7 @@ std::vector<double> first_perturbation(const Case& given, const Geometry& geomet
   const Grid& grid = geometry.grid;
   const Case::Start& start = given.start;
   std::vector<double> shape(size_of(grid.points(), grid.alpha.count));
+  if (given.run == Run::neoclassical) return shape;
   for (int i = 0; i < grid.r.count; ++i) {
     const double r = grid.r.at(i);
     const std::vector<double> pattern = toroidal_pattern(given, grid, r);

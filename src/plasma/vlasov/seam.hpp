@@ -6,18 +6,20 @@
 namespace tercet::plasma {
 
 /// An array with `rows` rows of alpha at each site.
+template <class Real>
 struct Rows {
-  double* values;
+  Real* values;
   int rows;
   /// If the ghosts are exchanged, the shifted planes wait here: by end, mu, plane and padded r.
-  double* outbox = nullptr;
+  Real* outbox = nullptr;
 };
 
 /// A ghost site's rows, and those at the other end of theta that they continue.
+template <class Real>
 struct GhostRows {
   const double* weights;  ///< by the difference in alpha, of either sign
-  const double* from;
-  double* to;
+  const Real* from;
+  Real* to;
 };
 
 /// Those beyond the seam that continue this rank's planes.
@@ -30,13 +32,12 @@ TERCET_INLINE int outbox_site(const Grid& grid, int side, int m) {
   return ((grid.seams() == 2 ? side : 0) * grid.mu + m) * ghosts * grid.plane();
 }
 
-/// `n` counts the ghost sites, with r the fastest.
-TERCET_INLINE GhostRows ghost_rows(const Tables& tables, const Rows& array, int n) {
+/// `ghost` counts the planes from the first of this rank's seams.
+template <class Real>
+TERCET_INLINE GhostRows<Real> ghost_rows(const Tables& tables, const Rows<Real>& array, int m,
+                                         int ghost, int i) {
   const Grid& grid = tables.grid;
-  const int i = n % grid.r.count;
-  const int plane = n / grid.r.count;
-  const int m = plane / (grid.seams() * ghosts);
-  const int ghost = plane % (grid.seams() * ghosts) + (grid.has_seam_above() ? 0 : ghosts);
+  if (!grid.has_seam_above()) ghost += ghosts;
   const int side = ghost / ghosts;
   const auto rows = [&](int turns) {
     const Site site = grid.site(m, ghost - ghosts + turns * grid.theta.count, i);
@@ -47,24 +48,33 @@ TERCET_INLINE GhostRows ghost_rows(const Tables& tables, const Rows& array, int 
           grid.exchanges ? array.outbox + grid.by_alpha(waiting) * array.rows : rows(side)};
 }
 
+/// `n` counts the ghost sites, with r the fastest.
+template <class Real>
+TERCET_INLINE GhostRows<Real> ghost_rows(const Tables& tables, const Rows<Real>& array, int n) {
+  const Grid& grid = tables.grid;
+  const int plane = n / grid.r.count;
+  const int planes = grid.seams() * ghosts;
+  return ghost_rows(tables, array, plane / planes, plane % planes, n % grid.r.count);
+}
+
 /// One thread shifts a block of rows by packs, so that each number it loads serves several sums.
 template <class V, unsigned Height>
 struct SeamBlock {
   static constexpr unsigned width = Pack<V>::width == 1 ? 4 : 2;
 
-  TERCET_INLINE static int down(const Rows& array) { return (array.rows - 1) / int{Height} + 1; }
+  TERCET_INLINE static int down(int rows) { return (rows - 1) / int{Height} + 1; }
   TERCET_INLINE static int across(const Grid& grid) {
     return (packs<V>(grid) - 1) / int{width} + 1;
   }
-  static int count(const Grid& grid, const Rows& array) {
-    return ghost_sites(grid) * down(array) * across(grid);
+  static int count(const Grid& grid, int rows) {
+    return ghost_sites(grid) * down(rows) * across(grid);
   }
 };
 
 /// Stage, by seam block: fills the ghost planes in theta. Fourier interpolation of a short periodic
 /// row is a convolution, which takes one pass over memory where transforms would take three.
-template <class V, unsigned Height>
-TERCET_INLINE void fill_seam(const Tables& tables, const Rows& array, uint32_t index) {
+template <class V, unsigned Height, class Real>
+TERCET_INLINE void fill_seam(const Tables& tables, const State& /*state*/, const Rows<Real>& array, uint32_t index) {
   using Block = SeamBlock<V, Height>;
   const Grid& grid = tables.grid;
   int rest = static_cast<int>(index);
@@ -74,8 +84,8 @@ TERCET_INLINE void fill_seam(const Tables& tables, const Rows& array, uint32_t i
     return taken;
   };
   const int first_pack = take(Block::across(grid));
-  const int first_row = take(Block::down(array)) * int{Height};
-  const GhostRows ghost = ghost_rows(tables, array, rest);
+  const int first_row = take(Block::down(array.rows)) * int{Height};
+  const GhostRows<Real> ghost = ghost_rows(tables, array, rest);
 
   // A block that overhangs the array repeats its last row or pack.
   const auto row = [&](unsigned k) {
@@ -94,7 +104,7 @@ TERCET_INLINE void fill_seam(const Tables& tables, const Rows& array, uint32_t i
       TERCET_UNROLL
       for (unsigned n = 0; n < Block::width; ++n) {
         sums[k][n] =
-            fused(load<V>(ghost.weights + alpha(n) - b), V(ghost.from[row(k) + b]), sums[k][n]);
+            fused(load<V>(ghost.weights + alpha(n) - b), uniform<V>(ghost.from[row(k) + b]), sums[k][n]);
       }
     }
   }
@@ -107,20 +117,15 @@ TERCET_INLINE void fill_seam(const Tables& tables, const Rows& array, uint32_t i
   }
 }
 
-template <class V, unsigned Height, class Executor>
-void fill_seam_by_blocks(Executor& executor, const Tables& tables, const Rows& array) {
-  executor.template for_each<fill_seam<V, Height>>(
-      static_cast<uint32_t>(SeamBlock<V, Height>::count(tables.grid, array)), tables, array);
-}
-
 /// What leaves at one end of theta does not quite enter at the other, because radial differences
 /// do not commute with the twist. Only the flow of the potential differs, and it does not depend on
 /// v. For each ghost `away` that a column reaches, `visit(weight, away)` gets the weight of
 /// f + f[away] in the column's gain from that flow.
-template <class V, class Visit>
+template <class V, class Real = double, class Visit>
 TERCET_INLINE void across_seam(const Grid& grid, const State& state, const Column& column,
                                Visit visit) {
-  const Near<V> flow(grid, state.flow.theta, column);
+  const Near<V, Real> flow(grid, state.cells<Real>().flow.theta, column);
+  TERCET_UNROLL
   for (const int offset : {-2, -1, 1, 2}) {
     if (grid.theta.whole_holds(column.theta + offset)) continue;
     const int away = offset * grid.plane();

@@ -34,25 +34,30 @@ struct Smoothing {
                                 node->smoothing.alpha)) {}
 };
 
-/// The right-hand side along one column.
+/// The right-hand side along one column, in the precision of V. Every sum of products is fused by
+/// hand, so that all loops round alike.
 template <class V>
 class Stencil {
  public:
+  using Real = RealOf<V>;
+
   TERCET_INLINE Stencil(const Tables& tables, const State& state, const Column& column) {
     const Grid& grid = tables.grid;
     const Node* node = tables.nodes + column.node;
     const double mu = tables.mus[column.mu].mu;
     const Smoothing smoothing(node, grid.plane());
-    const Flow<V> own = flow_at<V>(state, grid.by_alpha(column.index) + column.alpha);
-    const Near<V> flow_r(grid, state.flow.r, column);
-    const Near<V> flow_theta(grid, state.flow.theta, column);
-    const Five<V> flow_alpha = Near<V>(grid, state.flow.alpha, column).along_alpha();
+    const Flow<Real*>& flow = state.cells<Real>().flow;
+    const Flow<V> own = flow_at<V>(flow, grid.by_alpha(column.index) + column.alpha);
+    const Near<V, Real> flow_r(grid, flow.r, column);
+    const Near<V, Real> flow_theta(grid, flow.theta, column);
+    const Five<V> flow_alpha = Near<V, Real>(grid, flow.alpha, column).along_alpha();
 
     TERCET_UNROLL
     for (unsigned n = 0; n < 4; ++n) {
       const int offset = offset_of(n);
       const auto weight = [&](const Axis& axis, V flows, double mirrors, const Five<double>& rest) {
-        return fused(V(pair_weight(axis, offset)), flows + V(mu * mirrors), V(rest[offset]));
+        const double pair = pair_weight(axis, offset);
+        return fused(uniform<V>(pair), flows, uniform<V>(fused(pair * mu, mirrors, rest[offset])));
       };
       const Node& in_r = node[offset];
       const int away = offset * grid.plane();
@@ -63,25 +68,26 @@ class Stencil {
                          node->mirror.theta + in_theta.mirror.theta, smoothing.theta);
       alpha_[n] = weight(grid.alpha, own.alpha + flow_alpha[offset], 2 * node->mirror.alpha,
                          smoothing.alpha);
-      r_curvature_[n] = V(pair_weight(grid.r, offset) * (node->curl.r + in_r.curl.r));
+      r_curvature_[n] = uniform<V>(pair_weight(grid.r, offset) * (node->curl.r + in_r.curl.r));
       theta_curvature_[n] =
-          V(pair_weight(grid.theta, offset) * (node->curl.theta + in_theta.curl.theta));
+          uniform<V>(pair_weight(grid.theta, offset) * (node->curl.theta + in_theta.curl.theta));
     }
-    alpha_curvature_ = V(2 * pair_weight(grid.alpha, 1) * node->curl.alpha);
-    streaming_ = V(2 * pair_weight(grid.theta, 1) * node->flux_slope);
-    centre_ = V(smoothing.r[0] + smoothing.theta[0] + smoothing.alpha[0]);
-    const V twice(2 * pair_weight(grid.v, 1));
-    force_ = twice * (own.force + V(mu * node->mirror.force));
-    force_by_v_ = twice * (own.force_by_v + V(mu * node->mirror.force_by_v));
-    force_step_ = force_by_v_ * V(grid.v.spacing / 2);
+    alpha_curvature_ = uniform<V>(2 * pair_weight(grid.alpha, 1) * node->curl.alpha);
+    streaming_ = uniform<V>(2 * pair_weight(grid.theta, 1) * node->flux_slope);
+    centre_ = uniform<V>(smoothing.r[0] + smoothing.theta[0] + smoothing.alpha[0]);
+    const double twice = 2 * pair_weight(grid.v, 1);
+    force_ = fused(uniform<V>(twice), own.force, uniform<V>(twice * mu * node->mirror.force));
+    force_by_v_ =
+        fused(uniform<V>(twice), own.force_by_v, uniform<V>(twice * mu * node->mirror.force_by_v));
+    half_spacing_ = uniform<V>(grid.v.spacing / 2);
     against_ = {-own.r, -own.theta, -own.alpha, -own.force, -own.force_by_v};
-    damping_ = V(-node->buffer_rate);
+    damping_ = uniform<V>(-node->damping());
   }
 
   /// d(delta f)/dt at the velocity `speed`, from delta f along each direction.
   [[nodiscard]] TERCET_INLINE V rate(const Five<V>& r, const Five<V>& theta, const Five<V>& alpha,
-                                     const Five<V>& v, V speed, const Background& background,
-                                     double source) const {
+                                     const Five<V>& v, V speed,
+                                     const BasicBackground<Real>& background, double source) const {
     V plain = centre_ * v[0];
     V across = against_.r * V(background.by_r);
     V curved = alpha_curvature_ * odd_part(alpha);
@@ -95,12 +101,13 @@ class Stencil {
     across = fused(against_.theta, V(background.by_theta), across);
     across = fused(fused(speed, against_.force_by_v, against_.force), V(background.by_v), across);
     // U^v[k] + U^v[k + offset] = 2 U^v[k] + offset dv dU^v/dv
-    const V even = fused(V(-0.25), v[2] + v[-2], v[1] + v[-1]);
+    const V even = fused(uniform<V>(-0.25), v[2] + v[-2], v[1] + v[-1]);
     const V odd = odd_part(v);
-    across = fused(force_, odd, fused(force_step_, even, across));
-    const V moving = fused(speed, curved, fused(streaming_, odd_part(theta), force_by_v_ * odd));
+    across = fused(fused(speed, force_by_v_, force_), odd, across);
+    plain = fused(force_by_v_, half_spacing_ * even, plain);
+    const V moving = fused(speed, curved, streaming_ * odd_part(theta));
     return fused(fused(speed, moving, plain + across), V(background.inverse_jacobian),
-                 fused(damping_, v[0], V(source)));
+                 fused(damping_, v[0], uniform<V>(source)));
   }
 
  private:
@@ -110,12 +117,12 @@ class Stencil {
 
   /// The centred difference over its nearest weight.
   TERCET_INLINE static V odd_part(const Five<V>& f) {
-    return fused(V(difference_weight(2) / difference_weight(1)), f[2] - f[-2], f[1] - f[-1]);
+    return fused(uniform<V>(difference_weight(2) / difference_weight(1)), f[2] - f[-2], f[1] - f[-1]);
   }
 
   // The weights of the four neighbours in each direction: constant, and by v^2.
   std::array<V, 4> r_, theta_, alpha_, r_curvature_, theta_curvature_;
-  V alpha_curvature_, streaming_, centre_, force_, force_by_v_, force_step_, damping_;
+  V alpha_curvature_, streaming_, centre_, force_, force_by_v_, half_spacing_, damping_;
   Flow<V> against_;  ///< -U1
 };
 

@@ -4,7 +4,7 @@
 
 #include <vector>
 
-#include "plasma/cpu_pack.hpp"
+#include "plasma/cpu/pack.hpp"
 #include "plasma/vlasov/seam.hpp"
 
 namespace tercet::plasma {
@@ -21,14 +21,15 @@ class FoldedShift {
         folded_(size_of(2, height, half_)) {}
 
   /// `weights[d]` is for the difference d in alpha, of either sign.
-  void shift(const double* weights, const double* from, double* to, int rows) {
+  template <class Real>
+  void shift(const double* weights, const Real* from, Real* to, int rows) {
     const std::ptrdiff_t length = 2 * half_;
     fold(weights - half_, weights, length, 0.5, weights_.data());
     for (int first = 0; first < rows; first += height) {
       const int count = lesser(height, rows - first);
       std::ptrdiff_t ahead = (first + count) * length;
       for (int k = 0; k < count; ++k) {
-        const double* row = from + (first + k) * length;
+        const Real* row = from + (first + k) * length;
         fold(row, row + half_, half_, 1, folded_.data() + k * length);
       }
       for (int alpha = 0; alpha < half_; alpha += span) {
@@ -40,7 +41,7 @@ class FoldedShift {
         const Block even = convolve(0, alpha);
         const Block odd = convolve(1, alpha);
         for (int n = 0; n < 2 * count; ++n) {
-          double* const cell = to + (first + n / 2) * length + (alpha + n % 2 * width);
+          Real* const cell = to + (first + n / 2) * length + (alpha + n % 2 * width);
           store(cell, at(even, n) + at(odd, n));
           store(cell + half_, at(even, n) - at(odd, n));
         }
@@ -55,7 +56,8 @@ class FoldedShift {
   using Block = std::array<V, size_of(2, height)>;  ///< two packs of each row
 
   /// Writes `count` sums, and then as many differences.
-  static void fold(const double* a, const double* b, std::ptrdiff_t count, double factor,
+  template <class Real>
+  static void fold(const Real* a, const Real* b, std::ptrdiff_t count, double factor,
                    double* to) {
     for (std::ptrdiff_t n = 0; n < count; n += width) {
       store(to + n, V(factor) * (load<V>(a + n) + load<V>(b + n)));
