@@ -65,6 +65,16 @@ template <class Real>
 std::unique_ptr<Backend> make_gpu_backend_in(const Model& model, const Clock& clock,
                                              const Device& device);
 
+// Each is compiled in a file of its own.
+extern template std::unique_ptr<Backend> make_cpu_backend_in<double>(const Model&, const Clock&,
+                                                                     const Device&);
+extern template std::unique_ptr<Backend> make_cpu_backend_in<float>(const Model&, const Clock&,
+                                                                    const Device&);
+extern template std::unique_ptr<Backend> make_gpu_backend_in<double>(const Model&, const Clock&,
+                                                                     const Device&);
+extern template std::unique_ptr<Backend> make_gpu_backend_in<float>(const Model&, const Clock&,
+                                                                    const Device&);
+
 inline std::unique_ptr<Backend> make_cpu_backend(const Model& model, const Clock& clock,
                                                  const Device& device) {
   const bool mixed = model.geometry.features.precision == Precision::mixed;

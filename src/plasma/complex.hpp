@@ -27,7 +27,8 @@ TERCET_INLINE Complex& operator+=(Complex& sum, Complex z) {
 
 /// z - a b
 TERCET_INLINE Complex less_product(Complex z, Complex a, Complex b) {
-  return {fused(-a.re, b.re, fused(a.im, b.im, z.re)), fused(-a.re, b.im, fused(-a.im, b.re, z.im))};
+  return {fused(-a.re, b.re, fused(a.im, b.im, z.re)),
+          fused(-a.re, b.im, fused(-a.im, b.re, z.im))};
 }
 
 /// x a + z

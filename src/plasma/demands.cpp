@@ -33,12 +33,13 @@ Demands demands_of(const Case& given, Split split) {
   const std::size_t tables = Model::bytes(given, geometry);
   const std::size_t word = given.precision == Precision::mixed ? sizeof(float) : sizeof(double);
   const int sent = grid.exchanges ? grid.mu * 2 * ghosts * grid.plane() : 0;
-  const Demands demands{size_of(grid.species(), given.grid.mu, given.grid.theta, grid.r.count, grid.by_cell(1)),
-                        tables + state_bytes(grid, geometry.angles, geometry.features),
-                        tables,
-                        size_of(grid.by_cell(sent), word),
-                        given.time.cfl * geometry.crossing_time,
-                        stable_cfl * geometry.crossing_time};
+  const Demands demands{
+      size_of(grid.species(), given.grid.mu, given.grid.theta, grid.r.count, grid.by_cell(1)),
+      tables + state_bytes(grid, geometry.angles, geometry.features),
+      tables,
+      size_of(grid.by_cell(sent), word),
+      given.time.cfl * geometry.crossing_time,
+      stable_cfl * geometry.crossing_time};
   if (!can_index(grid)) {
     throw InputError(
         fmt::format("the grid needs {} of memory, and is too large for one process; {}",

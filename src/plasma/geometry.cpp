@@ -77,8 +77,8 @@ Node magnetic_node(const Geometry& geometry, const Site& site) {
   node.root_g = own.root_g;
   node.flux_slope = species.speed() * geometry.equilibrium.flux_slope(grid.r.at(site.r));
   node.jacobian = own.root_g * own.field;
-  node.jacobian_by_v =
-      species.orbit_width() * (own.b_r * curl.r + own.b_theta * curl.theta + own.b_alpha * curl.alpha);
+  node.jacobian_by_v = species.orbit_width() *
+                       (own.b_r * curl.r + own.b_theta * curl.theta + own.b_alpha * curl.alpha);
   return node;
 }
 
@@ -103,7 +103,8 @@ void add_damping(const Geometry& geometry, const Case& whole, const Site& site, 
   node.buffer_rate = layer(lesser(site.r, from_outer), given.buffer_rate, given.buffer_width);
   node.sink_rate = layer(from_outer, whole.sink.rate, whole.sink.width);
   // The outer buffer takes heat as the sink does, and is counted with it.
-  if (whole.is_flux_driven() && from_outer < site.r) node.sink_rate += std::exchange(node.buffer_rate, 0);
+  if (whole.is_flux_driven() && from_outer < site.r)
+    node.sink_rate += std::exchange(node.buffer_rate, 0);
 }
 
 std::vector<Node> nodes_of(const Geometry& geometry, const Case& given) {
@@ -178,8 +179,11 @@ Geometry::Geometry(const Case& given)
   double widest_ring = 0;
   for (int i = 0; i < grid.r.count; ++i) {
     const double x = grid.r.at(i) / equilibrium.minor_radius();
-    Surface surface{equilibrium.q(grid.r.at(i)), Profile::density(given).at(x),
-                    Profile::temperature(given).at(x), 0, Profile::electron_temperature(given).at(x),
+    Surface surface{equilibrium.q(grid.r.at(i)),
+                    Profile::density(given).at(x),
+                    Profile::temperature(given).at(x),
+                    0,
+                    Profile::electron_temperature(given).at(x),
                     equilibrium.strongest_field(grid.r.at(i))};
     for (int j = 0; j < grid.theta.count; ++j) {
       const Metric m = metric(j, i);

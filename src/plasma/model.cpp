@@ -4,6 +4,7 @@
 #include "plasma/field/gyroaverage.hpp"
 #include "plasma/field/quasineutrality.hpp"
 #include "plasma/vlasov/drive.hpp"
+#include "plasma/vlasov/gains.hpp"
 
 namespace tercet::plasma {
 namespace {
@@ -50,6 +51,34 @@ std::vector<BasicBackground<Real>> background_of(const Model& model) {
     }
   }
   return background;
+}
+
+std::vector<WallTerms> wall_terms_of(const Model& model) {
+  const Grid& grid = model.geometry.grid;
+  const Tables tables{.grid = grid, .reference = model.reference.data()};
+  std::vector<WallTerms> walls(size_of(grid.sites()));
+  for (int n = 0; n < grid.sites(); ++n) {
+    WallTerms& terms = at(walls, n);
+    for (int k = 0; k < grid.v.count; ++k) {
+      terms.plain += tables.reference_at(n, k);
+      terms.stream += square(grid.v.at(k)) * tables.reference_at(n, k);
+    }
+    across_velocity_walls(grid.v, [&](int k, int offset) {
+      for (const int own : {0, offset}) {
+        const double flux =
+            2 * pair_weight(grid.v, offset) * tables.reference_at(n, k + offset - own);
+        const double speed = grid.v.at(k + own);
+        terms.by_force.add(flux, speed * speed / 2);
+        terms.by_force_by_v.add(flux * speed, speed * speed / 2);
+      }
+    });
+    const Site site = grid.any_site(n);
+    const Flow<double>& mirror = model.geometry.node(site).mirror;
+    terms.by_potential =
+        model.geometry.mu(site.mu).mu * (mirror.force * terms.by_force.particles +
+                                         mirror.force_by_v * terms.by_force_by_v.particles);
+  }
+  return walls;
 }
 
 /// Dirichlet's kernel, without the Nyquist harmonic, which has no phase to shift.
@@ -103,6 +132,7 @@ Model::Model(const Case& given, Split ranks, int rank)
                  (source_rate > 0 || given.sink.rate * given.sink.width > 0 ||
                   given.dissipation.buffer_rate * given.dissipation.buffer_width > 0)) {
   tabulate_distributions(given, *this);
+  walls = wall_terms_of(*this);
   tabulate_drive(given, *this);
   if (geometry.features.collisions) tabulate_collisions(given, *this);
   if (given.precision == Precision::mixed) {
@@ -128,14 +158,17 @@ std::size_t Model::bytes(const Case& given, const Geometry& geometry) {
   const std::size_t row = given.field.polarisation == Polarisation::exact
                               ? size_of(sizeof(Complex), grid.r.count)
                               : sizeof(BandRow);
-  return size_of(sizeof(Node), grid.species(), grid.nodes()) + size_of(sizeof(Surface), grid.r.count) +
-         size_of(sizeof(MuPoint), grid.mu) + background * by_v + sizeof(double) * doubles +
+  return size_of(sizeof(Node), grid.species(), grid.nodes()) +
+         size_of(sizeof(Surface), grid.r.count) + size_of(sizeof(MuPoint), grid.mu) +
+         size_of(sizeof(WallTerms), grid.sites()) + background * by_v + sizeof(double) * doubles +
          size_of(sizeof(Complex) + size_of(row, grid.solved.count), grid.r.count, grid.modes) +
          sizeof(BasicComplex<float>) * geometry.ring_elements;
 }
 
 Tables Model::view(Memory& memory) const {
-  const auto if_any = [&](const auto& array) { return array.empty() ? nullptr : memory.share(array); };
+  const auto if_any = [&](const auto& array) {
+    return array.empty() ? nullptr : memory.share(array);
+  };
   return {.grid = geometry.grid,
           .nodes = memory.share(geometry.nodes),
           .surfaces = memory.share(geometry.surfaces),
@@ -143,6 +176,7 @@ Tables Model::view(Memory& memory) const {
           .background = if_any(background),
           .narrow_background = if_any(narrow_background),
           .reference = memory.share(reference),
+          .walls = memory.share(walls),
           .maxwellian = memory.share(maxwellian),
           .drive = if_any(drive),
           .held_drift = memory.share(held_drift),

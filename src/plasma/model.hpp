@@ -18,6 +18,7 @@ struct Model {
   std::vector<Background> background;
   std::vector<BasicBackground<float>> narrow_background;
   std::vector<double> reference, maxwellian, drive, held_drift;
+  std::vector<WallTerms> walls;
   std::vector<SourceSums> heating;
   std::array<double, 2> collision_rates{};
   std::vector<double> excess;

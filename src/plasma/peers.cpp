@@ -12,7 +12,8 @@ Peers::Peers(const Device& device, Split split, const Grid& grid,
   const comm::Group& all = device.ranks;
   groups_ = {all.split(split.theta_part(all.rank())), all.split(split.mu_part(all.rank())), all};
   if (!all.alone()) courier_ = new_courier();
-  if (split.mu > 1) mu_halo_.emplace("collision halo", group(Over::mu), new_courier(), device.overlap);
+  if (split.mu > 1)
+    mu_halo_.emplace("collision halo", group(Over::mu), new_courier(), device.overlap);
   if (!grid.exchanges) return;
   halo_.emplace("distribution halo", group(Over::theta), new_courier(), device.overlap);
   small_halo_.emplace("potential halo", group(Over::theta), new_courier(), device.overlap);

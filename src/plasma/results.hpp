@@ -21,7 +21,8 @@ struct Gains {
   double passing = 0;      ///< work on passing electrons, whose charge the hybrid field leaves out
 
   [[nodiscard]] double total() const {
-    return walls + seam + buffers + source + dissipation + background + heating + sink + collisions + passing;
+    return walls + seam + buffers + source + dissipation + background + heating + sink +
+           collisions + passing;
   }
 };
 

@@ -20,7 +20,9 @@ std::array<Account, 2> accounts() {
             {&Gains::walls, &Gains::seam, &Gains::buffers, &Gains::source, &Gains::dissipation,
              &Gains::background},
             true},
-           {"more_tallies", {&Gains::heating, &Gains::sink, &Gains::collisions, &Gains::passing}, false}}};
+           {"more_tallies",
+            {&Gains::heating, &Gains::sink, &Gains::collisions, &Gains::passing},
+            false}}};
 }
 
 /// The most doubles that pass through the host at a time.
@@ -69,8 +71,8 @@ void each_piece(const Geometry& geometry, const Array& array, Visit visit) {
       const int plane =
           (array.by_mu ? geometry.whole_plane(m) : 0) * grid.theta.whole + grid.theta.first + j;
       for (std::size_t done = 0; done < length; done += longest_piece) {
-        visit(static_cast<std::ptrdiff_t>(size_of(site, array.per_site) + done), size_of(plane, length) + done,
-              std::min(longest_piece, length - done));
+        visit(static_cast<std::ptrdiff_t>(size_of(site, array.per_site) + done),
+              size_of(plane, length) + done, std::min(longest_piece, length - done));
       }
     }
   }

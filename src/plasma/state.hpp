@@ -41,7 +41,8 @@ struct Tallies {
   Gains particles, energy;
 };
 
-/// Over a flux surface: the charge that damping takes in unit time, and the density of the ions' f_M.
+/// Over a flux surface: the charge that damping takes in unit time, and the density of the ions'
+/// f_M.
 struct Removal {
   double lost, maxwellian;
 };
@@ -86,9 +87,9 @@ struct Fit {
 };
 
 struct CollisionState {
-  Fit* fits;                ///< by species and r
-  CollisionRow* rows;       ///< by inner site and v
-  CollisionProbe* probes;   ///< likewise
+  Fit* fits;               ///< by species and r
+  CollisionRow* rows;      ///< by inner site and v
+  CollisionProbe* probes;  ///< likewise
   /// By species and point: what the two restoring terms give of each moment.
   Exchanged<Exchanged<double>>* responses;
   Exchanged<double*> column_gains;  ///< by site and alpha

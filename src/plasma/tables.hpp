@@ -38,7 +38,7 @@ struct Node {
 /// What is known of a flux surface.
 struct Surface {
   double q, density, temperature;
-  double area;  ///< the sum of root_g over theta
+  double area;                  ///< the sum of root_g over theta
   double electron_temperature;  ///< over its value at r = a/2
   double strongest_field;
 
@@ -56,9 +56,9 @@ struct MuNeighbour {
 
 struct MuPoint {
   double mu;
-  double weight;         ///< 2 pi dv dmu
-  int reach;             ///< of its gyro-average, in radial cells
-  std::ptrdiff_t rings;  ///< where its matrices start in Tables::rings
+  double weight;                            ///< 2 pi dv dmu
+  int reach;                                ///< of its gyro-average, in radial cells
+  std::ptrdiff_t rings;                     ///< where its matrices start in Tables::rings
   double charge = 1, temperature = 1;       ///< of its Species
   std::array<MuNeighbour, 2> neighbours{};  ///< below and above
 };
@@ -75,6 +75,29 @@ using Background = BasicBackground<double>;
 /// Sums over v of J S and v^2 J S.
 struct SourceSums {
   double density, stream;
+};
+
+template <class V>
+struct Carried {
+  V particles = V(0.), energy = V(0.);
+
+  TERCET_INLINE void add(V flux, V energy_each) {
+    particles = particles + flux;
+    energy = fused(flux, energy_each, energy);
+  }
+  TERCET_INLINE void add(V factor, const Carried& more) {
+    particles = fused(factor, more.particles, particles);
+    energy = fused(factor, more.energy, energy);
+  }
+};
+
+/// What the walls need of f_ref at a site.
+struct WallTerms {
+  double plain, stream;  ///< its sums over v, and with v^2
+  /// What it brings through the ends of v, for a unit of each part of the potential's flow, and the
+  /// energy for a unit of the potential itself.
+  Carried<double> by_force, by_force_by_v;
+  double by_potential;
 };
 
 /// Row i of phi = (L D L^H)^-1 sigma + direct sigma.
@@ -97,13 +120,14 @@ struct Tables {
   const Surface* surfaces;
   const MuPoint* mus;
 
-  const Background* background;  ///< by site and v
+  const Background* background;                     ///< by site and v
   const BasicBackground<float>* narrow_background;  ///< in its place, in mixed precision
-  const double* reference;       ///< f_ref by site and v, with ghosts in v too
-  const double* maxwellian;      ///< f_M by site and v
-  const double* drive;           ///< -U.grad f_M/J and the heating, by site and v; null for none
-  const double* held_drift;      ///< by site: the sum over v of the U.grad f_M that is left out
-  const SourceSums* heating;     ///< by site; null unless the run is flux-driven
+  const double* reference;                          ///< f_ref by site and v, with ghosts in v too
+  const WallTerms* walls;                           ///< by site
+  const double* maxwellian;                         ///< f_M by site and v
+  const double* drive;        ///< -U.grad f_M/J and the heating, by site and v; null for none
+  const double* held_drift;   ///< by site: the sum over v of the U.grad f_M that is left out
+  const SourceSums* heating;  ///< by site; null unless the run is flux-driven
   double source_rate;
   CollisionTables collisions;
 
@@ -116,7 +140,7 @@ struct Tables {
   /// The gyro-averages, as banded matrices: by mu, then theta, r, diagonal and mode. FP32 halves
   /// their traffic, and the deposit is still their exact adjoint.
   const BasicComplex<float>* rings;
-  bool free_inner_wall;      ///< whether the n = 0 potential has zero slope there, not zero value
+  bool free_inner_wall;  ///< whether the n = 0 potential has zero slope there, not zero value
   /// phi from sigma. The exact polarisation has dense `responses`, by solved plane, r, r' and mode.
   /// The others have `bands`, by solved plane, mode and r.
   const Complex* responses;

@@ -72,7 +72,8 @@ TERCET_INLINE Exchanged<V> restoring_amounts(const Grid& grid, const CollisionSt
           V(scale * first.momentum) * energy - V(scale * first.energy) * momentum};
 }
 
-/// The column's cells in the next plane of mu. Past the last, the weights are zero, and any will do.
+/// The column's cells in the next plane of mu. Past the last, the weights are zero, and any will
+/// do.
 template <class Real>
 TERCET_INLINE const Real* next_in_mu(const Tables& tables, const State& state, const Real* f,
                                      const Column& column, int side) {
@@ -80,7 +81,8 @@ TERCET_INLINE const Real* next_in_mu(const Tables& tables, const State& state, c
   const auto in = [&](const Real* planes, int m) {
     return planes + grid.by_cell(grid.site(m, column.theta, column.r).index) + column.alpha;
   };
-  if (!tables.mus[column.mu].neighbours[static_cast<unsigned>(side)].exists) return in(f, column.mu);
+  if (!tables.mus[column.mu].neighbours[static_cast<unsigned>(side)].exists)
+    return in(f, column.mu);
   if (column.mu % grid.ions != side * (grid.ions - 1)) return in(f, column.mu + 2 * side - 1);
   return in(state.cells<Real>().mu_ghosts, 2 * grid.species_of(column.mu) + side);
 }
@@ -88,12 +90,13 @@ TERCET_INLINE const Real* next_in_mu(const Tables& tables, const State& state, c
 /// Stage, by point, mu and pack, so that neighbours in mu meet in the cache. The last pass renews
 /// the moments.
 template <class V, class Real>
-TERCET_INLINE void collide(const Tables& tables, const State& state, const CollisionPass<Real>& pass,
-                           uint32_t index) {
+TERCET_INLINE void collide(const Tables& tables, const State& state,
+                           const CollisionPass<Real>& pass, uint32_t index) {
   const Grid& grid = tables.grid;
   const int row = static_cast<int>(index) / packs<V>(grid);
   const int inner = row % grid.mu * grid.points() + row / grid.mu;
-  const Column column{grid.inner_site(inner), static_cast<int>(index) % packs<V>(grid) * Pack<V>::width};
+  const Column column{grid.inner_site(inner),
+                      static_cast<int>(index) % packs<V>(grid) * Pack<V>::width};
   const std::ptrdiff_t first = grid.by_cell(column.index) + column.alpha;
   const std::array<const Real*, 3> planes{next_in_mu(tables, state, pass.from, column, 0),
                                           pass.from + first,
@@ -121,7 +124,8 @@ TERCET_INLINE void collide(const Tables& tables, const State& state, const Colli
   }
   if (!pass.is_last) return;
   const std::ptrdiff_t at = grid.by_alpha(column.index) + column.alpha;
-  store(state.collisions.density_change + at, sums.density() - load<V>(state.moments[0].density + at));
+  store(state.collisions.density_change + at,
+        sums.density() - load<V>(state.moments[0].density + at));
   sums.write(state.moments[0], at);
 }
 
@@ -133,7 +137,8 @@ TERCET_INLINE double collision_work(const Tables& tables, const State& state, ui
   const MuPoint& mu = tables.mus[column.mu];
   const std::ptrdiff_t at = grid.by_alpha(column.index) + column.alpha;
   return mu.weight * mu.temperature * grid.volume() *
-         Pack<V>::sum(load<V>(state.collisions.density_change + at) * load<V>(state.ring_potential + at));
+         Pack<V>::sum(load<V>(state.collisions.density_change + at) *
+                      load<V>(state.ring_potential + at));
 }
 
 /// Finishes `collision_work`.

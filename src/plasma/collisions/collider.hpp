@@ -67,20 +67,20 @@ class Collider {
     for (int n = 0; n < passes_; ++n) {
       const bool is_last = n + 1 == passes_;
       Real* const from = at(cells.f, 1 + n % 2);
-      const CollisionPass<Real> pass{from, at(cells.f, is_last ? 0 : 2 - n % 2), 1. / passes_, is_last};
+      const CollisionPass<Real> pass{from, at(cells.f, is_last ? 0 : 2 - n % 2), 1. / passes_,
+                                     is_last};
       shop_.peers.start_mu_ghosts({from, grid_.by_cell(1)}, cells.mu_ghosts);
       shop_.template each<probe_collisions<V, Real>>(shop_.inner_columns(), pass);
       shop_.template each<sum_collision_gains<V>>(shop_.inner_columns() / grid_.ions);
-      shop_.peers.sum(Over::mu, shop_.state.collisions.gains, static_cast<int>(2 * gains_size(grid_)));
+      shop_.peers.sum(Over::mu, shop_.state.collisions.gains,
+                      static_cast<int>(2 * gains_size(grid_)));
       shop_.peers.finish_mu_ghosts();
       shop_.template each<collide<V, Real>>(shop_.inner_columns(), pass);
     }
   }
 
   /// Once the field has followed.
-  void tally() {
-    shop_.template sum<collision_work<V>, add_collision_work>(shop_.inner_columns());
-  }
+  void tally() { shop_.template sum<collision_work<V>, add_collision_work>(shop_.inner_columns()); }
 
  private:
   /// Up to 2 for the step times the fastest rate, Euler's method lowers the sum of delta f^2/f_M.

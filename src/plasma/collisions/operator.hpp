@@ -109,8 +109,10 @@ class CollisionCell {
     const Corner corner = corner_towards(along_v, along_mu);
     const double x = sqrt((corner.v * corner.v / 2 + corner.mu * corner.field) / bath_.temperature);
     const double error = std::erf(x);
-    const double chandrasekhar = (error - 2 * std::numbers::inv_sqrtpi * x * exp(-x * x)) / (2 * x * x);
-    const double rate = 2 * pi * grid_.v.spacing * node_.jacobian_at(corner.v) * rate_ / (x * x * x);
+    const double chandrasekhar =
+        (error - 2 * std::numbers::inv_sqrtpi * x * exp(-x * x)) / (2 * x * x);
+    const double rate =
+        2 * pi * grid_.v.spacing * node_.jacobian_at(corner.v) * rate_ / (x * x * x);
     const double deflection = rate * (error - chandrasekhar);
     const Couplings alike = corner.couplings(deflection, 2 * rate * chandrasekhar);
     // Electrons are also deflected by the ions, which are at rest and take no energy.
@@ -171,7 +173,8 @@ TERCET_INLINE void build_collisions(const Tables& tables, const State& state, ui
 }
 
 /// Stage, by species and point: this rank's part.
-TERCET_INLINE void find_restoring_moments(const Tables& tables, const State& state, uint32_t index) {
+TERCET_INLINE void find_restoring_moments(const Tables& tables, const State& state,
+                                          uint32_t index) {
   const Grid& grid = tables.grid;
   const int first = static_cast<int>(index) / grid.points() * grid.ions;
   Exchanged<Exchanged<double>> sums{};
@@ -206,8 +209,8 @@ TERCET_INLINE void fit_bath(const Tables& tables, const State& state, uint32_t i
   const double temperature = surface.temperature_of(static_cast<int>(index) / grid.r.count);
   const double volume = surface.area * grid.volume() * grid.alpha.count;
   const Integrals& sums = state.surface_integrals[index];
-  const double density = clamped(sums.particles / volume, -surface.density / 2,
-                                 (densest_bath - 1) * surface.density);
+  const double density =
+      clamped(sums.particles / volume, -surface.density / 2, (densest_bath - 1) * surface.density);
   const double heat = (sums.energy / 1.5 - temperature * sums.particles) / volume;
   state.collisions.fits[index] = {
       density, greater(heat / (surface.density + density), (coldest_bath - 1) * temperature)};

@@ -57,8 +57,7 @@ class FoldedShift {
 
   /// Writes `count` sums, and then as many differences.
   template <class Real>
-  static void fold(const Real* a, const Real* b, std::ptrdiff_t count, double factor,
-                   double* to) {
+  static void fold(const Real* a, const Real* b, std::ptrdiff_t count, double factor, double* to) {
     for (std::ptrdiff_t n = 0; n < count; n += width) {
       store(to + n, V(factor) * (load<V>(a + n) + load<V>(b + n)));
       store(to + count + n, V(factor) * (load<V>(a + n) - load<V>(b + n)));

@@ -52,7 +52,8 @@ TERCET_INLINE void integrate_site(const Tables& tables, const State& state, uint
   state.site_integrals[site.index] = sums;
 }
 
-/// Stage, by species and r: integrals over the shell of that radial cell. The ions' have the field's.
+/// Stage, by species and r: integrals over the shell of that radial cell. The ions' have the
+/// field's.
 TERCET_INLINE void integrate_surface(const Tables& tables, const State& state, uint32_t index) {
   const Grid& grid = tables.grid;
   const int i = static_cast<int>(index) % grid.r.count;

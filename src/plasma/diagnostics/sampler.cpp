@@ -34,7 +34,9 @@ std::vector<double> slopes_of(const std::vector<double>& values, const Axis& axi
 }
 
 /// A ratio to the temperature gradient means nothing where R0/L_T is next to zero.
-double unless_flat(double ratio, double gradient) { return abs(gradient) > 0.01 ? ratio : no_value; }
+double unless_flat(double ratio, double gradient) {
+  return abs(gradient) > 0.01 ? ratio : no_value;
+}
 
 /// For a type made of doubles.
 template <class T>

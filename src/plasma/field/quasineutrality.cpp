@@ -152,7 +152,8 @@ class RadialProblem {
   }
 
   /// The exact form does not quite annihilate constants, which long zonal waves would feel.
-  [[nodiscard]] MatrixXcd exact_response(const VectorXd& electrons, const Gyration& gyration) const {
+  [[nodiscard]] MatrixXcd exact_response(const VectorXd& electrons,
+                                         const Gyration& gyration) const {
     if (n_ == 0) return banded_response(electrons).dense();
     return inverse_of(exact_polarisation(gyration) + diagonal(electrons));
   }
@@ -247,7 +248,8 @@ std::vector<double> zonal_responses(const Case& given, const Geometry& whole, co
   MatrixXd feedback = MatrixXd::Identity(count, count);
   for (int j = 0; j < own.whole; ++j) {
     const RadialProblem problem(given, whole, j, 0);
-    const MatrixXd answer = problem.banded_response(problem.electrons()).dense().real() * problem.electrons().asDiagonal();
+    const MatrixXd answer = problem.banded_response(problem.electrons()).dense().real() *
+                            problem.electrons().asDiagonal();
     feedback -= problem.shares().asDiagonal() * answer;
     if (own.holds(j - own.first)) plane(j - own.first) = answer;
   }

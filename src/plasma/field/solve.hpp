@@ -53,20 +53,21 @@ TERCET_INLINE void transform_density(const Tables& tables, const State& /*state*
     re = next;
   }
   transform.modes[index] = 1. / grid.alpha.count *
-                               Complex{Pack<V>::sum(re * load<V>(cosines) + im * load<V>(sines)),
-                                       Pack<V>::sum(im * load<V>(cosines) - re * load<V>(sines))};
+                           Complex{Pack<V>::sum(re * load<V>(cosines) + im * load<V>(sines)),
+                                   Pack<V>::sum(im * load<V>(cosines) - re * load<V>(sines))};
 }
 
-/// Stage, by inner site and mode: G^H density. Hybrid electrons count only if trapped, but for n = 0.
+/// Stage, by inner site and mode: G^H density. Hybrid electrons count only if trapped, but for n =
+/// 0.
 TERCET_INLINE void deposit(const Tables& tables, const State& state, uint32_t index) {
   const Grid& grid = tables.grid;
   const auto [n, mode] = ModeIndex(grid, index);
   const Site site = grid.inner_site(n);
   const MuPoint& mu = tables.mus[site.mu];
   const bool trapped = site.mu >= grid.ions && grid.first_mode + mode > 0;
-  const Complex* density = trapped
-                               ? state.trapped.modes + by_mode(grid, n - grid.ions * grid.points(), mode)
-                               : state.density_modes + index;
+  const Complex* density =
+      trapped ? state.trapped.modes + by_mode(grid, n - grid.ions * grid.points(), mode)
+              : state.density_modes + index;
   const auto* ring = tables.rings + ring_diagonal(grid, mu, grid.point_of(site), mode);
   const int down_column = 2 * mu.reach * grid.modes;
   const int last = lesser(mu.reach, grid.r.count - 1 - site.r);
@@ -115,9 +116,9 @@ TERCET_INLINE void solve_band(const BandRow* rows, int count, const Complex* __r
   TERCET_IN_FLIGHT(4)
   for (int i = 0; i < count; ++i) {
     const auto& [first, second, third] = rows[i].lower;
-    const Complex value =
-        less_product(less_product(less_product(charge[i * stride], third, near[2]), second, near[1]),
-                     first, near[0]);
+    const Complex value = less_product(
+        less_product(less_product(charge[i * stride], third, near[2]), second, near[1]), first,
+        near[0]);
     near = {value, near[0], near[1]};
     potential[i * stride] = value;
   }

@@ -10,8 +10,9 @@ namespace tercet::plasma {
 class TrappedCells {
  public:
   TERCET_INLINE TrappedCells(const Axis& v, const Surface& surface, const Node& node, double mu)
-      : reach_(lesser(sqrt(2 * mu * greater(surface.strongest_field - node.field, 0.)) * v.inverse_spacing,
-                      v.count / 2.)),
+      : reach_(lesser(
+            sqrt(2 * mu * greater(surface.strongest_field - node.field, 0.)) * v.inverse_spacing,
+            v.count / 2.)),
         middle_(v.count / 2.) {}
 
   [[nodiscard]] TERCET_INLINE int first() const { return static_cast<int>(middle_ - reach_); }
@@ -49,7 +50,9 @@ TERCET_INLINE double passing_work(const Tables& tables, const State& state, uint
   const Grid& grid = tables.grid;
   const int mode = ModeIndex(grid, index).mode;
   if (grid.first_mode + mode == 0) return 0;
-  const auto at = [&](int m) { return by_mode(grid, std::ptrdiff_t{m} * grid.points(), 0) + index; };
+  const auto at = [&](int m) {
+    return by_mode(grid, std::ptrdiff_t{m} * grid.points(), 0) + index;
+  };
   Complex charge{};
   for (int m = grid.ions; m < grid.mu; ++m) {
     const Complex passing =

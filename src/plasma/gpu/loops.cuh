@@ -1,0 +1,138 @@
+#pragma once
+
+#include "core/device/gpu_executor.cuh"
+#include "plasma/engine.hpp"
+#include "plasma/gpu/products.cuh"
+#include "plasma/gpu/staged_sweep.cuh"
+
+namespace tercet::plasma {
+namespace {
+
+/// A block brings one radial problem into shared memory, so that the thread which solves it never
+/// waits long.
+__global__ void solve_bands_staged(const __grid_constant__ Tables tables,
+                                   const __grid_constant__ State state) {
+  extern __shared__ __align__(16) char shared[];
+  const Grid& grid = tables.grid;
+  const int count = grid.r.count;
+  auto* const rows = reinterpret_cast<BandRow*>(shared);
+  auto* const charge = reinterpret_cast<Complex*>(rows + count);
+  Complex* const potential = charge + count;
+  const std::ptrdiff_t first = start_of_problem(grid, blockIdx.x);
+  for (int i = threadIdx.x; i < count; i += blockDim.x) {
+    rows[i] = tables.bands[std::ptrdiff_t{blockIdx.x} * count + i];
+    charge[i] = state.charge[first + by_mode(grid, i, 0)];
+  }
+  __syncthreads();
+  if (threadIdx.x == 0) solve_band(rows, count, charge, potential, 1);
+  __syncthreads();
+  for (int i = threadIdx.x; i < count; i += blockDim.x)
+    state.potential[first + by_mode(grid, i, 0)] = potential[i];
+}
+
+constexpr int lanes_for_a_row = 8;
+
+/// As `average_over_alpha`, with neighbouring lanes on neighbouring chunks.
+template <class Real>
+__global__ __launch_bounds__(kernels::block) void average_rows_together(
+    Guard guard, const __grid_constant__ Tables tables, const __grid_constant__ State state) {
+  if (guard.closed()) return;
+  using V = Wide<Chunk<Real>>;
+  const Grid& grid = tables.grid;
+  const int lane = threadIdx.x % lanes_for_a_row;
+  const unsigned team = 0xffU << (threadIdx.x % warp_size - lane);
+  const int rows = grid.inner_sites() * grid.v.count;
+  for (int n = (blockIdx.x * blockDim.x + threadIdx.x) / lanes_for_a_row; n < rows;
+       n += gridDim.x * blockDim.x / lanes_for_a_row) {
+    const std::ptrdiff_t at = grid.by_v(grid.inner_site(n / grid.v.count).index) + n % grid.v.count;
+    const Real* row = state.cells<Real>().f[0] + at * grid.alpha.count;
+    V sums(0.);
+    TERCET_IN_FLIGHT(2)
+    for (int pack = lane; pack < packs<V>(grid); pack += lanes_for_a_row)
+      sums = sums + load<V>(row + pack * Pack<V>::width);
+    double sum = 0;
+    for (const double part : sums.lanes) sum += part;
+    for (int step = lanes_for_a_row / 2; step > 0; step /= 2)
+      sum += __shfl_xor_sync(team, sum, step);
+    if (lane == 0) state.source[at] = sum * inverse_of(grid.alpha.count);
+  }
+}
+
+struct GpuLoops : PlainLoops {
+  template <unsigned Stage, class Shop, class Real>
+  static void sweep(Shop& shop, Tile tile, Span planes, Real* to) {
+    const trace::Kernel scope("sweep");
+    if (tile.is_staged()) {
+      if (sweep_by_stages<Stage>(shop.executor, shop.tables, shop.state, tile, planes, to)) return;
+      tile = Tile::unstaged(shop.tables.grid.alpha.count);
+    }
+    sweep_by_columns<Stage>(shop.executor, shop.tables, shop.state, tile, planes, to);
+  }
+
+  template <class Shop, class Real>
+  static void shift(Shop& shop, const Rows<Real>& array) {
+    if (!multiply(shop, "shift_rows", ShiftProduct<Real>{array})) PlainLoops::shift(shop, array);
+  }
+
+  template <class Shop>
+  static void transform(Shop& shop, const Transform& transform) {
+    if (!multiply(shop, "transform_density", TransformProduct{transform}))
+      PlainLoops::transform(shop, transform);
+  }
+
+  template <class Shop>
+  static void sum_modes(Shop& shop) {
+    const SynthesisProduct product{shop.state.ring_modes, shop.state.ring_potential};
+    if (!multiply(shop, "sum_ring_modes", product)) PlainLoops::sum_modes(shop);
+  }
+
+  template <class Shop>
+  static void solve_bands(Shop& shop) {
+    constexpr std::size_t usual_room = 48 << 10;
+    const Grid& grid = shop.tables.grid;
+    const std::size_t bytes = size_of(grid.r.count, sizeof(BandRow) + 2 * sizeof(Complex));
+    const int problems = grid.solved.count * grid.modes;
+    if (bytes > usual_room || problems == 0) return PlainLoops::solve_bands(shop);
+    const trace::Kernel scope("respond_by_band");
+    solve_bands_staged<<<problems, kernels::block, bytes, shop.executor.stream()>>>(shop.tables,
+                                                                                    shop.state);
+  }
+
+  template <class Shop>
+  static void average_rows(Shop& shop) {
+    using Real = Shop::Real;
+    const Grid& grid = shop.tables.grid;
+    if (grid.alpha.count % Pack<Chunk<Real>>::width != 0) return PlainLoops::average_rows(shop);
+    const trace::Kernel scope("average_over_alpha");
+    const std::size_t lanes = size_of(grid.inner_sites(), grid.v.count, lanes_for_a_row);
+    shop.executor.launch(average_rows_together<Real>,
+                         shop.executor.blocks_for(lanes, {kernels::block, 1}), kernels::block,
+                         shop.tables, shop.state);
+  }
+
+ private:
+  /// False if it cannot.
+  template <class Shop, class Product>
+  static bool multiply(Shop& shop, const char* name, const Product& product) {
+    static const bool has_cores = is_for_ampere(multiply_rows<Product>);
+    const Grid& grid = shop.tables.grid;
+    const ProductShape shape = product.shape(grid);
+    if (!has_cores || grid.alpha.count % 2 != 0 || shape.groups == 0) return false;
+    const trace::Kernel scope(name);
+    const dim3 blocks(tiles_over(shape.rows, WarpTile::in_block * WarpTile::rows),
+                      tiles_over(shape.columns, WarpTile::columns), shape.groups);
+    multiply_rows<<<blocks, WarpTile::in_block * warp_size, 0, shop.executor.stream()>>>(
+        shop.tables, product);
+    return true;
+  }
+};
+
+}  // namespace
+
+template <class Real>
+std::unique_ptr<Backend> make_gpu_backend_in(const Model& model, const Clock& clock,
+                                             const Device& device) {
+  return std::make_unique<Engine<GpuExecutor, GpuLoops, double, Real>>(model, clock, device);
+}
+
+}  // namespace tercet::plasma

@@ -2,6 +2,7 @@
 
 namespace tercet::plasma {
 
-template std::unique_ptr<Backend> make_gpu_backend_in<float>(const Model&, const Clock&, const Device&);
+template std::unique_ptr<Backend> make_gpu_backend_in<float>(const Model&, const Clock&,
+                                                             const Device&);
 
 }  // namespace tercet::plasma

@@ -52,10 +52,11 @@ tune::Problem tuning_problem(const Plan& plan) {
   tune::Problem problem{
       "plasma", {{"grid", {grid.r, share.theta.count, grid.alpha, grid.v, share.mu.count}}}};
   if (plan.device.gpu) {
-    problem.parameters = {tune::numbers("tile_alpha", {1, 4, 8, 16, 32, 64}, usual.alpha),
-                          tune::numbers("tile_threads", {8, 32, 64, max_tile_threads},
-                                        usual.alpha * usual.r * usual.theta),
-                          tune::numbers("tile_r", {1, 2, 4, 8, 16}, usual.r)};
+    problem.parameters = {
+        tune::numbers("tile_alpha", {1, 4, 8, 16, 32, 64}, usual.alpha),
+        tune::numbers("tile_threads", {8, 32, 64, max_tile_threads, staged_tile_threads},
+                      usual.alpha * usual.r * usual.theta),
+        tune::numbers("tile_r", {1, 2, 4, 8, 16}, usual.r)};
   } else {
     std::vector<Json> widths;
     for (int width = 1; width < usual.theta; width *= 2) widths.emplace_back(width);

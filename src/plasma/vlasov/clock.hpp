@@ -26,8 +26,7 @@ TERCET_INLINE double fastest_rate(const Grid& grid, const Node& node, const Flow
                         abs(u.theta) * V(grid.theta.inverse_spacing) +
                         abs(u.alpha) * V(grid.alpha.count > 1 ? grid.alpha.inverse_spacing : 0) +
                         abs(u.v) * V(grid.v.inverse_spacing);
-    const V rate = (V(steepest) * crossings + V(damping)) *
-                   V(inverse_of(node.jacobian_at(speed)));
+    const V rate = (V(steepest) * crossings + V(damping)) * V(inverse_of(node.jacobian_at(speed)));
     for (int lane = 0; lane < Pack<V>::width; ++lane) {
       const double own = Pack<V>::lane(rate, lane);
       fastest = own < infinity ? greater(fastest, own) : infinity;
@@ -45,7 +44,8 @@ TERCET_INLINE void offer_least(uint64_t& least, double value) {
 
 /// Stage, by any column: `find_flow`, for the state that a step starts from.
 template <class V, class Real>
-TERCET_INLINE void find_flow_and_crossing(const Tables& tables, const State& state, uint32_t index) {
+TERCET_INLINE void find_flow_and_crossing(const Tables& tables, const State& state,
+                                          uint32_t index) {
   const Grid& grid = tables.grid;
   const Column column = any_column<V>(grid, index);
   const Flow<V> flow = store_flow<V, Real>(tables, state, column);

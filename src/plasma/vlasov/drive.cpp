@@ -76,10 +76,12 @@ std::vector<double> power_densities(const Case& given, const Geometry& geometry)
   double power = 0;
   for (int i = 0; i < grid.r.count; ++i) {
     const double x = grid.r.at(i) / geometry.equilibrium.minor_radius();
-    densities.push_back(range.holds(x) ? square(std::sin(pi * (x - range.low) / range.width())) : 0);
+    densities.push_back(range.holds(x) ? square(std::sin(pi * (x - range.low) / range.width()))
+                                       : 0);
     power += densities.back() * geometry.surface(i).area * grid.volume() * grid.alpha.count;
   }
-  if (!(power > 0)) throw InputError("heating.r: holds no point of the grid; widen it, or raise grid.r");
+  if (!(power > 0))
+    throw InputError("heating.r: holds no point of the grid; widen it, or raise grid.r");
   for (double& density : densities) density *= given.heating.power / power;
   return densities;
 }

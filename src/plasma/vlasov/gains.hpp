@@ -6,19 +6,16 @@
 
 namespace tercet::plasma {
 
-template <class V>
-struct Carried {
-  V particles = V(0.), energy = V(0.);
-
-  TERCET_INLINE void add(V flux, V energy_each) {
-    particles = particles + flux;
-    energy = fused(flux, energy_each, energy);
+/// Calls `visit(k, offset)` for each pair of cells that straddles an end of v.
+template <class Visit>
+TERCET_INLINE void across_velocity_walls(const Axis& v, Visit visit) {
+  TERCET_UNROLL
+  for (const int offset : {-2, -1, 1, 2}) {
+    const int last = offset < 0 ? 0 : v.count - 1;
+    visit(last, offset);
+    if (offset % 2 == 0) visit(last - offset / 2, offset);
   }
-  TERCET_INLINE void add(V factor, const Carried& more) {
-    particles = fused(factor, more.particles, particles);
-    energy = fused(factor, more.energy, energy);
-  }
-};
+}
 
 template <class V, class Real>
 class ColumnGains {
@@ -41,18 +38,23 @@ class ColumnGains {
     return V(mu_ * node_[away].field) + chi_.at(away);
   }
 
+  /// What summation by parts leaves of H times the stencil. Delta f is zero outside, but f_ref goes
+  /// on. The drift of f_ref carries only the potential's energy: its particles and kinetic energy
+  /// are those of the equilibrium.
   [[nodiscard]] TERCET_INLINE Carried<V> walls() const {
-    Carried<V> gain;
-    TERCET_UNROLL
-    for (const int offset : {-2, -1, 1, 2}) {
-      const int last = offset < 0 ? 0 : grid_.v.count - 1;
-      add_velocity_wall(gain, last, offset);
-      if (offset % 2 == 0) add_velocity_wall(gain, last - offset / 2, offset);
-    }
+    Carried<V> gain = velocity_walls();
     if (grid_.r.holds(column_.r - ghosts) && grid_.r.holds(column_.r + ghosts)) return gain;
+    std::array<V, 3> moments{V(0.), V(0.), V(0.)};
+    TERCET_IN_FLIGHT(8)
+    for (int k = 0; k < grid_.v.count; ++k) {
+      const double squared = square(grid_.v.at(k));
+      moments = {moments[0] + f(k), fused(V(squared), f(k), moments[1]),
+                 fused(V(squared * squared), f(k), moments[2])};
+    }
     const int outwards = column_.r < ghosts ? -1 : 1;
     for (int reach = 1; reach <= ghosts; ++reach) {
-      if (!grid_.r.holds(column_.r + outwards * reach)) add_radial_wall(gain, outwards * reach);
+      if (!grid_.r.holds(column_.r + outwards * reach))
+        add_radial_wall(gain, outwards * reach, moments);
     }
     return gain;
   }
@@ -88,54 +90,45 @@ class ColumnGains {
  private:
   [[nodiscard]] TERCET_INLINE V f(int k) const { return load<V>(f_ + grid_.by_alpha(k)); }
 
-  /// One end of a pair of cells that straddles a wall.
-  struct End {
-    V flow;  ///< of the potential
-    double drift, reference, kinetic_energy;
-    V chi;
-  };
-
-  /// What summation by parts leaves of H times the stencil. Delta f is zero outside, but f_ref goes
-  /// on. The drift of f_ref carries only the potential's energy: its particles and kinetic energy
-  /// are those of the equilibrium.
-  TERCET_INLINE static void add_wall(Carried<V>& gain, double weight, V delta_f, const End& in,
-                                     const End& out) {
-    gain.add(V(weight) * (in.flow + out.flow + V(in.drift + out.drift)) * delta_f,
-             V(out.kinetic_energy) + out.chi);
-    const auto add_reference = [&](const End& own, double other) {
-      gain.add(V(2 * weight * other) * own.flow, V(own.kinetic_energy) + own.chi);
-      gain.energy = fused(V(2 * weight * other * own.drift), own.chi, gain.energy);
-    };
-    add_reference(in, out.reference);
-    add_reference(out, in.reference);
+  [[nodiscard]] TERCET_INLINE Carried<V> velocity_walls() const {
+    const V force = load<V>(flow_.force + at_);
+    const V force_by_v = load<V>(flow_.force_by_v + at_);
+    const V twice = V(2.) * (force + V(mu_ * node_->mirror.force));
+    const V slope = force_by_v + V(mu_ * node_->mirror.force_by_v);
+    Carried<V> gain;
+    across_velocity_walls(grid_.v, [&](int k, int offset) {
+      Pack<V>::prefetch(f_ + grid_.by_cell(1) + grid_.by_alpha(k));  // for the next site
+      const double outside = grid_.v.at(k + offset);
+      gain.add(
+          V(pair_weight(grid_.v, offset)) * fused(V(grid_.v.at(k) + outside), slope, twice) * f(k),
+          V(outside * outside / 2));
+    });
+    const WallTerms& terms = tables_.walls[column_.index];
+    gain.add(force, {V(terms.by_force.particles), V(terms.by_force.energy)});
+    gain.add(force_by_v, {V(terms.by_force_by_v.particles), V(terms.by_force_by_v.energy)});
+    gain.energy =
+        fused(gain.particles, rest_energy(), fused(V(terms.by_potential), chi_.at(), gain.energy));
+    return gain;
   }
 
-  TERCET_INLINE void add_radial_wall(Carried<V>& gain, int offset) const {
+  /// `moments` are the sums of delta f times 1, v^2 and v^4.
+  TERCET_INLINE void add_radial_wall(Carried<V>& gain, int offset,
+                                     const std::array<V, 3>& moments) const {
     const Near<V, Real> flow(grid_, flow_.r, column_);
-    TERCET_IN_FLIGHT(4)
-    for (int k = 0; k < grid_.v.count; ++k) {
-      const double squared = square(grid_.v.at(k));
-      const auto end = [&](int away) {
-        const Node& node = node_[away];
-        return End{flow.at(away), mu_ * node.mirror.r + squared * node.curl.r,
-                   tables_.reference_at(column_.index + away, k), squared / 2 + mu_ * node.field,
-                   chi_.at(away)};
-      };
-      add_wall(gain, pair_weight(grid_.r, offset), f(k), end(0), end(offset));
+    const double weight = pair_weight(grid_.r, offset);
+    const V steady = V(weight) * (flow.at() + flow.at(offset) +
+                                  V(mu_ * (node_->mirror.r + node_[offset].mirror.r)));
+    const V curved(weight * (node_->curl.r + node_[offset].curl.r));
+    gain.add(fused(steady, moments[0], curved * moments[1]), rest_energy(offset));
+    gain.energy = fused(V(0.5), fused(steady, moments[1], curved * moments[2]), gain.energy);
+    for (const int own : {0, offset}) {
+      const WallTerms& other = tables_.walls[column_.index + offset - own];
+      const double drift =
+          mu_ * node_[own].mirror.r * other.plain + node_[own].curl.r * other.stream;
+      gain.add(V(2 * weight * other.plain) * flow.at(own), rest_energy(own));
+      gain.energy = gain.energy + V(weight * other.stream) * flow.at(own) +
+                    V(2 * weight * drift) * chi_.at(own);
     }
-  }
-
-  TERCET_INLINE void add_velocity_wall(Carried<V>& gain, int k, int offset) const {
-    Pack<V>::prefetch(f_ + grid_.by_cell(1) + grid_.by_alpha(k));  // for the next site
-    const auto end = [&](int at) {
-      const double speed = grid_.v.at(at);
-      return End{
-          load<V>(flow_.force + at_) + V(speed) * load<V>(flow_.force_by_v + at_),
-          mu_ * (node_->mirror.force + speed * node_->mirror.force_by_v),
-          tables_.reference_at(column_.index, at), speed * speed / 2 + mu_ * node_->field,
-          chi_.at()};
-    };
-    add_wall(gain, pair_weight(grid_.v, offset), f(k), end(k), end(k + offset));
   }
 
   const Tables& tables_;

@@ -80,7 +80,8 @@ class March {
 
   /// Delta f along v, around the cell before the first.
   [[nodiscard]] TERCET_INLINE Five<V> start() const {
-    return {{uniform<V>(0), uniform<V>(0), uniform<V>(0), load<V>(f_[Stage] + cell(0)), load<V>(f_[Stage] + cell(1))}};
+    return {{uniform<V>(0), uniform<V>(0), uniform<V>(0), load<V>(f_[Stage] + cell(0)),
+             load<V>(f_[Stage] + cell(1))}};
   }
 
   /// `v` is from the cell before. One cell past the end may be fetched too: a ghost site follows.
@@ -93,13 +94,14 @@ class March {
     const auto earlier = [&](unsigned stage) {
       return reads(stage) ? load<V>(f_[stage] + cell(k)) : v[1];
     };
-    return {along(block_),
-            along(plane_),
-            Pack<V>::around(here - alpha_, row_, alpha_, v[1]),
-            {{v[-1], v[0], v[1], v[2], k + 2 < v_.count ? load<V>(here + row_ + row_) : uniform<V>(0)}},
-            {earlier(0), earlier(1), earlier(2)},
-            background_[k],
-            source_[k]};
+    return {
+        along(block_),
+        along(plane_),
+        Pack<V>::around(here - alpha_, row_, alpha_, v[1]),
+        {{v[-1], v[0], v[1], v[2], k + 2 < v_.count ? load<V>(here + row_ + row_) : uniform<V>(0)}},
+        {earlier(0), earlier(1), earlier(2)},
+        background_[k],
+        source_[k]};
   }
 
   /// The new value of the next cell.

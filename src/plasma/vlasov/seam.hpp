@@ -74,7 +74,8 @@ struct SeamBlock {
 /// Stage, by seam block: fills the ghost planes in theta. Fourier interpolation of a short periodic
 /// row is a convolution, which takes one pass over memory where transforms would take three.
 template <class V, unsigned Height, class Real>
-TERCET_INLINE void fill_seam(const Tables& tables, const State& /*state*/, const Rows<Real>& array, uint32_t index) {
+TERCET_INLINE void fill_seam(const Tables& tables, const State& /*state*/, const Rows<Real>& array,
+                             uint32_t index) {
   using Block = SeamBlock<V, Height>;
   const Grid& grid = tables.grid;
   int rest = static_cast<int>(index);
@@ -103,8 +104,8 @@ TERCET_INLINE void fill_seam(const Tables& tables, const State& /*state*/, const
     for (unsigned k = 0; k < Height; ++k) {
       TERCET_UNROLL
       for (unsigned n = 0; n < Block::width; ++n) {
-        sums[k][n] =
-            fused(load<V>(ghost.weights + alpha(n) - b), uniform<V>(ghost.from[row(k) + b]), sums[k][n]);
+        sums[k][n] = fused(load<V>(ghost.weights + alpha(n) - b),
+                           uniform<V>(ghost.from[row(k) + b]), sums[k][n]);
       }
     }
   }

@@ -117,7 +117,8 @@ class Stencil {
 
   /// The centred difference over its nearest weight.
   TERCET_INLINE static V odd_part(const Five<V>& f) {
-    return fused(uniform<V>(difference_weight(2) / difference_weight(1)), f[2] - f[-2], f[1] - f[-1]);
+    return fused(uniform<V>(difference_weight(2) / difference_weight(1)), f[2] - f[-2],
+                 f[1] - f[-1]);
   }
 
   // The weights of the four neighbours in each direction: constant, and by v^2.
