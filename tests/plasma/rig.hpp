@@ -83,12 +83,16 @@ class Rig {
   void set_distribution(const std::function<double(const Cell&)>& value) const {
     std::vector<double> values(size_of(grid().by_cell(grid().sites())));
     each_cell([&](const Cell& cell) { values[index(cell)] = value(cell); });
-    backend_->memory().copy(state().f[0], values.data(), values.size());
+    backend_->write_distribution(0, values);
     backend_->perturb(1, {});
   }
 
   [[nodiscard]] std::vector<double> distribution(std::size_t stage = 0) const {
-    return backend_->read(state().f.at(stage), size_of(grid().by_cell(grid().sites())));
+    const std::size_t cells = size_of(grid().by_cell(grid().sites()));
+    if (geometry().features.precision == Precision::full)
+      return backend_->read(state().f.at(stage), cells);
+    const std::vector<float> narrow = backend_->read(state().narrow.f.at(stage), cells);
+    return {narrow.begin(), narrow.end()};
   }
   [[nodiscard]] std::vector<double> columns(const double* array) const {
     return backend_->read(array, size_of(grid().by_alpha(grid().sites())));
