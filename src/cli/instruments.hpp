@@ -21,6 +21,10 @@ class Instruments {
   tune::Choice choose(const tune::Problem& problem, const Json& given);
 
   [[nodiscard]] Checkpoints& checkpoints() { return checkpoints_; }
+  /// Replaces them with those of the next of several runs, which share the time limit.
+  Checkpoints& renew_checkpoints(bool resume) {
+    return checkpoints_ = checkpoints_.for_next_run(resume);
+  }
 
   /// For the summary, while this lives.
   [[nodiscard]] Appendix appendix();

@@ -17,6 +17,10 @@ add_library(
   simulation.cpp
   split.cpp
   state.cpp
+  transfer/charge.cpp
+  transfer/distribution.cpp
+  transfer/start.cpp
+  transfer/weights.cpp
   vlasov/drive.cpp
   vlasov/perturbation.cpp)
 target_link_libraries(

@@ -9,6 +9,7 @@
 #include "plasma/demands.hpp"
 #include "plasma/diagnostics/sampler.hpp"
 #include "plasma/saved_state.hpp"
+#include "plasma/transfer/start.hpp"
 #include "plasma/vlasov/perturbation.hpp"
 
 namespace tercet::plasma {
@@ -165,6 +166,11 @@ void Simulation::restore(const CheckpointReader& reader) {
   parts_->last = {number("last_sample", 0), number("last_sample", 1), number("last_sample", 2)};
   past.time = parts_->last->time;
   past.sampled_log_reduction = parts_->last->log_reduction;
+}
+
+void Simulation::start_from(const Earlier& earlier) {
+  const trace::Scope scope("read checkpoint");
+  take_over(earlier, parts_->given, parts_->model, *parts_->backend);
 }
 
 Sample Simulation::sample() {

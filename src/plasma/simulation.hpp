@@ -16,6 +16,8 @@ class CheckpointWriter;
 
 namespace tercet::plasma {
 
+struct Earlier;
+
 /// One wedge of plasma on a device's ranks, each of which makes every call and gets the same
 /// answers. The same case, device, split and calls give the same bits, on any number of threads.
 class Simulation {
@@ -39,6 +41,8 @@ class Simulation {
   void save(CheckpointWriter& writer);
   /// From a checkpoint of the same case, on any ranks and device.
   void restore(const CheckpointReader& reader);
+  /// In place of the case's own start, before any step or sample.
+  void start_from(const Earlier& earlier);
 
   /// Throws BlowUp too, if a step beyond the limit of stability has begun to tell.
   [[nodiscard]] Sample sample();

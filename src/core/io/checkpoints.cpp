@@ -70,12 +70,27 @@ void require_agreement(const std::optional<Difference>& found, const comm::Group
 
 }  // namespace
 
+std::optional<std::string> change_between(const Json& before, const Json& now) {
+  const auto found = difference("", before, now);
+  if (!found) return std::nullopt;
+  return fmt::format("{} was {} and is now {}", found->path, found->one, found->other);
+}
+
 Checkpoints::Checkpoints(std::string engine, const CheckpointRequest& request, Device device,
                          Tell tell)
     : engine_(std::move(engine)),
       request_(request),
       device_(std::move(device)),
       tell_(std::move(tell)) {}
+
+Checkpoints Checkpoints::for_next_run(bool resume) const {
+  Checkpoints next(engine_, {resume, request_.interval, request_.time_limit}, device_, tell_);
+  next.clock_ = clock_;
+  next.written_at_ = clock_.seconds();
+  next.longest_write_ = longest_write_;
+  next.longest_gap_ = longest_gap_;
+  return next;
+}
 
 void Checkpoints::open(const fs::path& folder) {
   file_ = folder / file_name;
@@ -104,11 +119,9 @@ void Checkpoints::identify(const Json& physics) {
   require_agreement(difference("", Json::parse(of_first(text, device_.ranks)), physics_),
                     device_.ranks);
   if (!earlier_) return;
-  if (const auto found =
-          difference("", earlier_->note(header_name).value("physics", Json()), physics_)) {
-    earlier_->refuse(fmt::format("it is of different physics: {} was {} and is now {}", found->path,
-                                 found->one, found->other));
-  }
+  const Json before = earlier_->note(header_name).value("physics", Json());
+  if (const auto change = change_between(before, physics_))
+    earlier_->refuse("it is of different physics: " + *change);
 }
 
 void Checkpoints::mark(Json& summary) const { summary[mark_key] = digest(json_text(physics_)); }

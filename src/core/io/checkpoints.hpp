@@ -21,6 +21,9 @@ struct CheckpointRequest {
   std::optional<double> time_limit;
 };
 
+/// The first key that differs between two records, with both values.
+std::optional<std::string> change_between(const Json& before, const Json& now);
+
 /// Every rank makes one, and makes every call that is not const, but for `due_here` and
 /// `allow_for`.
 class Checkpoints {
@@ -35,6 +38,9 @@ class Checkpoints {
   };
 
   Checkpoints(std::string engine, const CheckpointRequest& request, Device device, Tell tell);
+  /// For another run in the same sitting. The time limit, and what is known of how long it takes
+  /// to stop, carry on.
+  [[nodiscard]] Checkpoints for_next_run(bool resume) const;
 
   /// Names the results' folder. On resuming it checks the checkpoint there; if there is none, it
   /// says so, and the run starts from the beginning. Ranks that name different folders are refused.

@@ -13,6 +13,7 @@ add_library(
   machine.cpp
   neoclassical.cpp
   netcdf.cpp
+  origin.cpp
   oscillation.cpp
   plan.cpp
   power.cpp
@@ -22,6 +23,13 @@ add_library(
   run.cpp
   saved_run.cpp
   scales.cpp
+  scan/dataset.cpp
+  scan/folder.cpp
+  scan/points.cpp
+  scan/report.cpp
+  scan/rows.cpp
+  scan/run.cpp
+  scan/summary.cpp
   si.cpp
   summary.cpp
   tuning.cpp

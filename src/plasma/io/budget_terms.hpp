@@ -61,6 +61,7 @@ inline constexpr auto gain_terms = std::to_array<Quantity<double Gains::*>>({
     {"heating", &Gains::heating, "", "from the heating", Kept::if_known},
     {"sink", &Gains::sink, "", "from the sink", Kept::if_known},
     {"collisions", &Gains::collisions, "", "from collisions", Kept::if_known},
+    {"passing", &Gains::passing, "", "as work on passing electrons", Kept::if_known},
 });
 
 }  // namespace tercet::plasma::io

@@ -215,14 +215,18 @@ struct Writer {
 
 }  // namespace
 
+void describe_case(NetcdfFile& file, std::string_view what, const Case& given, Status status) {
+  file.attribute("title", fmt::format("Gyrokinetic {} {}", name_of(given.run), what));
+  file.attribute("version", "tercet " TERCET_VERSION);
+  file.attribute("status", name_of(status));
+  file.attribute("normalisation", normalisation);
+  file.attribute("sign_conventions", sign_conventions);
+  file.attribute("inputs", echo_of(given).dump(-1, ' ', false, Json::error_handler_t::replace));
+}
+
 void write_dataset(const std::filesystem::path& file, const Plan& plan, const Outcome& outcome) {
   NetcdfFile dataset(file);
-  dataset.attribute("title", fmt::format("Gyrokinetic {} run", name_of(plan.given.run)));
-  dataset.attribute("version", "tercet " TERCET_VERSION);
-  dataset.attribute("status", name_of(outcome.status));
-  dataset.attribute("normalisation", normalisation);
-  dataset.attribute("sign_conventions", sign_conventions);
-  dataset.attribute("inputs", echo_of(plan.given).dump());
+  describe_case(dataset, "run", plan.given, outcome.status);
   if (plan.given.units) dataset.add_si(plan.given);
 
   Writer writer{dataset, plan, outcome};

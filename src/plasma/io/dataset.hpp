@@ -7,6 +7,11 @@
 
 namespace tercet::plasma::io {
 
+class NetcdfFile;
+
+/// The attributes that each file has. `what` is "run" or "scan".
+void describe_case(NetcdfFile& file, std::string_view what, const Case& given, Status status);
+
 /// Writes plasma.nc, for an outcome with at least one sample.
 void write_dataset(const std::filesystem::path& file, const Plan& plan, const Outcome& outcome);
 

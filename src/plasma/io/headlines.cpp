@@ -75,6 +75,7 @@ Headlines balance_headlines(const PowerBalance& balance) {
            {"dissipation", "loss to dissipation", heating_units, balance.dissipation},
            {"background", "loss to background", heating_units, balance.background},
            {"collisions", "loss to collisions", heating_units, balance.collisions},
+           {"passing", "loss to passing electrons", heating_units, balance.passing},
            {"imbalance", "imbalance/input", "1", balance.imbalance},
            {"strict_imbalance", "strict imbalance/input", "1", balance.strict_imbalance}}};
 }

@@ -10,6 +10,8 @@
 namespace tercet::plasma::io {
 namespace {
 
+using Names = std::vector<std::string>;
+
 /// netCDF lists variables in their order of creation, and needs that order to append to a file.
 HighFive::File created(const std::filesystem::path& file) {
   // HighFive would print a failure to close the file, after flush has thrown for the same cause.
@@ -65,14 +67,21 @@ std::size_t NetcdfFile::size_of(const std::vector<std::string>& dimensions) cons
   return size;
 }
 
-void NetcdfFile::variable(const Label& label, const std::vector<std::string>& dimensions,
-                          const std::vector<double>& values) {
+template <class T>
+void NetcdfFile::variable(const Label& label, const Names& dimensions,
+                          const std::vector<T>& values) {
   require(values.size() == size_of(dimensions), label.name);
   std::vector<std::size_t> shape(dimensions.size());
   std::ranges::transform(dimensions, shape.begin(),
                          [&](const std::string& name) { return size_of({name}); });
-  HighFive::DataSet data = file_.createDataSet<double>(label.name, HighFive::DataSpace(shape));
-  data.write_raw(values.data());
+  HighFive::DataSet data = file_.createDataSet<T>(label.name, HighFive::DataSpace(shape));
+  if constexpr (std::is_same_v<T, std::string>) {
+    std::vector<const char*> texts(values.size());
+    std::ranges::transform(values, texts.begin(), [](const T& text) { return text.c_str(); });
+    data.write_raw(texts.data(), data.getDataType());
+  } else {
+    data.write_raw(values.data());
+  }
   describe(data, label);
   for (unsigned axis = 0; axis < dimensions.size(); ++axis) {
     require(H5DSattach_scale(data.getId(), file_.getDataSet(dimensions[axis]).getId(), axis) >= 0,
@@ -88,6 +97,9 @@ void NetcdfFile::variable(const Label& label, const std::vector<std::string>& di
   if (!labels.empty())
     data.createAttribute("coordinates", fmt::format("{}", fmt::join(labels, " ")));
 }
+template void NetcdfFile::variable(const Label&, const Names&, const std::vector<double>&);
+template void NetcdfFile::variable(const Label&, const Names&, const std::vector<std::int8_t>&);
+template void NetcdfFile::variable(const Label&, const Names&, const Names&);
 
 void NetcdfFile::coordinate(const Label& label, const std::vector<std::string>& dimensions,
                             const std::vector<double>& values) {

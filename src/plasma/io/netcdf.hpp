@@ -28,9 +28,10 @@ class NetcdfFile {
   void dimension(const Label& label, const std::vector<T>& values);
   [[nodiscard]] std::size_t size_of(const std::vector<std::string>& dimensions) const;
 
-  /// `values` have the last dimension fastest.
+  /// `values` have the last dimension fastest. T is double, std::int8_t or a string.
+  template <class T = double>
   void variable(const Label& label, const std::vector<std::string>& dimensions,
-                const std::vector<double>& values);
+                const std::vector<T>& values);
   /// A variable that labels every later one that has all its dimensions.
   void coordinate(const Label& label, const std::vector<std::string>& dimensions,
                   const std::vector<double>& values);

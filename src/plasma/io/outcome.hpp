@@ -40,7 +40,7 @@ struct PowerBalance {
   Average input, sink;
   Average boundary;  ///< the sum of the next three
   Average walls, seam, buffers;
-  Average source, dissipation, background, collisions;
+  Average source, dissipation, background, collisions, passing;
   Average storage;  ///< d/dt of the kinetic and the field's energy
   /// The share of the input that is left by all terms, and by the sink, boundary and storage alone.
   Average imbalance, strict_imbalance;
@@ -76,6 +76,7 @@ struct Outcome {
   std::uint64_t steps = 0;
   double cell_steps = 0;
   double setup_seconds = 0, step_seconds = 0, write_seconds = 0, total_seconds = 0;
+  std::string origin;  ///< Origin::record as JSON text; empty if the run began with its seed
 
   [[nodiscard]] double cell_steps_per_second() const {
     return step_seconds > 0 ? cell_steps / step_seconds : 0;

@@ -40,6 +40,7 @@ PowerBalance power_balance_of(const Case& given, const History& history) {
           .dissipation = loss(&Gains::dissipation),
           .background = loss(&Gains::background),
           .collisions = loss(&Gains::collisions),
+          .passing = loss(&Gains::passing),
           .storage = rate_of(1, stored_energy),
           .imbalance =
               rate_of(1 / input.mean,
@@ -62,8 +63,8 @@ std::vector<std::string> doubts_about(const PowerBalance& balance) {
   } else if (const double strict = balance.strict_imbalance.mean;
              std::abs(strict) > most_imbalance) {
     doubts.push_back(fmt::format(
-        "the power balance misses by {:.3g} % of the input, unless the source, dissipation, "
-        "background and collisions count as losses",
+        "the power balance misses by {:.3g} % of the input, if only the sink, the boundary "
+        "and dE/dt count",
         100 * strict));
   }
   if (const double share = balance.storage.mean / balance.input.mean;

@@ -11,12 +11,18 @@
 #include "plasma/io/summary.hpp"
 
 namespace tercet::plasma::io {
-namespace {
 
-constexpr const char* dataset_name = "plasma.nc";
-constexpr const char* summary_name = "summary.json";
+void write_summary(OutputFolder& folder, const std::string& text) {
+  std::ofstream summary(folder.draft(summary_name));
+  summary << text;
+  summary.close();
+  if (!summary) throw std::runtime_error("summary.json is incomplete");
+}
 
-}  // namespace
+void publish(OutputFolder& folder, const Tell& tell) {
+  if (const auto backup = folder.publish())
+    tell("note", "earlier results moved to " + backup->string());
+}
 
 ResultsFolder::ResultsFolder(const Plan& plan, const std::filesystem::path& folder,
                              const Checkpoints* checkpoints, Tell tell)
@@ -67,14 +73,13 @@ void ResultsFolder::save(Outcome& outcome) {
   write_dataset(folder_.draft(dataset_name), plan_, outcome);
   outcome.write_seconds += writing.seconds();
   count_time(outcome);
-  std::ofstream summary(folder_.draft(summary_name));
-  summary << summary_text(plan_, outcome);
-  summary.close();
-  if (!summary) throw std::runtime_error("summary.json is incomplete");
+  write_summary(folder_, summary_text(plan_, outcome));
   if (checkpoints_ == nullptr || !checkpoints_->holds_file())
     folder_.supersede(Checkpoints::file_name);
-  if (const auto backup = folder_.publish())
-    tell_("note", "earlier results moved to " + backup->string());
+  if (exists(path_ / scan_name)) {
+    for (const char* name : {scan_name, points_name}) folder_.supersede(name);
+  }
+  publish(folder_, tell_);
   is_ours_ = true;
 }
 

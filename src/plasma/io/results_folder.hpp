@@ -2,10 +2,16 @@
 
 #include "core/io/checkpoints.hpp"
 #include "core/io/output_folder.hpp"
+#include "plasma/io/file_names.hpp"
 #include "plasma/io/outcome.hpp"
 #include "plasma/io/plan.hpp"
 
 namespace tercet::plasma::io {
+
+/// Drafts summary.json.
+void write_summary(OutputFolder& folder, const std::string& text);
+/// Publishes the drafts, and tells of any backup.
+void publish(OutputFolder& folder, const Tell& tell);
 
 /// Keeps summary.json and plasma.nc up to date, on the first rank.
 class ResultsFolder {

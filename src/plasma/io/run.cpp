@@ -5,9 +5,11 @@
 #include <algorithm>
 #include <utility>
 
+#include "core/io/summary.hpp"
 #include "core/progress.hpp"
 #include "core/stop_signals.hpp"
 #include "plasma/io/findings.hpp"
+#include "plasma/io/origin.hpp"
 #include "plasma/io/results_folder.hpp"
 #include "plasma/io/saved_run.hpp"
 #include "plasma/io/timetable.hpp"
@@ -25,8 +27,9 @@ constexpr double batch_seconds = 0.2;
 class Runner {
  public:
   Runner(const Plan& plan, const std::filesystem::path& folder, const Tell& tell,
-         Checkpoints* checkpoints)
+         Checkpoints* checkpoints, const RunOptions& options)
       : plan_(plan),
+        options_(options),
         ranks_(plan.device.ranks),
         tell_([this, &tell](std::string_view kind, std::string_view message) {
           bar_.clear();
@@ -38,8 +41,14 @@ class Runner {
         bar_(plan.tasks.size() * timetable_.intervals(), "intervals", ranks_.first()),
         place_{.sampled = std::vector<double>(plan.tasks.size(), -1)},
         outcome_{.histories = std::vector<History>(plan.tasks.size()), .warnings = plan.warnings} {
+    if (options.watches_signals) signals_.emplace();
     if (checkpoints != nullptr) checkpoints->identify(physics_of(plan.given));
-    if (earlier() != nullptr) take_up(*earlier());
+    if (earlier() != nullptr) {
+      take_up(*earlier());
+    } else if (options.origin != nullptr) {
+      place_.origin = json_text(options.origin->record(plan.given));
+    }
+    outcome_.origin = place_.origin;
     if (ranks_.first()) folder_.emplace(plan, folder, checkpoints, tell_);
   }
 
@@ -66,6 +75,7 @@ class Runner {
     // Others may have an error to report, and would end the first while it writes.
     const bool all_are_here = outcome_.status != Status::failed;
     end();
+    drop_unwanted_checkpoint();
     if (all_are_here) ranks_.wait_for_all();
     return std::move(outcome_);
   }
@@ -88,6 +98,26 @@ class Runner {
     for (std::size_t task = 0; task < plan_.tasks.size(); ++task) conclude_if_due(task);
   }
 
+  [[nodiscard]] bool keeps_checkpoint() const {
+    return options_.keeps_checkpoint && checkpoints_ != nullptr && checkpoints_->wanted_at_end();
+  }
+
+  void drop_unwanted_checkpoint() const {
+    const bool is_over = outcome_.status == Status::completed || outcome_.status == Status::blow_up;
+    if (!is_over || options_.keeps_checkpoint || checkpoints_ == nullptr) return;
+    std::error_code ignored;
+    if (folder_ && checkpoints_->holds_file()) remove(path_ / Checkpoints::file_name, ignored);
+  }
+
+  void begin(Simulation& simulation) {
+    if (const Origin* origin = options_.origin) {
+      tell_("note", origin->describe(plan_.given));
+      simulation.start_from(origin->for_case(plan_.given));
+    }
+    if (folder_) outcome_.histories[place_.task].axes = simulation.axes();
+    take_sample(simulation, 0);
+  }
+
   void simulate(const CheckpointReader* from) {
     const Stopwatch setup;
     Simulation simulation(plan_.tasks[place_.task].given, plan_.device, plan_.split);
@@ -96,14 +126,14 @@ class Runner {
       simulation.restore(*from);
       tell_("note", fmt::format("resuming at {}", moment(simulation)));
     } else {
-      if (folder_) outcome_.histories[place_.task].axes = simulation.axes();
-      take_sample(simulation, 0);
+      begin(simulation);
     }
     has_begun_ = true;
     outcome_.device_bytes = std::max(outcome_.device_bytes, simulation.device_bytes());
     outcome_.setup_seconds += setup.seconds();
     // This moves the earlier files to the backup, and leaves no time without a checkpoint.
-    if (std::exchange(place_.drops_work, false)) write_checkpoint(simulation);
+    const bool leaves_origin = from == nullptr && options_.origin != nullptr && keeps_checkpoint();
+    if (std::exchange(place_.drops_work, false) || leaves_origin) write_checkpoint(simulation);
 
     const std::size_t earlier_intervals = finished() * timetable_.intervals();
     for (std::size_t sample = timetable_.next(place_.sampled[place_.task], simulation.time());
@@ -115,8 +145,7 @@ class Runner {
       conclude_if_due(place_.task);
       bar_.update(earlier_intervals + sample);
     }
-    if (checkpoints_ != nullptr && checkpoints_->wanted_at_end() &&
-        finished() == plan_.tasks.size()) {
+    if (keeps_checkpoint() && finished() == plan_.tasks.size()) {
       end();
       write_checkpoint(simulation);
     }
@@ -222,12 +251,13 @@ class Runner {
   }
 
   const Plan& plan_;
+  RunOptions options_;
   const comm::Group& ranks_;
   Tell tell_;
   Checkpoints* checkpoints_;
   std::filesystem::path path_;
   std::optional<ResultsFolder> folder_;
-  StopSignals signals_;
+  std::optional<StopSignals> signals_;
   Timetable timetable_;
   ProgressBar bar_;
   Place place_;
@@ -239,8 +269,8 @@ class Runner {
 }  // namespace
 
 Outcome run(const Plan& plan, const std::filesystem::path& folder, const Tell& tell,
-            Checkpoints* checkpoints) {
-  return Runner(plan, folder, tell, checkpoints).run();
+            Checkpoints* checkpoints, const RunOptions& options) {
+  return Runner(plan, folder, tell, checkpoints, options).run();
 }
 
 }  // namespace tercet::plasma::io

@@ -124,17 +124,25 @@ void restore_history(const Case& given, const CheckpointReader& reader, std::siz
 
 }  // namespace
 
-Json physics_of(const Case& given) {
-  Json physics = echo_of(given);
-  for (const char* key : {"end", "window"}) physics["time"].erase(key);
-  for (const char* key : {"interval", "planes"}) physics["output"].erase(key);
-  return physics;
+Json physics_of(const Case& given) { return physics_in(echo_of(given)); }
+
+Json physics_in(Json inputs) {
+  const auto erase = [&](const char* table, const char* key) {
+    if (inputs.contains(table) && inputs[table].is_object()) inputs[table].erase(key);
+  };
+  for (const char* key : {"end", "window"}) erase("time", key);
+  for (const char* key : {"interval", "planes"}) erase("output", key);
+  return inputs;
 }
+
+bool has_origin(const CheckpointReader& reader) { return reader.has("origin"); }
 
 void save_run(const Case& given, const Place& place, const Outcome& outcome,
               CheckpointWriter& writer) {
   writer.array<uint64_t>("task", {place.task});
   writer.array("sampled", place.sampled);
+  writer.array<double>("size", {given.equilibrium.inverse_rho_star, given.equilibrium.aspect});
+  if (!place.origin.empty()) writer.note("origin", Json::parse(place.origin));
   for (const auto& [name, member] : timings) writer.array<double>(name, {outcome.*member});
   std::vector<uint64_t> sample_counts;
   std::vector<uint64_t> plane_counts;
@@ -159,6 +167,7 @@ void save_run(const Case& given, const Place& place, const Outcome& outcome,
 Place restore_place(const Plan& plan, const CheckpointReader& reader, const Tell& tell) {
   Place place{read<uint64_t>(reader, "task", 0, 1).front(),
               read<double>(reader, "sampled", 0, plan.tasks.size())};
+  if (has_origin(reader)) place.origin = json_text(reader.note("origin"));
   if (place.task >= plan.tasks.size()) reader.refuse("'task' is none of the case's modes");
   const double end = plan.given.time.end;
   if (const double time = read<double>(reader, "time", 0, 1).front(); !(time <= end * (1 + 1e-12)))

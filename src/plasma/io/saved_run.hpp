@@ -10,12 +10,18 @@ namespace tercet::plasma::io {
 
 /// The keys that cannot change on resuming.
 Json physics_of(const Case& given);
+/// Likewise, of a case's echo.
+Json physics_in(Json inputs);
+
+/// Whether its run began at another's state.
+bool has_origin(const CheckpointReader& reader);
 
 struct Place {
   std::size_t task = 0;  ///< whose simulation is under way
   /// By task, the time of the last sample. Negative if there is none.
   std::vector<double> sampled;
   bool drops_work = false;  ///< whether a task that the checkpoint had finished starts again
+  std::string origin;       ///< as Outcome::origin
 };
 
 /// The outcome is the first rank's.

@@ -136,6 +136,10 @@ std::string name_of(Status status) {
   return names.at(static_cast<std::size_t>(status));
 }
 
+std::string name_of(Precision precision) {
+  return precision == Precision::mixed ? "mixed" : "double";
+}
+
 std::string summary_text(const Plan& plan, const Outcome& outcome) {
   const Case& given = plan.given;
   Json body{{"units",
@@ -152,7 +156,7 @@ std::string summary_text(const Plan& plan, const Outcome& outcome) {
             {"equilibrium", equilibrium_facts(given)},
             {"device", json_of(plan.device)},
             {"split", {{"mu", plan.split.mu}, {"theta", plan.split.theta}}},
-            {"precision", given.precision == Precision::mixed ? "mixed" : "double"},
+            {"precision", name_of(given.precision)},
             {"timings",
              {{"setup", outcome.setup_seconds},
               {"steps", outcome.step_seconds},
@@ -166,6 +170,7 @@ std::string summary_text(const Plan& plan, const Outcome& outcome) {
             {"cells", plan.tasks.front().demands.cells},
             {"steps", outcome.steps},
             {"device_bytes", outcome.device_bytes}};
+  if (!outcome.origin.empty()) body["started_from"] = Json::parse(outcome.origin);
   const History* leading = leading_history(outcome);
   body.update(results_of(given, leading, [&](const Headlines& group) {
     return measures_transport(given.run) ? means_of(group) : main_mode(given, *leading->findings);

@@ -20,7 +20,7 @@ endif()
 
 if(TERCET_READERS_PYTHON)
   add_plasma_command_test(xarray ${TERCET_READERS_PYTHON})
-  foreach(name kills ranks resume)
+  foreach(name kills ranks resume scan start)
     add_launcher_test(plasma_${name} ${CMAKE_CURRENT_SOURCE_DIR}/test_${name}.py)
   endforeach()
 endif()

@@ -11,6 +11,15 @@ domain.r = [0.3, 0.7]
 """
 LINEAR = 'run = "linear"' + CYCLONE + "domain.n = [2, 4]\n"
 TURBULENCE = 'run = "turbulence"' + CYCLONE + "domain.wedge = 2\n"
+NEOCLASSICAL = """
+run = "neoclassical"
+equilibrium = {inverse_rho_star = 300, a_over_R = 0.36, q = 1.4}
+profiles = {R_over_LT = 2, R_over_Ln = 1}
+collisions.nu_star = 1
+grid = {r = 16, theta = 8, v = 16, mu = 6}
+domain.r = [0.3, 0.7]
+time = {end = 4, window = [2, 4]}
+"""
 ZONAL = """
 run = "zonal"
 equilibrium = {inverse_rho_star = 2000, a_over_R = 0.36, q = 1.4}

@@ -3,11 +3,13 @@
 import json
 import signal
 import subprocess
+import sys
 import unittest
 
 import numpy as np
 import xarray
-from plasma_command import LINEAR, TURBULENCE, ZONAL, PlasmaTest
+from command import ROOT
+from plasma_command import LINEAR, NEOCLASSICAL, TURBULENCE, ZONAL, PlasmaTest
 
 
 class Dataset(PlasmaTest):
@@ -38,6 +40,47 @@ class Dataset(PlasmaTest):
         chi = data.mean_chi.sel(time=slice(2, 4)).integrate("time") / 2
         np.testing.assert_allclose(chi, summary["transport"]["chi"]["mean"])
         self.assertEqual(data.energy_gain_buffers[-1], summary["budget"]["energy_gain"]["buffers"])
+
+    def test_si_factors_give_the_units_that_the_case_states(self):
+        units = ("units.B0_T=2", "units.T_keV=2", "units.n_per_m3=4e19", "heating.power_MW=0.3")
+        summary = self.summary_of(self.line(TURBULENCE, *units))
+        data = self.dataset()
+        self.assertAlmostEqual(summary["si"]["power_balance"]["input"]["mean"], 3e5, delta=30)
+        heat = data.energy_gain_heating * data.energy_gain_heating.si_factor
+        np.testing.assert_allclose(heat, 3e5 * data.time_s, rtol=1e-4)
+        # A deuteron's gyroradius at 2 keV in 2 T is 3.2303 mm.
+        np.testing.assert_allclose(data.r_m, data.r * 40 * 3.2303e-3, rtol=1e-4)
+        flux = (data.heat_flux + data.neoclassical_heat_flux) * data.heat_flux.si_factor
+        watts = flux * 4 * np.pi**2 * data.attrs["R0"] * data.r_m
+        np.testing.assert_allclose(data.surface_power * data.surface_power.si_factor, watts, 1e-4)
+        for name, variable in data.variables.items():
+            is_converted = variable.attrs["units"] not in ("1", "rad", "s", "m")
+            self.assertEqual("si_units" in variable.attrs, is_converted, name)
+
+    def test_neoclassical_run_has_its_coefficients_by_radius(self):
+        found = self.summary_of(self.line(NEOCLASSICAL))["neoclassical"]
+        data = self.dataset().sel(time=slice(2, 4), r=slice(0.4, 0.6))
+        for name in ("K2", "flow_coefficient", "particle_flux", "radial_field"):
+            mean = data[name].weighted(data.area).mean("r").integrate("time") / 2
+            np.testing.assert_allclose(mean, found[name]["mean"], err_msg=name)
+        self.assertNotIn("electron_density", data)
+
+    def test_kinetic_electrons_have_their_own_variables(self):
+        hybrid = ("electrons.model=hybrid", "electrons.mass_ratio=4", "profiles.Te_over_Ti=2")
+        found = self.summary_of(self.line(TURBULENCE, *hybrid))["transport"]
+        data = self.dataset()
+        np.testing.assert_allclose(data.electron_temperature[0], 2 * data.temperature[0], 1e-6)
+        for name in ("electron_heat_flux", "particle_flux"):
+            mean = data[f"mean_{name}"].sel(time=slice(2, 4)).integrate("time") / 2
+            np.testing.assert_allclose(mean, found[name]["mean"], err_msg=name)
+
+    def test_script_draws_a_flux_driven_run_and_a_scan(self):
+        script = [sys.executable, ROOT / "examples/plasma/plot.py", "tercet-out"]
+        for name, options in (("run.png", []), ("scan.png", ["--scan=heating.power=1,2"])):
+            self.summary_of(self.line(TURBULENCE, "heating.power=1", options=options))
+            done = self.run_line([*script, name], env={"MPLCONFIGDIR": str(self.folder)})
+            self.assertEqual(done.returncode, 0, done.stderr)
+            self.assertGreater((self.folder / name).stat().st_size, 10_000)
 
     def test_linear_modes(self):
         modes = self.summary_of(self.line(LINEAR))["modes"]
