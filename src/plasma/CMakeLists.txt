@@ -5,9 +5,21 @@ add_library(
   cpu/mixed.cpp
   demands.cpp
   diagnostics/sampler.cpp
+  equilibrium/cells.cpp
+  equilibrium/eqdsk.cpp
+  equilibrium/eqdsk_file.cpp
   equilibrium/equilibrium.cpp
+  equilibrium/flux_map.cpp
+  equilibrium/headings.cpp
+  equilibrium/measured.cpp
+  equilibrium/miller.cpp
+  equilibrium/profile_file.cpp
   equilibrium/profiles.cpp
+  equilibrium/radial_labels.cpp
   equilibrium/reference.cpp
+  equilibrium/spline.cpp
+  equilibrium/surfaces.cpp
+  equilibrium/text_file.cpp
   field/gyroaverage.cpp
   field/quasineutrality.cpp
   geometry.cpp

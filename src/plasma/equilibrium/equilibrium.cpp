@@ -3,15 +3,10 @@
 #include <ranges>
 
 #include "core/math.hpp"
+#include "plasma/equilibrium/surfaces.hpp"
 
 namespace tercet::plasma {
 namespace {
-
-/// A point of the poloidal plane, with its derivatives by r and theta.
-struct Mapped {
-  double major, major_r, major_theta;
-  double height, height_r, height_theta;
-};
 
 /// R = R0 (1 - e^2)/(1 - e cos theta) and Z = r sqrt(1 - e^2) sin theta/(1 - e cos theta).
 Mapped on_circle(double major_radius, double r, double theta) {
@@ -29,6 +24,11 @@ Mapped on_circle(double major_radius, double r, double theta) {
           r * root * (c - e) / (d * d)};
 }
 
+Mapped on_surface(const FluxSurfaces& surfaces, double a, double r, double theta) {
+  const Mapped p = surfaces.at(r / a, theta);
+  return {a * p.major, p.major_r, a * p.major_theta, a * p.height, p.height_r, a * p.height_theta};
+}
+
 }  // namespace
 
 Equilibrium::Equilibrium(const Case::Equilibrium& given)
@@ -37,9 +37,12 @@ Equilibrium::Equilibrium(const Case::Equilibrium& given)
       q_(given.q),
       surfaces_(given.surfaces) {}
 
-double Equilibrium::current(double /*r*/) const { return major_radius_; }
+double Equilibrium::current(double r) const {
+  return surfaces_ ? minor_radius_ * surfaces_->current(r / minor_radius_) : major_radius_;
+}
 
 double Equilibrium::q(double r) const {
+  if (q_.empty()) return surfaces_->q(r / minor_radius_);
   double sum = 0;
   for (const double coefficient : std::views::reverse(q_)) {
     sum = sum * r / minor_radius_ + coefficient;
@@ -48,6 +51,7 @@ double Equilibrium::q(double r) const {
 }
 
 double Equilibrium::q_slope(double r) const {
+  if (q_.empty()) return surfaces_->q_slope(r / minor_radius_) / minor_radius_;
   double sum = 0;
   for (std::size_t power = q_.size() - 1; power > 0; --power) {
     sum = sum * r / minor_radius_ + static_cast<double>(power) * q_[power];
@@ -56,29 +60,34 @@ double Equilibrium::q_slope(double r) const {
 }
 
 double Equilibrium::flux_slope(double r) const {
+  if (surfaces_) return minor_radius_ * surfaces_->toroidal_flux_slope(r / minor_radius_) / q(r);
   return r / (q(r) * sqrt(1 - square(r / major_radius_)));
 }
 
 Metric Equilibrium::at(double r, double theta) const {
-  const Mapped p = on_circle(major_radius_, r, theta);
-  const double area = p.major_r * p.height_theta - p.major_theta * p.height_r;
+  const Mapped p = surfaces_ ? on_surface(*surfaces_, minor_radius_, r, theta)
+                             : on_circle(major_radius_, r, theta);
+  const double area = p.area();
   const double skew = p.major_r * p.major_theta + p.height_r * p.height_theta;
   const double arc_squared = square(p.major_theta) + square(p.height_theta);
   const double slope = flux_slope(r);
+  const double toroidal = current(r);
   const double twist = q_slope(r) * theta;
 
   Metric m{.major_radius = p.major, .height = p.height, .root_g = p.major * area};
   m.g_rr = arc_squared / square(area);
-  m.field = sqrt(square(current()) + square(slope) * m.g_rr) / p.major;
-  m.b_r = (slope * skew / m.root_g + twist * current()) / m.field;
+  m.field = sqrt(square(toroidal) + square(slope) * m.g_rr) / p.major;
+  m.b_r = (slope * skew / m.root_g + twist * toroidal) / m.field;
   m.b_theta = m.field * m.root_g / slope;
-  m.b_alpha = current() / m.field;
+  m.b_alpha = toroidal / m.field;
   m.tilt = q(r) * skew / arc_squared - twist;
   // B = grad alpha x grad psi
   m.binormal = m.field / (slope * sqrt(m.g_rr));
   return m;
 }
 
-double Equilibrium::strongest_field(double r) const { return at(r, pi).field; }
+double Equilibrium::strongest_field(double r) const {
+  return surfaces_ ? surfaces_->strongest_field(r / minor_radius_) : at(r, pi).field;
+}
 
 }  // namespace tercet::plasma

@@ -1,5 +1,7 @@
 #include "plasma/equilibrium/profiles.hpp"
 
+#include "plasma/equilibrium/measured.hpp"
+
 namespace tercet::plasma {
 
 Profile Profile::density(const Case& given) {
@@ -26,8 +28,15 @@ Profile::Profile(const Case& given, Quantity quantity, double gradient, double s
       quantity_(quantity),
       scale_(scale) {}
 
-double Profile::at(double x) const { return std::exp(-steepest_ * width_ * shape(x)); }
+double Profile::at(double x) const {
+  if (!measured_) return std::exp(-steepest_ * width_ * shape(x));
+  const MeasuredProfiles::Fit& fit = measured_->fit(quantity_);
+  return std::exp(scale_ * (fit.logarithm.value(x) - fit.middle));
+}
 
-double Profile::log_slope(double x) const { return -steepest_ * (1 - shape(x) * shape(x)); }
+double Profile::log_slope(double x) const {
+  if (!measured_) return -steepest_ * (1 - shape(x) * shape(x));
+  return scale_ * measured_->fit(quantity_).logarithm.slope(x);
+}
 
 }  // namespace tercet::plasma

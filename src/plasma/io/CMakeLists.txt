@@ -10,6 +10,7 @@ add_library(
   forms.cpp
   headlines.cpp
   keys.cpp
+  loading.cpp
   machine.cpp
   neoclassical.cpp
   netcdf.cpp

@@ -6,7 +6,8 @@
 #include <cmath>
 #include <set>
 
-#include "plasma/equilibrium/profiles.hpp"
+#include "plasma/equilibrium/measured.hpp"
+#include "plasma/equilibrium/surfaces.hpp"
 #include "plasma/io/resolution.hpp"
 #include "plasma/io/scales.hpp"
 #include "plasma/io/timetable.hpp"
@@ -38,11 +39,38 @@ void check_profile(const Case& given, const Entries& entries, std::string_view k
                    const Profile& profile, double gradient) {
   for (const double x : {given.domain.r.low, given.domain.r.high}) {
     if (Range{1e-3, 1e3}.holds(profile.at(x))) continue;
-    entries.refuse(key, gradient,
+    const bool is_measured = given.profiles.measured != nullptr;
+    entries.refuse(is_measured ? "domain.r" : key,
+                   is_measured ? pair_of(given.domain.r) : Json(gradient),
                    fmt::format("a profile within a factor of 1000 of its value at r/a = 0.5; "
                                "it is {:.3g} at r/a = {:.3g}",
                                profile.at(x), x));
   }
+}
+
+void check_coverage(const Case& given, const Entries& entries) {
+  const Range& domain = given.domain.r;
+  if (const auto& surfaces = given.equilibrium.surfaces) {
+    if (domain.high > surfaces->edge()) {
+      entries.refuse(
+          "domain.r", pair_of(domain),
+          fmt::format(
+              "an outer end within r/a = {:.3f}: the surfaces are mapped no further, since {}",
+              std::floor(1000 * surfaces->edge()) / 1000, surfaces->obstacle()));
+    }
+    if (domain.high + margin_cells * cell_width(given) > surfaces->reach()) {
+      entries.refuse("domain.r", pair_of(domain),
+                     fmt::format("an outer end {} cells, which is {:.3g} with grid.r = {}, inside "
+                                 "r/a = {:.3f}, where the surfaces would cross",
+                                 margin_cells, margin_cells * cell_width(given), given.grid.r,
+                                 surfaces->reach()));
+    }
+  }
+  const Range known = given.profiles.measured ? given.profiles.measured->range() : domain;
+  if (known.holds(domain.low) && known.holds(domain.high)) return;
+  entries.refuse("domain.r", pair_of(domain),
+                 fmt::format("a range within r/a = {:.3g} to {:.3g}, which profiles.file covers",
+                             known.low, known.high));
 }
 
 void check_neoclassical(const Case& given, const Entries& entries) {
@@ -155,6 +183,12 @@ void check_companions(const Entries& entries) {
   };
   needs("collisions.coulomb_logarithm", {"collisions.scale"});
   needs("heating.r", {"heating.power", "heating.power_MW"});
+  for (const char* key : {"equilibrium.digest", "equilibrium.ion_drift"})
+    needs(key, {"equilibrium.file"});
+  for (const char* key :
+       {"profiles.digest", "profiles.Ti_gradient_scale", "profiles.Te_gradient_scale",
+        "profiles.n_gradient_scale", "profiles.smoothing"})
+    needs(key, {"profiles.file"});
   needs("electrons.mass_ratio", {"electrons.model"});
 }
 
@@ -168,7 +202,8 @@ void check_plasma(const Case& given, const Entries& entries) {
                                  given.start.k_r * share / 0.8));
     }
   }
-  check_q(given, entries);
+  check_coverage(given, entries);
+  if (given.equilibrium.shape != Shape::eqdsk) check_q(given, entries);
   const Case::Profiles& profiles = given.profiles;
   check_profile(given, entries, "profiles.R_over_LT", Profile::temperature(given),
                 profiles.temperature_gradient);

@@ -3,6 +3,9 @@
 #include <algorithm>
 #include <cmath>
 
+#include "plasma/equilibrium/measured.hpp"
+#include "plasma/equilibrium/surfaces.hpp"
+#include "plasma/io/keys.hpp"
 #include "plasma/io/resolution.hpp"
 #include "plasma/io/scales.hpp"
 #include "plasma/io/timetable.hpp"
@@ -22,6 +25,10 @@ constexpr double wall_layer = 30;
 /// The rise in temperature that the velocity grid of a flux-driven run leaves room for.
 constexpr double heated_rise = 1.5;
 
+/// A default domain keeps measured temperatures within this factor of their values at r = a/2, as
+/// one velocity grid serves all of it.
+constexpr double widest_temperatures = 2.5;
+
 Range around(double middle, double reach) { return {middle - reach, middle + reach}; }
 
 class Defaults {
@@ -35,7 +42,8 @@ class Defaults {
     const double clear = std::ceil(1 + 2 * wall_layer * scales_.q() / scales_.wavelength());
     const double waves = std::max(1.0, std::min(clear, std::floor(0.6 / wavelength)));
     fill("domain.r", case_.domain.r, around(0.5, waves * wavelength / 2));
-    fill("domain.v_max", case_.domain.v_max, 4.5 * std::sqrt(scales_.temperatures().high));
+    const double reach = 4.5 * std::sqrt(scales_.temperatures().high);
+    fill("domain.v_max", case_.domain.v_max, case_.profiles.measured ? rounded(reach) : reach);
     times(32, 1.0 / 8, 0.1, 1);
     // The recurrence time is in proportion to the points in v.
     Case one_point = case_;
@@ -52,11 +60,11 @@ class Defaults {
   void linear() {
     dissipation({.theta = 0.1, .r = 0, .alpha = 0, .buffer_width = 0.1, .buffer_rate = 1});
     const double minor_radius = case_.equilibrium.inverse_rho_star;
-    fill("domain.r", case_.domain.r, around(0.47, std::min(0.35, 42 / minor_radius)));
+    radii(around(0.47, std::min(0.35, 42 / minor_radius)));
     fill("domain.v_max", case_.domain.v_max, std::max(4.5, v_reach()));
     times(30, 2.0 / 3, 0.5, 1);
-    const bool is_short = scales_.k_theta() > short_mode;
-    grid({.r = points(scales_.radial_length() / std::min(1.6, 0.5 / scales_.k_theta()), 4, 32),
+    const bool is_short = scales_.k_binormal() > short_mode;
+    grid({.r = points(scales_.radial_length() / std::min(1.6, 0.5 / scales_.k_radial()), 4, 32),
           .theta = 16,
           .alpha = 8,
           .v = points(scales_.v_points(), 4, is_short ? 48 : 32),
@@ -66,9 +74,9 @@ class Defaults {
 
   void turbulence() {
     dissipation({.theta = 0.1, .r = 0.2, .alpha = 0.2, .buffer_width = 0.1, .buffer_rate = 1});
-    fill("domain.r", case_.domain.r, {0.15, 0.85});
+    radii({0.15, 0.85});
     fill("domain.wedge", case_.domain.wedge,
-         points(std::floor(narrowest_wedge / scales_.k_theta(1)), 1, 1));
+         points(std::floor(narrowest_wedge * scales_.stretch() / scales_.k_theta(1)), 1, 1));
     fill("domain.v_max", case_.domain.v_max, v_reach());
     times(400, 3.0 / 8, 1, 4);
     grid({.r = points(scales_.radial_length(), 8, 24),
@@ -93,8 +101,7 @@ class Defaults {
     fill("profiles.neoclassical_drive", case_.profiles.neoclassical_drive, true);
     dissipation({.theta = 0, .r = 0, .alpha = 0, .buffer_width = 0.1, .buffer_rate = 1});
     const double banana = scales_.banana_width();
-    fill("domain.r", case_.domain.r,
-         around(0.5, std::min(0.3, 15 * banana / case_.equilibrium.inverse_rho_star)));
+    radii(around(0.5, std::min(0.3, 15 * banana / case_.equilibrium.inverse_rho_star)));
     fill("domain.v_max", case_.domain.v_max, std::max(4.5, v_reach()));
     // The geodesic acoustic mode must have damped too, which takes longer at a higher q.
     times(std::ceil(std::max(settling_times * scales_.collision_time(), 70 * scales_.q())), 0.5,
@@ -119,6 +126,27 @@ class Defaults {
   template <class T>
   void fill(std::string_view key, T& member, const T& value) const {
     if (!entries_.has(key)) member = value;
+  }
+
+  /// Whether a default domain may reach x = r/a.
+  [[nodiscard]] bool is_usable(double x) const {
+    const auto& surfaces = case_.equilibrium.surfaces;
+    if (surfaces && x > std::min(surfaces->edge(), surfaces->reach() - 0.1)) return false;
+    if (!case_.profiles.measured) return true;
+    const Range mild{1 / widest_temperatures, widest_temperatures};
+    return case_.profiles.measured->range().holds(x) &&
+           mild.holds(Profile::temperature(case_).at(x)) &&
+           (!case_.has_kinetic_electrons() ||
+            mild.holds(Profile::electron_temperature(case_).at(x)));
+  }
+
+  void radii(Range usual) {
+    constexpr double step = 0.01;
+    if (case_.equilibrium.surfaces || case_.profiles.measured)
+      usual = {rounded(usual.low), rounded(usual.high)};
+    while (usual.low < 0.45 && !is_usable(usual.low)) usual.low += step;
+    while (usual.high > 0.55 && !is_usable(usual.high)) usual.high -= step;
+    fill("domain.r", case_.domain.r, usual);
   }
 
   [[nodiscard]] double v_reach() const {
@@ -150,10 +178,11 @@ class Defaults {
 
   void grid(const Case::Points& usual) {
     fill("grid.r", case_.grid.r, usual.r);
-    fill("grid.theta", case_.grid.theta, usual.theta);
+    fill("grid.theta", case_.grid.theta,
+         points(usual.theta * scales_.theta_fineness(), 4, usual.theta));
     fill("grid.alpha", case_.grid.alpha, usual.alpha);
     fill("grid.v", case_.grid.v, usual.v);
-    fill("grid.mu", case_.grid.mu, usual.mu);
+    fill("grid.mu", case_.grid.mu, points(scales_.mu_points(), 4, usual.mu));
   }
 
   void dissipation(const Case::Dissipation& usual) {

@@ -10,6 +10,8 @@
 namespace tercet::plasma::io {
 namespace {
 
+constexpr const char* command_line = "--set";
+
 Json json_from(const toml::node& node) {
   if (const auto* text = node.as_string()) return text->get();
   if (const auto* integer = node.as_integer()) return integer->get();
@@ -67,8 +69,22 @@ Entries::Entries(const std::filesystem::path& file, std::span<const std::string>
     if (!is_whole || value.is_object()) {
       throw InputError(fmt::format("--set: found '{}', expected table.key=value", setting));
     }
-    entries_.insert_or_assign(name, Entry{value, "--set"});
+    entries_.insert_or_assign(name, Entry{value, command_line});
   }
+}
+
+std::filesystem::path Entries::path(std::string_view name) const {
+  const Entry& entry = entries_.find(name)->second;
+  const std::filesystem::path given = entry.value.get<std::string>();
+  return entry.origin == command_line ? given : std::filesystem::path(file_).parent_path() / given;
+}
+
+void Entries::give_way(std::string_view name, std::string_view rival) {
+  const auto own = entries_.find(name);
+  const auto other = entries_.find(rival);
+  if (own == entries_.end() || other == entries_.end()) return;
+  if (own->second.origin != command_line && other->second.origin == command_line)
+    entries_.erase(own);
 }
 
 void Entries::refuse(std::string_view name, std::string_view why) const {

@@ -24,6 +24,11 @@ class Entries {
   [[nodiscard]] const auto& all() const { return entries_; }
   [[nodiscard]] bool has(std::string_view name) const { return entries_.contains(name); }
 
+  /// The file that a key names: from the case file's folder, or in --set from the working one.
+  [[nodiscard]] std::filesystem::path path(std::string_view name) const;
+  /// Forgets the file's `name` if --set gives `rival`, which takes its place.
+  void give_way(std::string_view name, std::string_view rival);
+
   /// Throws InputError, with the place of the key if the user gave it.
   [[noreturn]] void refuse(std::string_view name, std::string_view why) const;
   /// Likewise, quoting `value`, which is the user's or the default.

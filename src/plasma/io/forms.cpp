@@ -39,6 +39,15 @@ Form<bool> truth() {
           }};
 }
 
+Form<std::string> text(std::string expected) {
+  return {std::move(expected),
+          [](const Json& value) {
+            const std::string given = value.is_string() ? value.get<std::string>() : "";
+            return given.empty() ? std::nullopt : std::optional(given);
+          },
+          [](const std::string& value) { return value.empty() ? Json() : Json(value); }};
+}
+
 Form<Range> range(double most) {
   return {fmt::format("[low, high] with 0 <= low < high <= {:g}", most),
           [=](const Json& value) -> std::optional<Range> {

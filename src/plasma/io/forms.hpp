@@ -25,6 +25,8 @@ Form<double> number(double least, double most);
 Form<double> positive(double most);
 Form<std::uint32_t> count(std::uint32_t least, std::uint32_t most);
 Form<bool> truth();
+/// Any string but the empty one, whose echo is null.
+Form<std::string> text(std::string expected);
 /// [low, high], with 0 <= low < high <= most.
 Form<Range> range(double most);
 

@@ -1,5 +1,6 @@
 #include "plasma/io/keys.hpp"
 
+#include <cstdlib>
 #include <limits>
 
 #include "plasma/io/forms.hpp"
@@ -45,6 +46,31 @@ bool collides(const Case& given) { return given.collisions.nu_star > 0; }
 bool is_heated(const Case& given) { return given.is_flux_driven(); }
 bool has_sink(const Case& given) { return given.is_flux_driven() || given.sink.rate > 0; }
 bool is_hybrid(const Case& given) { return given.has_kinetic_electrons(); }
+bool is_shaped(const Case& given) { return given.equilibrium.shape != Shape::circular; }
+bool is_from_eqdsk(const Case& given) { return given.equilibrium.shape == Shape::eqdsk; }
+bool is_measured(const Case& given) { return given.profiles.measured != nullptr; }
+bool never(const Case& /*given*/) { return false; }
+
+/// A key that a G-EQDSK file replaces.
+Key analytic(Key key) {
+  key.replaced_by = "equilibrium.file";
+  return when([](const Case& given) { return !is_from_eqdsk(given); }, std::move(key));
+}
+
+/// A key that measured profiles replace.
+Key formula(Key key) {
+  key.replaced_by = "profiles.file";
+  return when([](const Case& given) { return !is_measured(given); }, std::move(key));
+}
+
+template <auto Member>
+Key miller(std::size_t place, const Form<double>& form) {
+  return when([](const Case& given) { return given.equilibrium.shape == Shape::miller; },
+              analytic(key<&Case::equilibrium, &Case::Equilibrium::miller, Member>(
+                  miller_keys.at(place), form)));
+}
+
+Form<Shape> shape_form() { return word<Shape>({"circular", "miller", "eqdsk"}); }
 
 Form<Run> run_form() { return word<Run>({"zonal", "linear", "turbulence", "neoclassical"}); }
 
@@ -56,21 +82,48 @@ std::vector<Key> every_key() {
   constexpr auto collisions = &C::collisions;
   constexpr auto stated = &C::stated;
   const Form<double> gradient = number(-1000, 1000);
+  const Form<double> scale = number(-10, 10);
+  const Form<std::string> path = text("the name of a file, in quotes");
+  const Form<std::string> digest = text("a digest from summary.json, in quotes");
   const Form<double> strength = number(0, 100);
   const Form<std::uint32_t> mode = count(1, 100'000);
   return {
       key<&C::run>("run", run_form(), all, all),
       key<equilibrium, &C::Equilibrium::inverse_rho_star>("equilibrium.inverse_rho_star",
                                                           number(1, 1e6)),
-      key<equilibrium, &C::Equilibrium::aspect>("equilibrium.a_over_R", positive(0.8), all, all),
-      key<equilibrium, &C::Equilibrium::q>("equilibrium.q", list(number(-1e6, 1e6), 16), all, all),
-      key<profiles, &C::Profiles::temperature_gradient>("profiles.R_over_LT", gradient, all,
-                                                        graded),
-      key<profiles, &C::Profiles::density_gradient>("profiles.R_over_Ln", gradient, all, graded),
-      key<profiles, &C::Profiles::electron_temperature_gradient>("profiles.R_over_LTe",
-                                                                 if_given(gradient)),
+      analytic(key<equilibrium, &C::Equilibrium::aspect>("equilibrium.a_over_R", positive(0.8), all,
+                                                         all)),
+      analytic(key<equilibrium, &C::Equilibrium::q>("equilibrium.q", list(number(-1e6, 1e6), 16),
+                                                    all, all)),
+      when(is_shaped, key<equilibrium, &C::Equilibrium::shape>("equilibrium.shape", shape_form())),
+      miller<&C::Miller::elongation>(0, number(0.3, 4)),
+      miller<&C::Miller::elongation_shear>(1, number(-1.5, 1.5)),
+      miller<&C::Miller::triangularity>(2, number(-0.8, 0.8)),
+      miller<&C::Miller::triangularity_shear>(3, number(-2, 2)),
+      miller<&C::Miller::shift>(4, number(-0.8, 0.8)),
+      miller<&C::Miller::beta_prime>(5, number(-5, 5)),
+      when(never,
+           key<equilibrium, &C::Equilibrium::file, &C::File::path>("equilibrium.file", path)),
+      key<equilibrium, &C::Equilibrium::file, &C::File::digest>("equilibrium.digest", digest),
+      when(is_from_eqdsk, key<equilibrium, &C::Equilibrium::ion_drift>(
+                              "equilibrium.ion_drift", word<IonDrift>({"down", "up"}))),
+      formula(key<profiles, &C::Profiles::temperature_gradient>("profiles.R_over_LT", gradient, all,
+                                                                graded)),
+      formula(key<profiles, &C::Profiles::density_gradient>("profiles.R_over_Ln", gradient, all,
+                                                            graded)),
+      formula(key<profiles, &C::Profiles::electron_temperature_gradient>("profiles.R_over_LTe",
+                                                                         if_given(gradient))),
       key<profiles, &C::Profiles::te_over_ti>("profiles.Te_over_Ti", number(1e-3, 1000)),
-      key<profiles, &C::Profiles::width>("profiles.width", number(1e-3, 1000)),
+      formula(key<profiles, &C::Profiles::width>("profiles.width", number(1e-3, 1000))),
+      when(never, key<profiles, &C::Profiles::file, &C::File::path>("profiles.file", path)),
+      key<profiles, &C::Profiles::file, &C::File::digest>("profiles.digest", digest),
+      when(is_measured,
+           key<profiles, &C::Profiles::temperature_scale>("profiles.Ti_gradient_scale", scale)),
+      when(is_measured, key<profiles, &C::Profiles::electron_temperature_scale>(
+                            "profiles.Te_gradient_scale", scale)),
+      when(is_measured,
+           key<profiles, &C::Profiles::density_scale>("profiles.n_gradient_scale", scale)),
+      key<profiles, &C::Profiles::smoothing>("profiles.smoothing", if_given(number(0.005, 0.4))),
       key<profiles, &C::Profiles::maxwellian>("profiles.maxwellian",
                                               word<Maxwellian>({"local", "canonical"})),
       key<profiles, &C::Profiles::neoclassical_drive>("profiles.neoclassical_drive", truth()),
@@ -138,6 +191,10 @@ std::span<const Key> keys() {
 }
 
 std::string name_of(Run run) { return run_form().echo(run); }
+
+std::string name_of(Shape shape) { return shape_form().echo(shape); }
+
+double rounded(double value) { return std::strtod(fmt::format("{:.8e}", value).c_str(), nullptr); }
 
 Json echo_of(const Case& given) {
   Json tables;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <functional>
 #include <span>
 #include <string>
@@ -20,16 +21,27 @@ struct Key {
   std::string expected;
   std::function<bool(const Json&, Case&)> read;  ///< false if the value is not as expected
   std::function<Json(const Case&)> echo;
+  std::string_view replaced_by;  ///< the key of a file that gives this in its place
 
   [[nodiscard]] bool applies_to(Run run) const { return (used_in & only(run)) != 0; }
 };
+
+inline constexpr std::array miller_keys{
+    "equilibrium.elongation",    "equilibrium.elongation_shear",
+    "equilibrium.triangularity", "equilibrium.triangularity_shear",
+    "equilibrium.shift",         "equilibrium.beta_prime"};
 
 /// Every key of a case file, `run` first.
 std::span<const Key> keys();
 
 std::string name_of(Run run);
+std::string name_of(Shape shape);
 
-/// The case with the tables and keys of a file that would give it.
+/// To nine digits, so that an echo does not depend on the last bit of a function.
+double rounded(double value);
+
+/// The case with the tables and keys of a file that would give it. A file that it names stands
+/// there as a digest of its numbers, so that two echoes differ only if their physics does.
 Json echo_of(const Case& given);
 
 }  // namespace tercet::plasma::io

@@ -5,6 +5,9 @@
 #include <cmath>
 
 #include "core/math.hpp"
+#include "plasma/equilibrium/measured.hpp"
+#include "plasma/equilibrium/surfaces.hpp"
+#include "plasma/io/keys.hpp"
 #include "plasma/io/scales.hpp"
 
 namespace tercet::plasma::io {
@@ -20,18 +23,25 @@ constexpr const char* units_needed =
     "(units.B0_T, units.a_m, or equilibrium.file), T (units.T_keV or profiles.file) and "
     "equilibrium.inverse_rho_star";
 
-/// To nine digits, so that a checkpoint's record does not depend on the last bit of a function.
-double rounded(double value) { return std::stod(fmt::format("{:.8e}", value)); }
-
 /// Zero for what the case leaves open.
 Case::Units known_units(const Case& given) {
   Case::Units known;
+  if (given.equilibrium.shape == Shape::eqdsk) {
+    known.field = given.equilibrium.surfaces->provenance()->field;
+    known.minor_radius = given.equilibrium.surfaces->provenance()->minor_radius;
+  }
+  double mass = deuteron;
+  if (const auto& measured = given.profiles.measured) {
+    known.temperature = measured->at_middle(Quantity::temperature);
+    known.density = measured->at_middle(Quantity::density);
+    mass = measured->ion_mass().value_or(deuteron);
+  }
   const Case::Stated& stated = given.stated;
   known.field = stated.field.value_or(known.field);
   known.minor_radius = stated.minor_radius.value_or(known.minor_radius);
   if (stated.temperature) known.temperature = 1000 * *stated.temperature;
   known.density = stated.density.value_or(known.density);
-  known.ion_mass = stated.ion_mass.value_or(deuteron) * atomic_mass;
+  known.ion_mass = stated.ion_mass.value_or(mass) * atomic_mass;
   return known;
 }
 

@@ -6,6 +6,7 @@
 #include <cmath>
 #include <limits>
 
+#include "plasma/io/facts.hpp"
 #include "plasma/io/keys.hpp"
 #include "plasma/io/machine.hpp"
 #include "plasma/io/scales.hpp"
@@ -61,6 +62,42 @@ std::string step_row(const Task& task) {
                          Scales(given).k_theta(given.domain.wedge));
   }
   return row("time step", "{:.3g} R0/v_ti, {:.0f} steps{}", step, steps, remark);
+}
+
+std::string eqdsk_rows(const Json& facts) {
+  const auto number = [](const Json& value) { return value.get<double>(); };
+  std::string text = row(
+      "G-EQDSK",
+      "axis at R = {:.4f} m, Z = {:.4f} m; a = {:.4f} m, R0 = {:.4f} m, B0 = {:.4g} T; psi in {}",
+      number(facts["axis_m"]["R"]), number(facts["axis_m"]["Z"]), number(facts["a_m"]),
+      number(facts["R0_m"]), number(facts["B0_T"]), facts["psi"]["unit"].get<std::string>());
+  const Json& q = facts["q"];
+  for (const std::size_t k : {1U, 9U, 18U}) {
+    if (q.is_null() || k >= q["psi_N"].size()) break;
+    text += row(k == 1 ? "q" : "", "{:.4f} at psi_N = {:g}, r/a = {:.3f}; the file has {:.4f}",
+                number(q["mapped"][k]), number(q["psi_N"][k]), number(q["r_over_a"][k]),
+                number(q["file"][k]));
+  }
+  return text;
+}
+
+std::string equilibrium_rows(const Case& given) {
+  const Json facts = equilibrium_facts(given);
+  const auto local = [&](const char* name) { return facts["local"][name].get<double>(); };
+  std::string text = given.equilibrium.shape == Shape::eqdsk ? eqdsk_rows(facts) : "";
+  if (given.equilibrium.surfaces) {
+    text += row("shape",
+                "elongation {:.3f}, triangularity {:.3f} and shift {:.3f} at r = a/2; mapped to "
+                "r/a = {:.3f}",
+                local("elongation"), local("triangularity"), local("shift"),
+                facts["mapped_to_r_over_a"].get<double>());
+  }
+  if (given.profiles.measured) {
+    text += row("profiles",
+                "R0/L_Ti = {:.3g}, R0/L_Te = {:.3g}, R0/L_n = {:.3g} and Te/Ti = {:.3g} at r = a/2",
+                local("R_over_LT"), local("R_over_LTe"), local("R_over_Ln"), local("Te_over_Ti"));
+  }
+  return text;
 }
 
 std::string physics_rows(const Case& given) {
@@ -146,7 +183,7 @@ std::string describe(const Plan& plan) {
                          given.time.window.high, Timetable(given).intervals() + 1) +
                      size_rows(plan);
   for (const Task& task : plan.tasks) text += step_row(task);
-  return text + scale_rows(given) + physics_rows(given);
+  return text + scale_rows(given) + equilibrium_rows(given) + physics_rows(given);
 }
 
 }  // namespace tercet::plasma::io

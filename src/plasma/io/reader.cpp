@@ -8,6 +8,7 @@
 #include "plasma/io/checks.hpp"
 #include "plasma/io/defaults.hpp"
 #include "plasma/io/keys.hpp"
+#include "plasma/io/loading.hpp"
 #include "plasma/io/machine.hpp"
 
 namespace tercet::plasma::io {
@@ -61,13 +62,34 @@ void refuse_if_unused(const Entries& entries, std::string_view name, Run run) {
                                    fmt::join(users, " and ")));
 }
 
+/// --set overrides the file, even where it says the same thing by another key.
+void drop_overridden(Entries& entries) {
+  for (const Key& key : keys()) entries.give_way(key.name, key.replaced_by);
+  entries.give_way("equilibrium.shape", "equilibrium.file");
+  for (const auto& [one, other] : {std::pair("collisions.nu_star", "collisions.scale"),
+                                   std::pair("heating.power", "heating.power_MW")}) {
+    entries.give_way(one, other);
+    entries.give_way(other, one);
+  }
+  entries.give_way("collisions.coulomb_logarithm", "collisions.nu_star");
+}
+
 Case given_values(const Entries& entries) {
   Case given;
   for (const Key& key : keys()) {
     const auto entry = entries.all().find(key.name);
+    const bool is_replaced = !key.replaced_by.empty() && entries.has(key.replaced_by);
     if (entry == entries.all().end()) {
-      if ((key.required_in & only(given.run)) == 0) continue;
+      if (is_replaced || (key.required_in & only(given.run)) == 0) continue;
       entries.refuse(key.name, "missing, expected " + key.expected);
+    }
+    if (is_replaced) {
+      entries.refuse(
+          key.name,
+          fmt::format("found, expected only without {}, which gives it{}", key.replaced_by,
+                      key.name.starts_with("profiles.R_")
+                          ? "; keys such as profiles.Ti_gradient_scale change a measured gradient"
+                          : ""));
     }
     if (!key.applies_to(given.run)) {
       refuse_if_unused(entries, key.name, given.run);
@@ -92,10 +114,12 @@ void check_defaults(const Case& given, const Entries& entries) {
 }  // namespace
 
 Case read_case(const std::filesystem::path& file, std::span<const std::string> settings) {
-  const Entries entries(file, settings);
+  Entries entries(file, settings);
   refuse_unknown_names(entries);
+  drop_overridden(entries);
   Case given = given_values(entries);
   check_companions(entries);
+  load_plasma(given, entries);
   fill_units(given, entries);
   fill_defaults(given, entries);
   check_plasma(given, entries);

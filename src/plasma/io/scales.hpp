@@ -20,13 +20,24 @@ class Scales {
   [[nodiscard]] double k_theta(std::uint32_t n) const;
   /// That of a linear case's largest mode, or of the wedge's lowest.
   [[nodiscard]] double k_theta() const;
+  /// The flux between the surfaces at r = a/2, over that between concentric circles with the same
+  /// q. It is about the elongation.
+  [[nodiscard]] double stretch() const;
+  /// k_theta/stretch: the wavenumber that the drifts and the gyro-average feel.
+  [[nodiscard]] double k_binormal() const { return k_theta() / stretch(); }
+  /// The k_theta at which a mode on circles with a shear of 0.8 needs the same radial spacing.
+  [[nodiscard]] double k_radial() const;
+  /// How many times the usual points in theta shaped surfaces need.
+  [[nodiscard]] double theta_fineness() const;
   /// The least and the greatest initial temperature between the buffers, of any kinetic species in
   /// its own units.
   [[nodiscard]] Range temperatures() const;
-  /// q/sqrt(epsilon) at r = a/2
+  /// q/(stretch sqrt(epsilon)) at r = a/2
   [[nodiscard]] double banana_width() const;
   /// tau_i at r = a/2, of a case with collisions.
   [[nodiscard]] double collision_time() const;
+  /// The fewest points in mu that resolve the coldest of measured profiles.
+  [[nodiscard]] double mu_points() const;
   /// The fewest points in v that resolve the coldest surface.
   [[nodiscard]] double v_points() const;
 

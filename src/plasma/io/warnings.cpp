@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "plasma/equilibrium/measured.hpp"
+#include "plasma/equilibrium/surfaces.hpp"
 #include "plasma/io/machine.hpp"
 #include "plasma/io/resolution.hpp"
 #include "plasma/io/scales.hpp"
@@ -38,7 +40,10 @@ struct Review {
         given.domain.v_max, std::ceil(10 * reach) / 10);
     want_points("grid.v", given.grid.v, scales.v_points(),
                 "for the Maxwellian of the coldest surface");
-    want_points("grid.theta", given.grid.theta, 16, "for the structure along the field");
+    want_points("grid.theta", given.grid.theta, std::max(16.0, 12 * scales.theta_fineness()),
+                "for the structure along the field");
+    want_points("grid.mu", given.grid.mu, 0.8 * scales.mu_points(),
+                "for the Maxwellian of the coldest surface");
     if (given.run == Run::linear || given.run == Run::turbulence)
       want_points("grid.alpha", given.grid.alpha, 8, "for a toroidal wave");
     warn_if(given.profiles.neoclassical_drive && given.collisions.nu_star == 0,
@@ -59,6 +64,36 @@ struct Review {
         "equilibrium.inverse_rho_star = {:g} changes a from {:.4g} m to {:.4g} m at the same B0, n "
         "and T; results in SI are that machine's",
         given.equilibrium.inverse_rho_star, *radius, given.units->minor_radius));
+  }
+
+  void eqdsk() {
+    const Provenance& facts = *given.equilibrium.surfaces->provenance();
+    const double offset = std::hypot(facts.axis.major - facts.stated_axis.major,
+                                     facts.axis.height - facts.stated_axis.height);
+    warn_if(!(offset < 0.02 * facts.minor_radius),
+            "equilibrium.file states an axis at R = {:.4g} m, Z = {:.4g} m, but its psi has it at "
+            "{:.4g} m, {:.4g} m, which is used",
+            facts.stated_axis.major, facts.stated_axis.height, facts.axis.major, facts.axis.height);
+    const auto half =
+        std::ranges::find(facts.safety_factors, 0.5, &Provenance::SafetyFactor::poloidal_flux);
+    if (half == facts.safety_factors.end()) return;
+    const double q = scales.q(half->x);
+    warn_if(std::abs(std::abs(half->stated) / q - 1) > 0.03,
+            "equilibrium.file states q = {:.4g} at psi_N = 0.5, but its psi and fpol give {:.4g}, "
+            "which is used",
+            half->stated, q);
+  }
+
+  void measured() {
+    for (const auto& [quantity, name] :
+         {std::pair(Quantity::density, "the density"), std::pair(Quantity::temperature, "Ti"),
+          std::pair(Quantity::electron_temperature, "Te")}) {
+      const double scatter = given.profiles.measured->fit(quantity).scatter;
+      warn_if(
+          scatter > 0.15,
+          "in profiles.file, {} scatters by {:.0f} % about its fit, so its gradient is uncertain",
+          name, 100 * scatter);
+    }
   }
 
   void flux_driven() {
@@ -109,10 +144,11 @@ struct Review {
   void linear() {
     const double k_theta = scales.k_theta();
     const std::string mode = fmt::format("for a mode at k_theta rho_i = {:.2f}", k_theta);
-    want_points("grid.r", given.grid.r, scales.radial_length() / std::min(2.0, 0.8 / k_theta),
-                mode);
-    if (k_theta > short_mode) want_points("grid.v", given.grid.v, 48, mode);
-    want_points("grid.mu", given.grid.mu, k_theta > short_mode ? 24 : 16,
+    want_points("grid.r", given.grid.r,
+                scales.radial_length() / std::min(2.0, 0.8 / scales.k_radial()), mode);
+    const bool is_short = scales.k_binormal() > short_mode;
+    if (is_short) want_points("grid.v", given.grid.v, 48, mode);
+    want_points("grid.mu", given.grid.mu, is_short ? 24 : 16,
                 mode + ", which recurrence in mu can shift or split");
     warn_if(given.time.window.low < 15,
             "time.window opens at t = {:g}; a global mode grows faster than its eigenvalue until "
@@ -126,10 +162,10 @@ struct Review {
                 "for eddies of a few rho_i");
     want_points("grid.mu", given.grid.mu, 8, "for the magnetic drift and the gyro-average");
     warn_if(
-        given.domain.wedge > 1 && scales.k_theta() > narrowest_wedge,
+        given.domain.wedge > 1 && scales.k_binormal() > narrowest_wedge,
         "domain.wedge = {} leaves out the modes below k_theta rho_i = {:.3f}, which carry heat; "
-        "keep that under {}",
-        given.domain.wedge, scales.k_theta(), narrowest_wedge);
+        "keep that under {:.2g}",
+        given.domain.wedge, scales.k_theta(), narrowest_wedge * scales.stretch());
     const Case::Dissipation& strength = given.dissipation;
     warn_if(std::min({strength.theta, strength.r, strength.alpha}) == 0,
             "dissipation is off in theta, r or alpha, so turbulence piles up at the grid scale; "
@@ -146,6 +182,8 @@ std::vector<std::string> warnings_about(const Case& given, double stable_step) {
   Review review{given};
   review.any_run(stable_step);
   review.machine();
+  if (given.equilibrium.shape == Shape::eqdsk) review.eqdsk();
+  if (given.profiles.measured) review.measured();
   if (given.is_flux_driven()) review.flux_driven();
   switch (given.run) {
     case Run::neoclassical: review.neoclassical(); break;

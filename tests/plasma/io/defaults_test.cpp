@@ -1,5 +1,6 @@
 #include <gtest/gtest.h>
 
+#include <cmath>
 #include <numbers>
 
 #include "plasma/io/cases.hpp"
@@ -37,6 +38,26 @@ TEST(PlasmaDefaults, TurbulenceTakesTheNarrowestWedgeThatCarriesTheHeat) {
   EXPECT_EQ(c.domain.v_max, 5.3);
   EXPECT_EQ(points_of(c), (Points{128, 16, 64, 36, 12}));
   EXPECT_EQ(case_of(turbulence, {"equilibrium.inverse_rho_star=30"}).domain.wedge, 1);
+}
+
+TEST(PlasmaDefaults, ANeoclassicalRunLastsFourCollisionTimes) {
+  const Case c = case_of(neoclassical, {"collisions.nu_star=0.1"});
+  EXPECT_GE(c.time.end, 4 * 1.4 / (0.1 * std::pow(0.18, 1.5)));
+  EXPECT_TRUE(c.profiles.neoclassical_drive);
+  EXPECT_EQ(std::tuple(c.grid.alpha, c.domain.wedge, c.start.amplitude, c.source_rate),
+            std::tuple(1U, 1U, 0, 0));
+  EXPECT_GT(c.grid.v, case_of(neoclassical).grid.v);
+}
+
+TEST(PlasmaDefaults, HeatingLetsTheTemperatureEvolve) {
+  const Case c = case_of(turbulence, {"heating.power=20"});
+  EXPECT_EQ(c.source_rate, 0);
+  EXPECT_GT(c.sink.rate * c.sink.width, 0);
+  EXPECT_DOUBLE_EQ(c.heating.r.low, 0.15 + 0.07);
+  EXPECT_GT(c.domain.v_max, 1.2 * case_of(turbulence).domain.v_max);
+  EXPECT_FALSE(c.profiles.neoclassical_drive);
+  EXPECT_TRUE(case_of(turbulence, {"heating.power=20", "collisions.nu_star=0.1"})
+                  .profiles.neoclassical_drive);
 }
 
 TEST(PlasmaDefaults, FollowWhatIsGiven) {

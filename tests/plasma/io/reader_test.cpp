@@ -1,20 +1,83 @@
 #include <fmt/format.h>
 #include <gtest/gtest.h>
 
-#include "core/errors.hpp"
+#include <cmath>
+
 #include "plasma/io/cases.hpp"
 #include "plasma/io/keys.hpp"
 
 namespace tercet::plasma::io {
 namespace {
 
-void expect_refusal(const std::string& text, const Settings& settings, const std::string& words) {
-  try {
-    case_of(text, settings);
-    ADD_FAILURE() << "accepted, in place of: " << words;
-  } catch (const InputError& error) {
-    EXPECT_NE(std::string(error.what()).find(words), std::string::npos) << error.what();
-  }
+/// It goes on from the [profiles] table.
+constexpr const char* everything_new = R"(R_over_LTe = 5
+[collisions]
+scale = 2
+coulomb_logarithm = 17
+[heating]
+power_MW = 3
+r = [0.25, 0.35]
+[sink]
+rate = 0.4
+width = 0.15
+[electrons]
+model = "hybrid"
+mass_ratio = 400
+[units]
+B0_T = 2
+T_keV = 2.14
+n_per_m3 = 5e19
+)";
+
+TEST(PlasmaReader, TurnsPhysicalUnitsIntoTheEngines) {
+  const Case c = case_of(turbulence + everything_new);
+  using std::tuple;
+  EXPECT_EQ(tuple(c.heating.r.low, c.sink.rate, c.sink.width, c.electrons.model,
+                  c.electrons.mass_ratio, c.profiles.electron_temperature_gradient),
+            tuple(0.25, 0.4, 0.15, ElectronModel::hybrid, 400, std::optional(5.0)));
+  // The NRL Plasma Formulary, for a deuteron of 2 proton masses, in SI.
+  const double speed = 9.79e3 * std::sqrt(2140 / 2.);
+  const double gyroradius = speed / (9.58e7 * 2 / 2);
+  const double frequency = 4.80e-8 * 5e13 * 17 / (std::sqrt(2) * std::pow(2140, 1.5));
+  EXPECT_NEAR(c.units->minor_radius / (180 * gyroradius), 1, 2e-3);
+  EXPECT_NEAR(c.collisions.nu_star /
+                  (2 * frequency * 1.41 * 500 * gyroradius / (std::pow(0.18, 1.5) * speed)),
+              1, 2e-3);
+  EXPECT_NEAR(c.heating.power * 5e19 * 2140 * 1.602e-19 * speed * gyroradius * gyroradius, 3e6,
+              6e3);
+  // Any three of B0, a, T and rho* give the fourth.
+  const Settings size{fmt::format("units.a_m={}", c.units->minor_radius), "units.n_per_m3=1e19"};
+  EXPECT_NEAR(case_of(turbulence, {size[0], size[1], "units.B0_T=2"}).units->temperature, 2140,
+              1e-6);
+  EXPECT_NEAR(case_of(turbulence, {size[0], size[1], "units.T_keV=2.14"}).units->field, 2, 1e-9);
+  EXPECT_EQ(case_of(turbulence + everything_new, {"collisions.nu_star=0.3"}).collisions.nu_star,
+            0.3);
+}
+
+TEST(PlasmaReader, KeysThatDoNothingStayOutOfTheEcho) {
+  EXPECT_EQ(
+      echo_of(case_of(turbulence, {"collisions.nu_star=0", "heating.power=0", "heating.r=[0.3,0.4]",
+                                   "sink.rate=0", "electrons.model=adiabatic",
+                                   "electrons.mass_ratio=400", "equilibrium.shape=circular"})),
+      echo_of(case_of(turbulence)));
+  EXPECT_EQ(echo_of(case_of(turbulence)).size(), 11);
+}
+
+TEST(PlasmaReader, RefusesPhysicsThatDoesNotGoTogether) {
+  expect_refusal(neoclassical, {"collisions.nu_star=0"}, "above 0 in a neoclassical run");
+  expect_refusal(neoclassical, {"profiles.neoclassical_drive=false"}, "true in a neoclassical run");
+  expect_refusal(neoclassical, {"electrons.model=hybrid"}, R"("adiabatic" in a neoclassical run)");
+  expect_refusal(neoclassical, {"grid.mu=3"}, "at least 4 with collisions");
+  expect_refusal(linear, {"heating.power=1"}, "only in turbulence and neoclassical runs");
+  expect_refusal(turbulence, {"heating.power_MW=1"}, "only with physical units");
+  expect_refusal(turbulence, {"units.B0_T=1"},
+                 "units.B0_T: found, expected only with physical units");
+  expect_refusal(turbulence, {"heating.power=1", "heating.r=[0.1,0.3]"}, "within domain.r");
+  expect_refusal(turbulence, {"electrons.mass_ratio=400"}, "only with electrons.model");
+  expect_refusal(turbulence + everything_new, {"heating.power=1", "heating.power_MW=1"},
+                 "only one of it and heating.power_MW");
+  expect_refusal("run = 'zonal'\nequilibrium = {a_over_R = 0.3, q = 1}\nstart.k_r = 0.1", {},
+                 "inverse_rho_star: missing");
 }
 
 TEST(PlasmaReader, PutsEachKeyInItsPlace) {
@@ -90,7 +153,8 @@ TEST(PlasmaReader, SettingsOverrideTheFileAndEachOther) {
 }
 
 TEST(PlasmaReader, TheEchoGivesTheSameCase) {
-  for (const std::string& text : {zonal, linear, turbulence}) {
+  for (const std::string& text :
+       {zonal, linear, turbulence, neoclassical, turbulence + everything_new}) {
     const Json echo = echo_of(case_of(text, {"time.end=50", "profiles.R_over_LT=3"}));
     Settings settings{"run=" + echo["run"].dump()};
     for (const auto& [table, values] : echo.items()) {

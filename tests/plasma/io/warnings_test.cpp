@@ -19,12 +19,17 @@ TEST(PlasmaWarnings, DefaultsGiveNone) {
                             fmt::format("profiles.R_over_LT={}", gradient)};
       SCOPED_TRACE(fmt::format("{}", plasma));
       EXPECT_EQ(warnings_of(turbulence, plasma), "");
+      EXPECT_EQ(warnings_of(turbulence,
+                            {plasma[0], plasma[1], "heating.power=20", "collisions.nu_star=0.1"}),
+                "");
       EXPECT_EQ(warnings_of(zonal, {plasma[0], plasma[1], "start.k_r=0.3"}), "");
       for (const int n : {1, size / 9, size / 4}) {
         EXPECT_EQ(warnings_of(linear, {plasma[0], plasma[1], fmt::format("domain.n={}", n)}), "");
       }
     }
   }
+  for (const double nu_star : {0.01, 0.1, 1., 10.})
+    EXPECT_EQ(warnings_of(neoclassical, {fmt::format("collisions.nu_star={}", nu_star)}), "");
 }
 
 TEST(PlasmaWarnings, EachFaultGivesItsOwn) {
@@ -44,6 +49,12 @@ TEST(PlasmaWarnings, EachFaultGivesItsOwn) {
       {linear, {"time.end=12"}, "opens at t = 8"},
       {linear, {"time.cfl=3"}, "stability limit"},
       {linear, {"time.step=0.03"}, "stable step of 0.02"},
+      {neoclassical, {"time.end=30"}, "4 collision times"},
+      {neoclassical, {"domain.r=[0.47,0.53]"}, "banana widths"},
+      {neoclassical, {"collisions.nu_star=0.1", "grid.v=32"}, "trapped and passing"},
+      {turbulence, {"heating.power=20", "source.rate=0.05"}, "against the heating"},
+      {turbulence, {"heating.power=20", "heating.r=[0.6,0.8]"}, "taken out again"},
+      {turbulence, {"heating.power=20", "sink.rate=0", "dissipation.buffer_rate=0"}, "without end"},
       {turbulence, {"grid.r=64"}, "use at least 84"},
       {turbulence, {"grid.alpha=32"}, "use at least 41"},
       {turbulence, {"grid.mu=4"}, "grid.mu = 4"},

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <vector>
+
+#include "plasma/equilibrium/headings.hpp"
+#include "plasma/equilibrium/text_file.hpp"
+
+namespace tercet::plasma {
+
+/// One quantity as it was measured, in any order, in m, eV and 1/m^3.
+struct Measurement {
+  struct Point {
+    double place, value;
+    std::size_t line;
+  };
+
+  Meaning coordinate;
+  std::vector<Point> points;
+};
+
+struct ProfileFile {
+  std::map<Meaning, Measurement> quantities;
+  std::optional<double> ion_mass;  ///< in u
+};
+
+/// Of a p-file or a table, whichever it is. Throws InputError.
+ProfileFile read_profiles(TextFile& file);
+
+}  // namespace tercet::plasma
