@@ -62,22 +62,26 @@ Headlines transport_headlines(const Case& given, const Findings& findings) {
   return group;
 }
 
-Headlines balance_headlines(const PowerBalance& balance) {
-  return {"power_balance",
-          {{"input", "input", heating_units, balance.input},
-           {"sink", "sink", heating_units, balance.sink},
-           {"boundary", "boundary loss", heating_units, balance.boundary},
-           {"walls", "  walls", heating_units, balance.walls},
-           {"seam", "  seam", heating_units, balance.seam},
-           {"buffers", "  buffers", heating_units, balance.buffers},
-           {"storage", "dE/dt", heating_units, balance.storage},
-           {"source", "loss to source", heating_units, balance.source},
-           {"dissipation", "loss to dissipation", heating_units, balance.dissipation},
-           {"background", "loss to background", heating_units, balance.background},
-           {"collisions", "loss to collisions", heating_units, balance.collisions},
-           {"passing", "loss to passing electrons", heating_units, balance.passing},
-           {"imbalance", "imbalance/input", "1", balance.imbalance},
-           {"strict_imbalance", "strict imbalance/input", "1", balance.strict_imbalance}}};
+Headlines balance_headlines(const Case& given, const PowerBalance& balance) {
+  Headlines group{"power_balance",
+                  {{"input", "input", heating_units, balance.input},
+                   {"sink", "sink", heating_units, balance.sink},
+                   {"boundary", "boundary loss", heating_units, balance.boundary},
+                   {"walls", "  walls", heating_units, balance.walls},
+                   {"seam", "  seam", heating_units, balance.seam},
+                   {"buffers", "  buffers", heating_units, balance.buffers},
+                   {"storage", "dE/dt", heating_units, balance.storage},
+                   {"source", "loss to source", heating_units, balance.source},
+                   {"dissipation", "loss to dissipation", heating_units, balance.dissipation},
+                   {"background", "loss to background", heating_units, balance.background},
+                   {"collisions", "loss to collisions", heating_units, balance.collisions},
+                   {"imbalance", "imbalance/input", "1", balance.imbalance},
+                   {"strict_imbalance", "strict imbalance/input", "1", balance.strict_imbalance}}};
+  if (given.has_kinetic_electrons()) {
+    group.items.insert(group.items.end() - 2,
+                       {"passing", "loss to passing electrons", heating_units, balance.passing});
+  }
+  return group;
 }
 
 }  // namespace
@@ -86,7 +90,7 @@ std::vector<Headlines> headlines_of(const Case& given, const Findings& findings)
   if (!measures_transport(given.run)) return {mode_headlines(given, findings)};
   std::vector groups{transport_headlines(given, findings)};
   if (given.is_flux_driven())
-    groups.push_back(balance_headlines(findings.power_balance.value_or(PowerBalance{})));
+    groups.push_back(balance_headlines(given, findings.power_balance.value_or(PowerBalance{})));
   return groups;
 }
 

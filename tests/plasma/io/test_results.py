@@ -2,7 +2,7 @@
 
 import unittest
 
-from plasma_command import LINEAR, TURBULENCE, ZONAL, PlasmaTest
+from plasma_command import LINEAR, NEOCLASSICAL, TURBULENCE, ZONAL, PlasmaTest
 
 
 class Results(PlasmaTest):
@@ -41,6 +41,14 @@ class Results(PlasmaTest):
             16 * 8 * 8 * 8 * 2 * summary["steps"],
             delta=1,
         )
+
+    def test_heated_run_accounts_for_its_input(self):
+        summary = self.summary_of(self.line(NEOCLASSICAL, "heating.power=100"))
+        terms = {name: term["mean"] for name, term in summary["power_balance"].items()}
+        self.assertAlmostEqual(terms["input"], 100, delta=0.1)
+        self.assertAlmostEqual(terms["sink"] + terms["boundary"] + terms["storage"], 100, delta=1)
+        self.assertLess(abs(terms["imbalance"]), 0.01)
+        self.assertIn("far from steady", "".join(summary["doubts"]))
 
     def test_dry_run_foretells_the_run_and_writes_nothing(self):
         line = self.line(LINEAR, "domain.n=4")

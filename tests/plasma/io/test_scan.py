@@ -80,6 +80,26 @@ class Results(ScanTest):
         np.testing.assert_allclose(data.chi_si, data.chi * [1000 / 80, 4000 / 80])
         self.assertEqual(data.chi_si.units, "m^2/s")
 
+    def test_names_of_files_stay_text(self):
+        (self.folder / "data").mkdir()
+        names = ["data/../a, $1$.csv", "data/../a; $1$.csv", f"data/{'é' * 100}.csv"]
+        for number, name in enumerate(names):
+            rows = (
+                f"{x / 20},{4e19 - x * 5e17},{3000 - x * 40 * (number + 1)}\n" for x in range(21)
+            )
+            (self.folder / name).write_text("r/a,ne [m^-3],Ti [eV]\n" + "".join(rows))
+        case = TURBULENCE.replace("profiles = {R_over_LT = 6.96, R_over_Ln = 2.23}", "")
+        files = "--scan=profiles.file=" + ",".join(f"'{name}'" for name in names)
+        self.scan(0, files, "--keep-checkpoints", case=case)
+        data = self.dataset()
+        self.assertEqual(list(data.profiles_file), names)
+        self.assertTrue((data.R_over_LT.diff("profiles_file") > 0.5).all())
+        folders = {self.folder / "out" / folder for folder in data.folder.values}
+        self.assertEqual(set(self.folder.glob("out/scan-points/*")), folders)
+        self.assertEqual(len(folders), 3)
+        (self.folder / names[0]).unlink()
+        self.scan(0, f"--start-from=out/{data.folder[0].item()}", out="next")
+
     def test_ranks_give_what_one_does(self):
         self.scan(0, GRADIENTS, out="alone")
         line = [*mpirun(2), *self.line_to("out", TURBULENCE, *BRIEF, options=[GRADIENTS])]

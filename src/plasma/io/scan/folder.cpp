@@ -52,11 +52,14 @@ void ScanFolder::take_up() {
                        fmt::join(now, " and ")));
   }
   is_ours_ = true;
+  bool has_common_point = false;
   for (const ScanPoint& point : scan_.points) {
     const Json summary = summary_of(point);
-    if (!summary.is_null()) require_physics(summary, point.plan.given, point.label());
+    if (summary.is_null()) continue;
+    require_physics(summary, point.plan.given, point.label());
+    has_common_point = true;
   }
-  // The new list may have no point in common with the earlier one.
+  if (has_common_point) return;
   std::vector<std::string> first;
   for (const Json& setting : at(earlier_, "/scan/first_point")) first.push_back(text_of(setting));
   const std::string label = ScanPoint{.settings = first}.label();

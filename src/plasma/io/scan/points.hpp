@@ -1,6 +1,8 @@
 // The grid of cases that the options --scan ask for.
 #pragma once
 
+#include <fmt/format.h>
+
 #include <filesystem>
 #include <span>
 
@@ -34,7 +36,7 @@ auto at_point(const std::string& label, Check check) {
   try {
     return check();
   } catch (const InputError& error) {
-    throw InputError("--scan at " + label.substr(0, 200) + ": " + error.what());
+    throw InputError(fmt::format("--scan at {:.200}: {}", label, error.what()));
   }
 }
 
