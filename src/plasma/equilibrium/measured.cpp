@@ -12,7 +12,7 @@
 namespace tercet::plasma {
 namespace {
 
-constexpr std::size_t most_megabytes = 16;
+constexpr std::size_t most_megabytes = 4;
 constexpr std::size_t least_points = 4;
 /// A penalty on the third derivative leaves a Gaussian profile as it is.
 constexpr std::size_t order = 3;

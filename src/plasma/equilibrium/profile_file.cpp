@@ -94,6 +94,24 @@ class PFile {
   ProfileFile profiles_;
 };
 
+/// What a column has shown of how its numbers are written.
+struct Marks {
+  bool point = false, comma = false;
+  bool thousands = false, hundreds = false;  ///< such as 1,200 and 950
+
+  void add(std::string_view cell, double value) {
+    const std::size_t place = cell.find(',');
+    const bool has_comma = place != std::string_view::npos;
+    point = point || cell.find('.') != std::string_view::npos;
+    comma = comma || has_comma;
+    thousands = thousands || (has_comma && place + 4 == cell.size() && Range{1, 10}.holds(value));
+    hundreds = hundreds || (!has_comma && Range{100, 999}.holds(value));
+  }
+  [[nodiscard]] bool are_consistent() const {
+    return !(point && comma) && !(thousands && hundreds);
+  }
+};
+
 class Table {
  public:
   explicit Table(TextFile& file) : file_(file) {}
@@ -104,6 +122,8 @@ class Table {
     const auto& [coordinate, places] = *columns.begin();
     ProfileFile profiles;
     for (; line; line = next_content(file_)) {
+      // A footer, or a rule.
+      if (line->find_first_of("0123456789") == std::string_view::npos) continue;
       const Cells cells = row_of(*line);
       const double place = value_in(cells, places);
       for (const auto& [meaning, column] : columns) {
@@ -220,13 +240,13 @@ class Table {
       if (cell == gap) return std::nan("");
     }
     const std::optional<double> value = number_in(cell);
-    has_points_ = has_points_ || cell.find('.') != std::string::npos;
-    has_commas_ = has_commas_ || cell.find(',') != std::string::npos;
-    if (value && !(has_points_ && has_commas_)) return *value * column.unit;
+    Marks& marks = marks_[column.index];
+    marks.add(cell, value.value_or(0));
+    if (value && marks.are_consistent()) return *value * column.unit;
     file_.refuse(file_.line(),
                  fmt::format("found {} under {}, expected a number{}", excerpt(cells[column.index]),
                              excerpt(header_[column.index]),
-                             has_commas_ ? ", with decimal commas or decimal points throughout and "
+                             marks.comma ? ", with decimal commas or decimal points throughout and "
                                            "no marks between thousands"
                                          : ""));
   }
@@ -235,7 +255,7 @@ class Table {
   Cells header_;
   std::size_t header_line_ = 0;
   char separator_ = ' ';
-  bool has_points_ = false, has_commas_ = false;
+  std::map<std::size_t, Marks> marks_;
 };
 
 }  // namespace

@@ -65,7 +65,11 @@ void refuse_if_unused(const Entries& entries, std::string_view name, Run run) {
 /// --set overrides the file, even where it says the same thing by another key.
 void drop_overridden(Entries& entries) {
   for (const Key& key : keys()) entries.give_way(key.name, key.replaced_by);
-  entries.give_way("equilibrium.shape", "equilibrium.file");
+  for (const char* key : {"equilibrium.shape", "equilibrium.digest", "units.B0_T", "units.a_m"})
+    entries.give_way(key, "equilibrium.file");
+  for (const char* key :
+       {"profiles.Te_over_Ti", "profiles.digest", "units.T_keV", "units.n_per_m3"})
+    entries.give_way(key, "profiles.file");
   for (const auto& [one, other] : {std::pair("collisions.nu_star", "collisions.scale"),
                                    std::pair("heating.power", "heating.power_MW")}) {
     entries.give_way(one, other);

@@ -213,6 +213,7 @@ TEST(PlasmaMeasured, BadDataAreRefusedWithTheCause) {
   expect("r/a,Ti [keV],T_i [keV],ne [1e19 m^-3]\n" + rows, "one column for each");
   expect("r [m],Ti [keV],Te [keV],ne [1e19 m^-3]\n" + rows, "only with units.a_m");
   expect(header + with_commas(rows), "a decimal comma needs quotes");
+  expect("r/a;Ti;ne\n0,2;1,200;1e19\n0,4;950;1e19\n", "no marks between thousands");
   expect(header + rows + "0.3,hot,1,1\n", "p:43: found 'hot' under 'Ti [keV]'");
   expect(header + rows + "0.3,-1,1,1\n", "p:43: found Ti = -1000 eV");
   expect(header + "0.1,1,1,1\n0.2,1,1,1\n0.3,1,1,1\n0.4,1,1,1\n", "on both sides of r/a = 0.5");
