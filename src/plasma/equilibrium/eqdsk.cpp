@@ -28,24 +28,30 @@ double interpolated(const std::vector<double>& values, double level) {
   return sum;
 }
 
-/// The inner and outer ends of a surface, at the height of the axis.
+/// R where a surface passes the height of the axis, at the angle 0 or pi.
+double end_of(const FluxMap& map, double level, double angle) {
+  constexpr double last_clean = 0.9;
+  const FluxMap::Ray own = map.ray(angle, std::array{level});
+  if (level <= last_clean && !own.crossings.empty()) return own.crossings.front().point.major;
+  const FluxMap::Ray ray = map.ray(angle, std::array{0.7, 0.8, last_clean, 0.98, 1.05});
+  if (ray.crossings.size() < 4) {
+    throw InputError(fmt::format(
+        "the surfaces are open: on the {} side of the axis, {} before the boundary's flux of {:g}",
+        angle > 0 ? "inner" : "outer", ray.left_grid ? "the grid ends" : "psi turns back",
+        map.boundary_flux()));
+  }
+  if (!own.crossings.empty() && (ray.crossings.size() == 5 || ray.left_grid))
+    return own.crossings.front().point.major;
+  // A fixed-boundary code may leave psi flat outside. The spline rounds that corner off, so the
+  // surfaces near it are extrapolated.
+  double major = 0;
+  for (int k = 0; k < 3; ++k)
+    major += lagrange_weight((level - 0.7) / 0.1, k, 3) * at(ray.crossings, k).point.major;
+  return major;
+}
+
 Range width_of(const FluxMap& map, double level) {
-  const auto end = [&](double angle) {
-    // A fixed-boundary code may leave psi flat outside, so the last step is along the tangent.
-    const double near = lesser(level, 0.99);
-    const FluxMap::Ray ray = map.ray(angle, std::array{near, level});
-    if (ray.crossings.empty()) {
-      throw InputError(
-          fmt::format("the surfaces are open: on the {} side of the axis, {} before the boundary's "
-                      "flux of {:g}",
-                      angle > 0 ? "inner" : "outer",
-                      ray.left_grid ? "the grid ends" : "psi turns back", map.boundary_flux()));
-    }
-    const FluxMap::Crossing& last = ray.crossings.back();
-    const double rest = ray.crossings.size() == 1 ? (level - near) / last.slope : 0;
-    return last.point.major + rest * std::cos(angle);
-  };
-  return {end(pi), end(0)};
+  return {end_of(map, level, pi), end_of(map, level, 0)};
 }
 
 double level_at_half_width(const FluxMap& map, double half_width) {

@@ -39,7 +39,7 @@ double Scales::stretch() const {
 
 double Scales::k_radial() const {
   if (!given_.equilibrium.surfaces) return k_theta();
-  return std::max(k_binormal(), k_theta() * std::abs(shear()) / 0.8);
+  return std::max(k_binormal(), k_theta() * std::abs(shear()) / 0.85);
 }
 
 double Scales::theta_fineness() const {

@@ -25,7 +25,7 @@ class Scales {
   [[nodiscard]] double stretch() const;
   /// k_theta/stretch: the wavenumber that the drifts and the gyro-average feel.
   [[nodiscard]] double k_binormal() const { return k_theta() / stretch(); }
-  /// The k_theta at which a mode on circles with a shear of 0.8 needs the same radial spacing.
+  /// The k_theta at which a mode on circles with Cyclone's shear needs the same radial spacing.
   [[nodiscard]] double k_radial() const;
   /// How many times the usual points in theta shaped surfaces need.
   [[nodiscard]] double theta_fineness() const;

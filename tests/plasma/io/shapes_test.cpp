@@ -184,6 +184,15 @@ TEST(PlasmaEqdsk, TheCurrentTellsTheUnitOfFluxWhereQIsMissing) {
   EXPECT_NEAR(equilibrium_facts(case_on(file.text()))["local"]["q"], 1.41, 1e-3);
 }
 
+TEST(PlasmaEqdsk, FindsTheBoundaryOfAFluxThatIsFlatOutside) {
+  Eqdsk file = circles();
+  file.flux = [whole = file](double major, double height) {
+    return lesser(whole.flux(major, height), whole.boundary_flux);
+  };
+  // A cell is 14 mm.
+  EXPECT_NEAR(equilibrium_facts(case_on(file.text()))["a_m"], 0.36, 1e-3);
+}
+
 TEST(PlasmaEqdsk, TheOtherIonDriftTurnsThePlasmaOver) {
   expect_same_field(case_on(solovev(0.5).text()),
                     case_on(solovev(0.5).text(), {"equilibrium.ion_drift=up"}), 1e-7, -1);
