@@ -25,10 +25,14 @@ TERCET_INLINE Complex& operator+=(Complex& sum, Complex z) {
   return sum = {sum.re + z.re, sum.im + z.im};
 }
 
+/// z + a b
+TERCET_INLINE Complex plus_product(Complex z, Complex a, Complex b) {
+  return {fused(a.re, b.re, fused(-a.im, b.im, z.re)), fused(a.re, b.im, fused(a.im, b.re, z.im))};
+}
+
 /// z - a b
 TERCET_INLINE Complex less_product(Complex z, Complex a, Complex b) {
-  return {fused(-a.re, b.re, fused(a.im, b.im, z.re)),
-          fused(-a.re, b.im, fused(-a.im, b.re, z.im))};
+  return plus_product(z, {-a.re, -a.im}, b);
 }
 
 /// x a + z

@@ -68,9 +68,15 @@ std::vector<Errors> errors_through_saturation(const Case& given, const Device& d
 
 /// After 100 steps that are well into the nonlinear regime.
 std::vector<double> distribution_on(const Device& device, uint32_t alpha_points,
-                                    std::optional<Tile> tile = {}) {
+                                    Precision precision, std::optional<Tile> tile = {}) {
   Case given = turbulent();
+  given.precision = precision;
   given.grid.alpha = alpha_points;
+  // Many points in alpha are for the sake of the loops. They keep their spacing.
+  if (alpha_points > 18) {
+    given.domain.wedge = 1;
+    given.grid = {9, 6, alpha_points, 9, 2};
+  }
   given.start.amplitude = 0.2;
   given.time.step = 0.01;
   const Rig rig(given, device);
@@ -79,6 +85,18 @@ std::vector<double> distribution_on(const Device& device, uint32_t alpha_points,
   rig.backend().advance_to(1);
   EXPECT_EQ(rig.backend().read(rig.state().clock).front().steps, 100U);
   return rig.distribution();
+}
+
+/// The greatest difference, over the greatest value.
+double mismatch(const std::vector<double>& expected, const std::vector<double>& found) {
+  double largest = 0;
+  double difference = 0;
+  for (std::size_t n = 0; n < expected.size(); ++n) {
+    largest = std::max(largest, std::abs(expected[n]));
+    if (std::isnan(found.at(n))) return infinity;
+    difference = std::max(difference, std::abs(found[n] - expected[n]));
+  }
+  return difference / largest;
 }
 
 using PlasmaRun = DeviceTest;
@@ -190,10 +208,15 @@ TEST_P(PlasmaRun, TurbulenceMovesToroidalMomentumAndMakesNone) {
 }
 
 TEST_P(PlasmaRun, NoTileChangesABit) {
-  const std::vector<double> usual = distribution_on(device(), 12);
-  // None of them divides the grid.
-  for (const Tile tile : {Tile::within(128, 8, 3), Tile::within(8, 5, 1), Tile::within(64, 1, 7)})
-    EXPECT_TRUE(distribution_on(device(), 12, tile) == usual) << tile.alpha;
+  for (const Precision precision : {Precision::full, Precision::mixed}) {
+    for (const uint32_t points : {12U, 72U}) {
+      const std::vector<double> usual = distribution_on(device(), points, precision);
+      // None of them divides the grid.
+      for (const Tile tile : {Tile::within(128, 8, 3), Tile::within(8, 5, 1),
+                              Tile::within(64, 1, 7), Tile::within(staged_tile_threads, 7, 7)})
+        EXPECT_TRUE(distribution_on(device(), points, precision, tile) == usual) << tile.alpha;
+    }
+  }
 }
 
 TEST_P(PlasmaRun, LinearRunIsUnchangedByScalingItsPerturbation) {
@@ -236,19 +259,23 @@ TEST_P(PlasmaRun, EquilibriumStaysExactlyAtRest) {
 }
 
 TEST_P(PlasmaRun, AgreesWithOneCpuThreadOverAHundredSteps) {
-  for (const uint32_t alpha_points : {8U, 18U}) {
-    const std::vector<double> one =
-        distribution_on(choose_device(DeviceRequest::cpu, 1), alpha_points);
-    const std::vector<double> own = distribution_on(
-        device().gpu ? device() : choose_device(DeviceRequest::cpu, 2), alpha_points);
-    double largest = 0;
-    double difference = 0;
-    for (std::size_t n = 0; n < one.size(); ++n) {
-      largest = std::max(largest, std::abs(one[n]));
-      difference = std::max(difference, std::abs(own[n] - one[n]));
-    }
-    EXPECT_LE(difference / largest, device().gpu ? 1e-11 : 0);
-    RecordProperty("difference", testing::PrintToString(difference / largest));
+  for (const uint32_t points : {8U, 9U, 18U, 64U, 100U}) {
+    const Device own = device().gpu ? device() : choose_device(DeviceRequest::cpu, 2);
+    const double difference =
+        mismatch(distribution_on(choose_device(DeviceRequest::cpu, 1), points, Precision::full),
+                 distribution_on(own, points, Precision::full));
+    EXPECT_LE(difference, device().gpu ? 1e-11 : 0) << points;
+    RecordProperty("difference", testing::PrintToString(difference));
+  }
+}
+
+TEST_P(PlasmaRun, MixedPrecisionDiffersOnlyByItsRounding) {
+  for (const uint32_t points : {8U, 9U, 18U, 64U}) {
+    const double difference = mismatch(distribution_on(device(), points, Precision::full),
+                                       distribution_on(device(), points, Precision::mixed));
+    EXPECT_GT(difference, 1e-9) << points;
+    EXPECT_LT(difference, 1e-5) << points;
+    RecordProperty("difference", testing::PrintToString(difference));
   }
 }
 

@@ -74,7 +74,8 @@ TERCET_INLINE void deposit(const Tables& tables, const State& state, uint32_t in
   Complex sum{};
   TERCET_IN_FLIGHT(4)
   for (int d = -lesser(mu.reach, site.r); d <= last; ++d) {
-    sum += conjugate(widened(ring[std::ptrdiff_t{d} * down_column])) * density[by_mode(grid, d, 0)];
+    sum = plus_product(sum, conjugate(widened(ring[std::ptrdiff_t{d} * down_column])),
+                       density[by_mode(grid, d, 0)]);
   }
   state.deposits[index] = mu.weight * mu.temperature * sum;
 }
@@ -223,7 +224,7 @@ TERCET_INLINE void average_over_ring(const Tables& tables, const State& state, u
   Complex sum{};
   TERCET_IN_FLIGHT(4)
   for (int d = -lesser(mu.reach, i); d <= last; ++d) {
-    sum += widened(ring[by_mode(grid, d, 0)]) * potential[by_mode(grid, d, 0)];
+    sum = plus_product(sum, widened(ring[by_mode(grid, d, 0)]), potential[by_mode(grid, d, 0)]);
   }
   state.ring_modes[index] = sign * grid.multiplicity(mode) * (twist * sum);
 }

@@ -50,8 +50,7 @@ __global__ __launch_bounds__(kernels::block) void average_rows_together(
     TERCET_IN_FLIGHT(2)
     for (int pack = lane; pack < packs<V>(grid); pack += lanes_for_a_row)
       sums = sums + load<V>(row + pack * Pack<V>::width);
-    double sum = 0;
-    for (const double part : sums.lanes) sum += part;
+    double sum = Pack<V>::sum(sums);
     for (int step = lanes_for_a_row / 2; step > 0; step /= 2)
       sum += __shfl_xor_sync(team, sum, step);
     if (lane == 0) state.source[at] = sum * inverse_of(grid.alpha.count);
@@ -132,6 +131,9 @@ struct GpuLoops : PlainLoops {
 template <class Real>
 std::unique_ptr<Backend> make_gpu_backend_in(const Model& model, const Clock& clock,
                                              const Device& device) {
+  // Most of a column's instructions are the same for its neighbour.
+  if (model.geometry.grid.alpha.count % 2 == 0)
+    return std::make_unique<Engine<GpuExecutor, GpuLoops, Pair, Real>>(model, clock, device);
   return std::make_unique<Engine<GpuExecutor, GpuLoops, double, Real>>(model, clock, device);
 }
 

@@ -34,6 +34,9 @@ struct alignas(lesser<std::size_t>(Width * sizeof(Real), 16)) Vector {
   TERCET_INLINE friend Vector operator-(Vector a) {
     return from([&](int n) { return -a[n]; });
   }
+  TERCET_INLINE friend Vector abs(Vector a) {
+    return from([&](int n) { return std::abs(a[n]); });
+  }
   TERCET_INLINE friend Vector fused(Vector a, Vector b, Vector c) {
     return from([&](int n) { return std::fma(a[n], b[n], c[n]); });
   }
@@ -62,6 +65,15 @@ struct Pack<Vector<Number, Width>> {
   }
   TERCET_INLINE static In<double> widened(V value) {
     return In<double>::from([&](int n) { return value[n]; });
+  }
+
+  TERCET_INLINE static void prefetch(const void* /*from*/) {}
+  TERCET_INLINE static Real lane(V value, int lane) { return value[lane]; }
+  TERCET_INLINE static Real sum(V value) {
+    Real sum = value[0];
+    TERCET_UNROLL
+    for (int n = 1; n < Width; ++n) sum += value[n];
+    return sum;
   }
 
   TERCET_INLINE static Five<V> between(V before, V own, V after) {

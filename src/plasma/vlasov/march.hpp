@@ -56,7 +56,7 @@ class March {
       : stencil_(tables, state, column),
         sums_(tables.nodes[column.node]),
         step_(uniform<V>(state.clock->step * std::array{0.5, 0.5, 1., 1. / 6}[Stage])),
-        place_(uniform<V>((1 - tables.grid.v.count) / 2.)),
+        place_(static_cast<Real>(1 - tables.grid.v.count) / 2),
         v_(tables.grid.v),
         alpha_(column.alpha),
         row_(tables.grid.alpha.count),
@@ -111,12 +111,12 @@ class March {
       const V ends = (in.earlier[1] - start) + (in.v[0] - start);
       start = fused(uniform<V>(1. / 3), fused(uniform<V>(2), in.earlier[2] - start, ends), start);
     }
-    const V speed = speed_at(place_);
+    const V speed(place_ * static_cast<Real>(v_.spacing));
     const V next =
         fused(step_, stencil_.rate(in.r, in.theta, in.alpha, in.v, speed, in.background, in.source),
               start);
-    sums_.add(speed_at(Pack<V>::widened(place_)), Pack<V>::widened(next));
-    place_ = place_ + uniform<V>(1);
+    sums_.add(Wide<V>(place_ * v_.spacing), Pack<V>::widened(next));
+    place_ += 1;
     return next;
   }
 
@@ -128,15 +128,10 @@ class March {
   }
 
  private:
-  template <class Number>
-  [[nodiscard]] TERCET_INLINE Number speed_at(Number place) const {
-    return place * uniform<Number>(v_.spacing);
-  }
-
   Stencil<V> stencil_;
   MomentSums<Wide<V>> sums_;
   V step_;
-  V place_;  ///< of the next cell, in cells from v = 0
+  Real place_;  ///< of the next cell, in cells from v = 0
   // Copies, since a CPU's compiler has to assume that a vector store changes the originals.
   Axis v_;
   int alpha_, row_, block_, plane_;
