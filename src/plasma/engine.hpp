@@ -168,7 +168,12 @@ class Engine final : public Backend {
 
   void tally(unsigned stage) {
     const trace::Stage scope("tallies");
-    shop_.template sum<gain_rates<V, Real>, add_gains>(shop_.inner_columns(), stage);
+    const int columns = shop_.inner_columns();
+    if (stage == middle_stage) {
+      Loops::template long_sum<gain_rates<V, Real>, add_gains>(shop_, columns, stage);
+    } else {
+      Loops::template long_sum<particle_rates<V, Real>, add_particles>(shop_, columns, stage);
+    }
   }
 
   /// What a stage needs besides the state that it reads: that state's ghosts, and its flow. The
@@ -217,7 +222,8 @@ class Engine final : public Backend {
     const Moments<double*>& moments = state_.moments[stage % 2];
     Loops::shift(shop_, Rows<Real>{shop_.cells().f[stage], grid_.v.count, shop_.cells().f_outbox});
     Loops::shift(shop_, Rows<double>{moments.plain, 1, state_.plain_outbox});
-    Loops::shift(shop_, Rows<double>{moments.stream, 1, state_.stream_outbox});
+    if (stage == middle_stage)
+      Loops::shift(shop_, Rows<double>{moments.stream, 1, state_.stream_outbox});
   }
 
   void send_edges(unsigned stage) {

@@ -14,6 +14,7 @@ struct Pack;
 template <std::floating_point V>
 struct Pack<V> {
   static constexpr int width = 1;
+  static constexpr bool has_spare_registers = true;
   using Real = V;
   /// The same points in another precision.
   template <class Other>
@@ -82,6 +83,18 @@ TERCET_INLINE const Real* opaque(const Real* address) {
   __builtin_assume(__isGlobal(address));
 #endif
   return address;
+}
+
+/// Has a Hopper GPU bring a run of memory into its second cache.
+template <class T>
+TERCET_INLINE void ask_for([[maybe_unused]] const T* first, [[maybe_unused]] int count) {
+#if __CUDA_ARCH__ >= 900
+  const std::size_t start = (reinterpret_cast<std::size_t>(first) + 15) & ~std::size_t{15};
+  const std::size_t end = reinterpret_cast<std::size_t>(first + count) & ~std::size_t{15};
+  if (end > start)
+    asm volatile("cp.async.bulk.prefetch.L2.global [%0], %1;" ::"l"(start),
+                 "r"(static_cast<unsigned>(end - start)));
+#endif
 }
 
 /// The number of packs in a row of alpha.

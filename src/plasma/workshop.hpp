@@ -47,6 +47,18 @@ struct Workshop {
 /// The loops that a device may have a faster way for, as plain stages. A device's own derive from
 /// these, and add `sweep<Stage>(shop, tile, planes, to)`, its loop over a March.
 struct PlainLoops {
+  /// `Stage(tables, state, crew, index)`
+  template <auto Stage, class Shop>
+  static void each_by_crew(Shop& shop, int count) {
+    shop.template each<Stage>(count, Crew{});
+  }
+
+  /// As the workshop's `sum`, for a stage with many terms.
+  template <auto Stage, auto Finish, class Shop, class... Args>
+  static void long_sum(Shop& shop, int count, const Args&... args) {
+    shop.template sum<Stage, Finish>(count, args...);
+  }
+
   /// Fills an array's ghost planes in theta.
   template <class Shop, class Real>
   static void shift(Shop& shop, const Rows<Real>& array) {

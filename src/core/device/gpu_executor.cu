@@ -59,7 +59,7 @@ double gpu_bandwidth(const Device& device, std::size_t bytes) {
 
 GpuExecutor::GpuExecutor(const Device& device, LaunchShape shape)
     : shape_(shape),
-      wave_(2048 * static_cast<unsigned>(device.gpu->multiprocessors)),
+      wave_(most_resident * static_cast<unsigned>(device.gpu->multiprocessors)),
       tile_sums_(memory_.allocate<uint32_t>(most_tiles)) {
   cudaFuncAttributes compiled{};
   check(cudaFuncGetAttributes(&compiled, scan_tiles), "asking about a kernel");

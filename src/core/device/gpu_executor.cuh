@@ -83,9 +83,8 @@ struct SumScratch {
 };
 
 template <auto Stage, auto Finish, class... Args>
-__global__ __launch_bounds__(block) void sum(Guard guard, SumScratch scratch, uint32_t count,
-                                             const __grid_constant__ Pack<Args...> args) {
-  if (guard.closed()) return;
+__device__ __forceinline__ void sum_over_grid(SumScratch scratch, uint32_t count,
+                                              const Pack<Args...>& args) {
   using Sum = Summand<decltype(call<Stage>(args, count))>;
   static_assert(Sum::size <= SumScratch::most_terms);
   Sum own;
@@ -109,6 +108,20 @@ __global__ __launch_bounds__(block) void sum(Guard guard, SumScratch scratch, ui
   }
   sum_over_block(all);
   if (threadIdx.x == 0) call<Finish>(args, all.total());
+}
+
+template <auto Stage, auto Finish, class... Args>
+__global__ __launch_bounds__(block) void sum(Guard guard, SumScratch scratch, uint32_t count,
+                                             const __grid_constant__ Pack<Args...> args) {
+  if (!guard.closed()) sum_over_grid<Stage, Finish>(scratch, count, args);
+}
+
+template <auto Stage, auto Finish, unsigned Blocks, class... Args>
+__global__ __launch_bounds__(block,
+                             Blocks) void resident_sum(Guard guard, SumScratch scratch,
+                                                       uint32_t count,
+                                                       const __grid_constant__ Pack<Args...> args) {
+  if (!guard.closed()) sum_over_grid<Stage, Finish>(scratch, count, args);
 }
 
 }  // namespace kernels
@@ -136,6 +149,7 @@ class GpuExecutor {
   /// For a library's kernels: where to launch them now.
   [[nodiscard]] cudaStream_t stream() const { return lane_->stream.get(); }
   [[nodiscard]] Guard guard() const { return guard_; }
+  [[nodiscard]] unsigned multiprocessors() const { return wave_ / most_resident; }
   /// Blocks for a loop that strides over `count` items.
   [[nodiscard]] unsigned blocks_for(std::size_t count, LaunchShape shape = {}) const {
     return static_cast<unsigned>(std::clamp<std::size_t>(
@@ -173,6 +187,16 @@ class GpuExecutor {
            lane_->scratch, count, kernels::Pack<Args...>(args...));
   }
 
+  /// Likewise, for a stage that needs many registers. Only `Blocks` go to each multiprocessor, and
+  /// all fit there at once.
+  template <auto Stage, auto Finish, unsigned Blocks, class... Args>
+  void resident_sum(uint32_t count, const Args&... args) {
+    const trace::Kernel scope(trace::kernel_name<Stage>());
+    launch(kernels::resident_sum<Stage, Finish, Blocks, Args...>,
+           std::min(blocks_for(count, sum_shape), Blocks * multiprocessors()), kernels::block,
+           lane_->scratch, count, kernels::Pack<Args...>(args...));
+  }
+
   void prefix_sum(const uint32_t* counts, uint32_t* starts, uint32_t count);
   void when(const uint32_t* flag, const std::function<void()>& stages);
   void side_by_side(const std::function<void()>& urgent, const std::function<void()>& other);
@@ -199,6 +223,8 @@ class GpuExecutor {
 
   /// Fixed, since the order of a sum follows from it.
   static constexpr LaunchShape sum_shape{kernels::block, 1};
+
+  static constexpr unsigned most_resident = 2048;  ///< threads on a multiprocessor
 
   LaunchShape shape_;
   unsigned wave_;  ///< the threads that the GPU holds at once

@@ -101,7 +101,7 @@ struct CpuLoops : PlainLoops {
         march.put(k, march.advance(inputs));
         window = inputs.v;
       }
-      march.finish(state, grid.by_alpha(site.index) + alpha);
+      march.finish(grid, state, {site, alpha});
     }
   }
 };

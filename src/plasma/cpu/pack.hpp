@@ -18,6 +18,7 @@ template <class Number>
 struct Pack<CpuVector<Number>> {
   using V = CpuVector<Number>;
   static constexpr int width = V::count;
+  static constexpr bool has_spare_registers = false;
   using Real = Number;
   template <class Other>
   using In = CpuVector<Other>;

@@ -1,13 +1,15 @@
 // The rates at which particles and energy enter, other than by the flow between two cells. They are
-// found apart from the stencil and integrated with its Runge-Kutta weights, so the particle budget
-// closes to rounding only if the stencil does conserve.
+// found apart from the stencil. Particles are integrated with its Runge-Kutta weights, so their
+// budget closes to rounding only if the stencil does conserve. For energy, which the stencil keeps
+// only to its truncation error, the midpoint rule is enough.
 #pragma once
 
 #include "plasma/vlasov/gains.hpp"
+#include "plasma/vlasov/march.hpp"
 
 namespace tercet::plasma {
 
-/// The members of Gains that change at every stage.
+/// The members of Gains that change throughout a step.
 struct GainRates {
   Carried<double> walls, seam, buffers, source, sink;
   double dissipation, background, heating;
@@ -57,24 +59,48 @@ TERCET_INLINE GainRates gain_rates(const Tables& tables, const State& state, con
   return rates;
 }
 
-/// Finishes `gain_rates`.
-TERCET_INLINE void add_gains(const Tables& /*tables*/, const State& state, const unsigned& stage,
-                             const GainRates& rates) {
+struct ParticleRates {
+  double walls, seam, buffers, source, sink;
+};
+
+TERCET_INLINE ParticleRates particles_of(const GainRates& rates) {
+  return {rates.walls.particles, rates.seam.particles, rates.buffers.particles,
+          rates.source.particles, rates.sink.particles};
+}
+
+/// Stage: a third of the work of `gain_rates`.
+template <class V, class Real>
+TERCET_INLINE ParticleRates particle_rates(const Tables& tables, const State& state,
+                                           const unsigned& stage, uint32_t index) {
+  return particles_of(gain_rates<V, Real>(tables, state, stage, index));
+}
+
+/// Finishes `particle_rates`.
+TERCET_INLINE void add_particles(const Tables& /*tables*/, const State& state,
+                                 const unsigned& stage, const ParticleRates& rates) {
   const double time = state.clock->step / (stage == 0 || stage == 3 ? 6 : 3);
-  Tallies tallies = *state.tallies;
-  const auto add = [&](double Gains::* term, const Carried<double>& rate) {
-    tallies.particles.*term += time * rate.particles;
-    tallies.energy.*term += time * rate.energy;
-  };
-  add(&Gains::walls, rates.walls);
-  add(&Gains::seam, rates.seam);
-  add(&Gains::buffers, rates.buffers);
-  add(&Gains::source, rates.source);
-  add(&Gains::sink, rates.sink);
-  add(&Gains::dissipation, {0, rates.dissipation});
-  add(&Gains::background, {0, rates.background});
-  add(&Gains::heating, {0, rates.heating});
-  *state.tallies = tallies;
+  Gains& gains = state.tallies->particles;
+  gains.walls += time * rates.walls;
+  gains.seam += time * rates.seam;
+  gains.buffers += time * rates.buffers;
+  gains.source += time * rates.source;
+  gains.sink += time * rates.sink;
+}
+
+/// Finishes `gain_rates`, at the middle stage.
+TERCET_INLINE void add_gains(const Tables& tables, const State& state, const unsigned& stage,
+                             const GainRates& rates) {
+  add_particles(tables, state, stage, particles_of(rates));
+  const double time = state.clock->step;
+  Gains& gains = state.tallies->energy;
+  gains.walls += time * rates.walls.energy;
+  gains.seam += time * rates.seam.energy;
+  gains.buffers += time * rates.buffers.energy;
+  gains.source += time * rates.source.energy;
+  gains.sink += time * rates.sink.energy;
+  gains.dissipation += time * rates.dissipation;
+  gains.background += time * rates.background;
+  gains.heating += time * rates.heating;
 }
 
 }  // namespace tercet::plasma

@@ -2,6 +2,7 @@
 // theta is a radial problem of its own, but for the flux-surface average at n = 0.
 #pragma once
 
+#include "plasma/crew.hpp"
 #include "plasma/pack.hpp"
 #include "plasma/state.hpp"
 
@@ -57,6 +58,20 @@ TERCET_INLINE void transform_density(const Tables& tables, const State& /*state*
                                    Pack<V>::sum(im * load<V>(cosines) - re * load<V>(sines))};
 }
 
+/// The sum of `term(sum, element, value)` over the diagonals of a ring that lie within the grid,
+/// about the point `i`. `ring` is the middle of that point's row.
+template <class Term>
+TERCET_INLINE Complex along_ring(const Grid& grid, int reach, int i,
+                                 const BasicComplex<float>* ring, int stride, const Complex* values,
+                                 Term term) {
+  const int last = lesser(reach, grid.r.count - 1 - i);
+  Complex sum{};
+  TERCET_IN_FLIGHT(4)
+  for (int d = -lesser(reach, i); d <= last; ++d)
+    sum = term(sum, widened(ring[std::ptrdiff_t{d} * stride]), values[by_mode(grid, d, 0)]);
+  return sum;
+}
+
 /// Stage, by inner site and mode: G^H density. Hybrid electrons count only if trapped, but for n =
 /// 0.
 TERCET_INLINE void deposit(const Tables& tables, const State& state, uint32_t index) {
@@ -69,14 +84,9 @@ TERCET_INLINE void deposit(const Tables& tables, const State& state, uint32_t in
       trapped ? state.trapped.modes + by_mode(grid, n - grid.ions * grid.points(), mode)
               : state.density_modes + index;
   const auto* ring = tables.rings + ring_diagonal(grid, mu, grid.point_of(site), mode);
-  const int down_column = 2 * mu.reach * grid.modes;
-  const int last = lesser(mu.reach, grid.r.count - 1 - site.r);
-  Complex sum{};
-  TERCET_IN_FLIGHT(4)
-  for (int d = -lesser(mu.reach, site.r); d <= last; ++d) {
-    sum = plus_product(sum, conjugate(widened(ring[std::ptrdiff_t{d} * down_column])),
-                       density[by_mode(grid, d, 0)]);
-  }
+  const Complex sum =
+      along_ring(grid, mu.reach, site.r, ring, 2 * mu.reach * grid.modes, density,
+                 [](Complex z, Complex a, Complex b) { return plus_product(z, conjugate(a), b); });
   state.deposits[index] = mu.weight * mu.temperature * sum;
 }
 
@@ -153,7 +163,6 @@ TERCET_INLINE void respond_by_band(const Tables& tables, const State& state, uin
 TERCET_INLINE double surface_potential(const Tables& tables, const State& state, int i) {
   const Grid& grid = tables.grid;
   double sum = 0;
-  TERCET_IN_FLIGHT(16)
   for (int j = 0; j < grid.theta.count; ++j) {
     sum += tables.nodes[grid.site(0, j, i).node].root_g *
            state.potential[by_mode(grid, j * grid.r.count + i, 0)].re;
@@ -161,32 +170,33 @@ TERCET_INLINE double surface_potential(const Tables& tables, const State& state,
   return sum / tables.surfaces[i].area;
 }
 
-/// Stage, by r: of the potential, or with hybrid electrons the sum of the charge.
-TERCET_INLINE void average_over_surface(const Tables& tables, const State& state, uint32_t index) {
+/// Stage for a crew, by r: of the potential, or with hybrid electrons the sum of the charge.
+TERCET_INLINE void average_over_surface(const Tables& tables, const State& state, Crew crew,
+                                        uint32_t index) {
   const Grid& grid = tables.grid;
   const int i = static_cast<int>(index);
-  if (!grid.has_electrons()) {
-    state.surface_mean[i] = surface_potential(tables, state, i);
-    return;
-  }
   double sum = 0;
-  for (int j = 0; j < grid.theta.count; ++j)
-    sum += state.charge[by_mode(grid, j * grid.r.count + i, 0)].re;
-  state.surface_mean[i] = sum;
+  for (int j = crew.rank; j < grid.theta.count; j += Crew::size) {
+    const std::ptrdiff_t at = by_mode(grid, j * grid.r.count + i, 0);
+    const double share = tables.nodes[grid.site(0, j, i).node].root_g / tables.surfaces[i].area;
+    sum += grid.has_electrons() ? state.charge[at].re : share * state.potential[at].re;
+  }
+  crew.write(state.surface_mean[i], Crew::sum(sum));
 }
 
-/// Stage, by point. Adiabatic electrons do not answer the flux-surface average. With hybrid ones,
-/// that is all the potential there is at n = 0.
-TERCET_INLINE void add_zonal_response(const Tables& tables, const State& state, uint32_t index) {
+/// Stage for a crew, by point. Adiabatic electrons do not answer the flux-surface average. With
+/// hybrid ones, that is all the potential there is at n = 0.
+TERCET_INLINE void add_zonal_response(const Tables& tables, const State& state, Crew crew,
+                                      uint32_t index) {
   const Grid& grid = tables.grid;
   const int point = static_cast<int>(index);
   const std::ptrdiff_t count = grid.r.count;
   const double* column = tables.zonal_responses + point / count * count * count + point % count;
-  Complex& potential = state.potential[by_mode(grid, point, 0)];
-  double sum = grid.has_electrons() ? 0 : potential.re;
-  TERCET_IN_FLIGHT(32)
-  for (int i = 0; i < count; ++i) sum = fused(column[i * count], state.surface_mean[i], sum);
-  potential.re = sum;
+  double& potential = state.potential[by_mode(grid, point, 0)].re;
+  double sum = crew.rank > 0 || grid.has_electrons() ? 0 : potential;
+  for (int i = crew.rank; i < count; i += Crew::size)
+    sum = fused(column[i * count], state.surface_mean[i], sum);
+  crew.write(potential, Crew::sum(sum));
 }
 
 /// A plane of theta within the whole grid, and the phase that takes a mode from there to plane `j`.
@@ -220,12 +230,9 @@ TERCET_INLINE void average_over_ring(const Tables& tables, const State& state, u
   const MuPoint& mu = tables.mus[site.mu];
   const auto* ring = tables.rings + ring_diagonal(grid, mu, point, mode);
   const Complex* potential = state.potential + by_mode(grid, point, mode);
-  const int last = lesser(mu.reach, grid.r.count - 1 - i);
-  Complex sum{};
-  TERCET_IN_FLIGHT(4)
-  for (int d = -lesser(mu.reach, i); d <= last; ++d) {
-    sum = plus_product(sum, widened(ring[by_mode(grid, d, 0)]), potential[by_mode(grid, d, 0)]);
-  }
+  const Complex sum =
+      along_ring(grid, mu.reach, i, ring, grid.modes, potential,
+                 [](Complex z, Complex a, Complex b) { return plus_product(z, a, b); });
   state.ring_modes[index] = sign * grid.multiplicity(mode) * (twist * sum);
 }
 

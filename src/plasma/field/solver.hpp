@@ -33,9 +33,9 @@ void solve_field(Shop& shop, unsigned stage) {
   }
   peers.sum(Over::mu, state.potential, amplitudes);
   if (grid.has_zonal_mode()) {
-    shop.template each<average_over_surface>(grid.r.count);
+    Loops::template each_by_crew<average_over_surface>(shop, grid.r.count);
     peers.sum(Over::theta, state.surface_mean, grid.r.count);
-    shop.template each<add_zonal_response>(grid.points());
+    Loops::template each_by_crew<add_zonal_response>(shop, grid.points());
   }
 
   shop.template each<average_over_ring>(grid.sites() * grid.modes);

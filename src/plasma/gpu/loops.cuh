@@ -32,7 +32,7 @@ __global__ void solve_bands_staged(const __grid_constant__ Tables tables,
 
 constexpr int lanes_for_a_row = 8;
 
-/// As `average_over_alpha`, with neighbouring lanes on neighbouring chunks.
+/// As `average_over_alpha`. A warp takes a site, with neighbouring lanes on neighbouring chunks.
 template <class Real>
 __global__ __launch_bounds__(kernels::block) void average_rows_together(
     Guard guard, const __grid_constant__ Tables tables, const __grid_constant__ State state) {
@@ -40,24 +40,52 @@ __global__ __launch_bounds__(kernels::block) void average_rows_together(
   using V = Wide<Chunk<Real>>;
   const Grid& grid = tables.grid;
   const int lane = threadIdx.x % lanes_for_a_row;
-  const unsigned team = 0xffU << (threadIdx.x % warp_size - lane);
-  const int rows = grid.inner_sites() * grid.v.count;
-  for (int n = (blockIdx.x * blockDim.x + threadIdx.x) / lanes_for_a_row; n < rows;
-       n += gridDim.x * blockDim.x / lanes_for_a_row) {
-    const std::ptrdiff_t at = grid.by_v(grid.inner_site(n / grid.v.count).index) + n % grid.v.count;
-    const Real* row = state.cells<Real>().f[0] + at * grid.alpha.count;
-    V sums(0.);
-    TERCET_IN_FLIGHT(2)
-    for (int pack = lane; pack < packs<V>(grid); pack += lanes_for_a_row)
-      sums = sums + load<V>(row + pack * Pack<V>::width);
-    double sum = Pack<V>::sum(sums);
-    for (int step = lanes_for_a_row / 2; step > 0; step /= 2)
-      sum += __shfl_xor_sync(team, sum, step);
-    if (lane == 0) state.source[at] = sum * inverse_of(grid.alpha.count);
+  for (int n = (blockIdx.x * blockDim.x + threadIdx.x) / warp_size; n < grid.inner_sites();
+       n += gridDim.x * blockDim.x / warp_size) {
+    const std::ptrdiff_t site = grid.by_v(grid.inner_site(n).index);
+    for (int first = 0; first < grid.v.count; first += warp_size / lanes_for_a_row) {
+      const std::ptrdiff_t at =
+          site + lesser<int>(first + threadIdx.x % warp_size / lanes_for_a_row, grid.v.count - 1);
+      const Real* row = state.cells<Real>().f[0] + at * grid.alpha.count;
+      V sums(0.);
+      TERCET_IN_FLIGHT(2)
+      for (int pack = lane; pack < packs<V>(grid); pack += lanes_for_a_row)
+        sums = sums + load<V>(row + pack * Pack<V>::width);
+      double sum = Pack<V>::sum(sums);
+      for (int step = lanes_for_a_row / 2; step > 0; step /= 2)
+        sum += __shfl_xor_sync(all_lanes, sum, step);
+      if (lane == 0) state.source[at] = sum * inverse_of(grid.alpha.count);
+    }
   }
 }
 
+template <auto Stage>
+__global__ __launch_bounds__(kernels::block) void by_crews(Guard guard, uint32_t count,
+                                                           const __grid_constant__ Tables tables,
+                                                           const __grid_constant__ State state) {
+  const uint32_t index = (blockIdx.x * kernels::block + threadIdx.x) / warp_size;
+  if (guard.closed() || index >= count) return;
+  Stage(tables, state, Crew{static_cast<int>(threadIdx.x % warp_size)}, index);
+}
+
 struct GpuLoops : PlainLoops {
+  template <auto Stage, class Shop>
+  static void each_by_crew(Shop& shop, int count) {
+    const trace::Kernel scope(trace::kernel_name<Stage>());
+    shop.executor.launch(by_crews<Stage>, tiles_over(count, kernels::block / warp_size),
+                         kernels::block, static_cast<uint32_t>(count), shop.tables, shop.state);
+  }
+
+  template <auto Stage, auto Finish, class Shop, class... Args>
+  static void long_sum(Shop& shop, int count, const Args&... args) {
+    constexpr bool is_short = sizeof(decltype(Stage(shop.tables, shop.state, args..., 0))) < 64;
+    if (knob("SUMS", 0) == 1)
+      return shop.executor.template resident_sum<Stage, Finish, is_short ? 5 : 3>(
+          static_cast<uint32_t>(count), shop.tables, shop.state, args...);
+    shop.executor.template resident_sum<Stage, Finish, is_short ? 6 : 3>(
+        static_cast<uint32_t>(count), shop.tables, shop.state, args...);
+  }
+
   template <unsigned Stage, class Shop, class Real>
   static void sweep(Shop& shop, Tile tile, Span planes, Real* to) {
     const trace::Kernel scope("sweep");
@@ -103,7 +131,7 @@ struct GpuLoops : PlainLoops {
     const Grid& grid = shop.tables.grid;
     if (grid.alpha.count % Pack<Chunk<Real>>::width != 0) return PlainLoops::average_rows(shop);
     const trace::Kernel scope("average_over_alpha");
-    const std::size_t lanes = size_of(grid.inner_sites(), grid.v.count, lanes_for_a_row);
+    const std::size_t lanes = size_of(grid.inner_sites(), warp_size);
     shop.executor.launch(average_rows_together<Real>,
                          shop.executor.blocks_for(lanes, {kernels::block, 1}), kernels::block,
                          shop.tables, shop.state);
@@ -118,10 +146,10 @@ struct GpuLoops : PlainLoops {
     const ProductShape shape = product.shape(grid);
     if (!has_cores || grid.alpha.count % 2 != 0 || shape.groups == 0) return false;
     const trace::Kernel scope(name);
-    const dim3 blocks(tiles_over(shape.rows, WarpTile::in_block * WarpTile::rows),
-                      tiles_over(shape.columns, WarpTile::columns), shape.groups);
-    multiply_rows<<<blocks, WarpTile::in_block * warp_size, 0, shop.executor.stream()>>>(
-        shop.tables, product);
+    using Tile = WarpTile<Product::warp_columns>;
+    const int warps = tiles_over(shape.rows, Tile::rows) * tiles_over(shape.columns, Tile::columns);
+    const dim3 blocks(tiles_over(warps, kernels::block / warp_size), 1, shape.groups);
+    multiply_rows<<<blocks, kernels::block, 0, shop.executor.stream()>>>(shop.tables, product);
     return true;
   }
 };

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "plasma/field/solve.hpp"
+#include "plasma/gpu/sweep.cuh"
 #include "plasma/gpu/vector.cuh"
 #include "plasma/vlasov/seam.hpp"
 
@@ -22,10 +23,12 @@ struct ProductShape {
 };
 
 // A product gives its `shape`, each `row`, two `factors` down a column of a matrix, and how to
-// `finish` two neighbouring sums.
+// `finish` two neighbouring sums. Past the matrix, any finite factors will do. One with
+// few rows gives fewer columns to a warp, so as to have more warps.
 
 template <class Real>
 struct ShiftProduct {
+  static constexpr int warp_columns = 64;
   Rows<Real> array;
 
   [[nodiscard]] TERCET_INLINE ProductShape shape(const Grid& grid) const {
@@ -41,8 +44,11 @@ struct ShiftProduct {
     weights = own;
     return {from + grid.by_alpha(n % array.rows), to + grid.by_alpha(n % array.rows)};
   }
-  [[nodiscard]] __device__ double2 factors(const Tables& /*tables*/, int k, int column) const {
-    return {__ldg(weights + column - k), __ldg(weights + column - k - 1)};
+  [[nodiscard]] __device__ double2 factors(const Tables& tables, int k, int column) const {
+    // Limiting only the difference lets the compiler see that most are loaded already.
+    const int most = tables.grid.alpha.count - 1;
+    const double* pair = weights + clamped(column - k, -most, most);
+    return {__ldg(pair), __ldg(pair - 1)};
   }
   __device__ static double2 finish(const Grid& /*grid*/, double2 sums) { return sums; }
 
@@ -51,6 +57,7 @@ struct ShiftProduct {
 
 /// As `transform_density`.
 struct TransformProduct {
+  static constexpr int warp_columns = 16;
   Transform transform;
 
   [[nodiscard]] TERCET_INLINE ProductShape shape(const Grid& grid) const {
@@ -63,6 +70,8 @@ struct TransformProduct {
   }
   __device__ static double2 factors(const Tables& tables, int k, int column) {
     const double* wave = column % 2 == 0 ? tables.cosines : tables.sines;
+    k = lesser(k, tables.grid.alpha.count - 2);
+    column = lesser(column, 2 * tables.grid.modes - 1);
     return __ldg(
         reinterpret_cast<const double2*>(wave + (column / 2 * tables.grid.alpha.count + k)));
   }
@@ -74,6 +83,7 @@ struct TransformProduct {
 
 /// As `sum_ring_modes`.
 struct SynthesisProduct {
+  static constexpr int warp_columns = 16;
   const Complex* modes;
   double* values;
 
@@ -84,16 +94,18 @@ struct SynthesisProduct {
     return {&modes[by_mode(tables.grid, n, 0)].re, values + tables.grid.by_alpha(n)};
   }
   __device__ static double2 factors(const Tables& tables, int k, int column) {
-    const int at = k / 2 * tables.grid.alpha.count + column;
+    const Grid& grid = tables.grid;
+    const int at =
+        lesser(k / 2, grid.modes - 1) * grid.alpha.count + lesser(column, grid.alpha.count - 1);
     return {__ldg(tables.cosines + at), -__ldg(tables.sines + at)};
   }
   __device__ static double2 finish(const Grid& /*grid*/, double2 sums) { return sums; }
 };
 
 /// A warp takes this many rows and columns. A lane holds two columns in every eight, of two rows.
+template <int Columns>
 struct WarpTile {
-  static constexpr int rows = 16, columns = 64;
-  static constexpr int in_block = 4;
+  static constexpr int rows = 16, columns = Columns;
 
   double2 sums[columns / 8][2] = {};
 
@@ -119,20 +131,25 @@ struct WarpTile {
 };
 
 template <class Product>
-__global__ __launch_bounds__(WarpTile::in_block* warp_size,
-                             3) void multiply_rows(const __grid_constant__ Tables tables,
-                                                   Product product) {
+__global__ __launch_bounds__(kernels::block, Product::warp_columns > 16 ? 3 : 6) void multiply_rows(
+    const __grid_constant__ Tables tables, Product product) {
+  using Tile = WarpTile<Product::warp_columns>;
   constexpr int batch = 4;  // loads in flight from each row
   const auto [groups, rows, inner, columns] = product.shape(tables.grid);
-  const int first_row =
-      (blockIdx.x * WarpTile::in_block + threadIdx.x / warp_size) * WarpTile::rows;
+  const int warp = (blockIdx.x * kernels::block + threadIdx.x) / warp_size;
+  const int across = (columns - 1) / Tile::columns + 1;
+  const int first_row = warp / across * Tile::rows;
   if (first_row >= rows) return;
-  const int first_column = blockIdx.y * WarpTile::columns;
+  const int first_column = warp % across * Tile::columns;
   const int line = threadIdx.x % warp_size / 4;
   const int pair = threadIdx.x % 4 * 2;
   const std::array places{product.row(tables, lesser(first_row + line, rows - 1)),
                           product.row(tables, lesser(first_row + line + 8, rows - 1))};
-  WarpTile tile;
+  Tile tile;
+  // The later batches are on their way meanwhile.
+  for (int k = 8 * batch + 2 * pair; k < inner; k += 16) {
+    for (const auto& place : places) prefetch(place.from + k);
+  }
   for (int first = 0; first < inner; first += 8 * batch) {
     Pair values[batch][2];
     TERCET_UNROLL
@@ -142,19 +159,17 @@ __global__ __launch_bounds__(WarpTile::in_block* warp_size,
     }
     TERCET_UNROLL
     for (int n = 0; n < batch; ++n) {
-      if (first + 8 * n >= inner) break;
       TERCET_UNROLL
-      for (int strip = 0; strip < WarpTile::columns / 8; ++strip) {
+      for (int strip = 0; strip < Tile::columns / 8; ++strip) {
         const double2 factors =
-            product.factors(tables, lesser(first + 8 * n + pair, inner - 2),
-                            lesser(first_column + 8 * strip + line, columns - 1));
+            product.factors(tables, first + pair + 8 * n, first_column + line + 8 * strip);
         tile.add(strip, values[n][0][0], values[n][1][0], factors.x);
         tile.add(strip, values[n][0][1], values[n][1][1], factors.y);
       }
     }
   }
   TERCET_UNROLL
-  for (int n = 0; n < WarpTile::columns / 4; ++n) {
+  for (int n = 0; n < Tile::columns / 4; ++n) {
     const int column = first_column + n / 2 * 8 + pair;
     const double2 sums = product.finish(tables.grid, tile.sums[n / 2][n % 2]);
     if (column < columns && first_row + line + n % 2 * 8 < rows)

@@ -15,53 +15,63 @@ inline int knob(const char* name, int usual) {
 }
 
 /// The layout of shared memory, in bytes. There are two rings of slots, one slot for each v. A box
-/// holds the tile's chunks with their ghosts. A tray holds what each thread alone reads, and then
-/// each site's row of the tables.
+/// holds the tile's rows with their ghosts in r and theta, and then the chunks beyond each row's
+/// ends. A tray holds what each thread alone reads, and then each site's row of the tables.
 struct Staging {
   static constexpr int chunk = 16;
   static constexpr int table_row = 3 * chunk;
   static constexpr int most_copies = 4;  ///< into a box, by one thread
-  static constexpr int least_lead = 2, most_lead = 6;
+  static constexpr int lead = 4;         ///< the slots that are on their way
 
-  dim3 tile;  ///< threads in alpha, r and theta
-  int earlier_states;
-  int lead = 0;  ///< the slots that are on their way
-  int hints = 0;
+  /// `tile` counts threads, each with a chunk.
+  Staging(dim3 tile, int packs, int earlier_states)
+      : tile(tile),
+        threads(tile.x * tile.y * tile.z),
+        ends(static_cast<int>(tile.x) == packs ? 0 : 2 * tile.y * tile.z),
+        copies(threads + 2 * ghosts * (tile.y + tile.z) * tile.x + ends),
+        row(tile.x * chunk),
+        plane((tile.y + 2 * ghosts) * row),
+        first_end((tile.z + 2 * ghosts) * plane),
+        box(whole_lines(first_end + ends * chunk)),
+        tables(earlier_states * threads * chunk),
+        tray(whole_lines(tables + tile.y * tile.z * table_row)) {}
 
-  [[nodiscard]] TERCET_INLINE int sites() const { return tile.y * tile.z; }
-  [[nodiscard]] TERCET_INLINE int threads() const { return tile.x * sites(); }
-  [[nodiscard]] TERCET_INLINE int row() const { return (tile.x + 2) * chunk; }
-  [[nodiscard]] TERCET_INLINE int plane() const { return (tile.y + 2 * ghosts) * row(); }
-  [[nodiscard]] TERCET_INLINE int box() const { return (tile.z + 2 * ghosts) * plane(); }
-  [[nodiscard]] TERCET_INLINE int tables() const { return earlier_states * threads() * chunk; }
-  [[nodiscard]] TERCET_INLINE int tray() const { return tables() + sites() * table_row; }
-  [[nodiscard]] TERCET_INLINE int boxes() const { return (lead + 1 + ghosts) * box(); }
-  [[nodiscard]] TERCET_INLINE int bytes() const { return boxes() + (lead + 1) * tray(); }
+  dim3 tile;
+  int threads;
+  int ends;  ///< none if the rows are whole, and wrap around
+  int copies;
+  int row, plane, first_end, box, tables, tray;
+  int resident = 0;  ///< blocks on the whole GPU
 
-  [[nodiscard]] TERCET_INLINE int place(int pack, int i, int j) const {
-    return (j + ghosts) * plane() + (i + ghosts) * row() + (pack + 1) * chunk;
+  /// A copy that is not aligned as its source is fetches every sector twice.
+  static int whole_lines(int bytes) { return (bytes + 127) / 128 * 128; }
+
+  [[nodiscard]] TERCET_INLINE int boxes() const { return (lead + 1 + ghosts) * box; }
+  [[nodiscard]] TERCET_INLINE int trays() const { return (lead + 1) * tray; }
+
+  /// Of a chunk in a box, counted from the tile's first.
+  [[nodiscard]] __device__ int place(int pack, int i, int j) const {
+    const int across = tile.x;
+    if (pack >= 0 && pack < across) return (j + ghosts) * plane + (i + ghosts) * row + pack * chunk;
+    if (ends == 0) return (j + ghosts) * plane + (i + ghosts) * row + (pack < 0 ? row - chunk : 0);
+    return first_end + (2 * (j * tile.y + i) + (pack < 0 ? 1 : 0)) * chunk;
   }
-  [[nodiscard]] TERCET_INLINE int copies() const {
-    return (tile.x + 2) * sites() + 2 * ghosts * (tile.y + tile.z) * tile.x;
-  }
 
-  /// Which chunk the box's copy `n` is of, from the tile's first: the tile's own rows, then the
-  /// ghosts in r, then those in theta.
-  [[nodiscard]] __device__ int3 copied(unsigned n) const {
+  /// The chunk of a thread's copy `turn`: its own, then those of the ghosts in r and in theta, and
+  /// then those beyond the rows' ends.
+  [[nodiscard]] __device__ int3 copied(int turn) const {
+    if (turn == 0) return make_int3(threadIdx.x, threadIdx.y, threadIdx.z);
     const auto beyond = [](unsigned ghost, unsigned count) {
       return static_cast<int>(ghost < ghosts ? ghost : ghost + count) - ghosts;
     };
-    const unsigned own = (tile.x + 2) * sites();
-    if (n < own) {
-      const unsigned site = n / (tile.x + 2);
-      return make_int3(static_cast<int>(n % (tile.x + 2)) - 1, site % tile.y, site / tile.y);
-    }
-    const unsigned pack = (n - own) % tile.x;
-    const unsigned site = (n - own) / tile.x;
+    const unsigned site = ((turn - 1) * tile.z + threadIdx.z) * tile.y + threadIdx.y;
     const unsigned line = site / (2 * ghosts);
     const unsigned ghost = site % (2 * ghosts);
-    return line < tile.z ? make_int3(pack, beyond(ghost, tile.y), line)
-                         : make_int3(pack, line - tile.z, beyond(ghost, tile.z));
+    if (line < tile.z) return make_int3(threadIdx.x, beyond(ghost, tile.y), line);
+    if (line < tile.z + tile.y) return make_int3(threadIdx.x, line - tile.z, beyond(ghost, tile.z));
+    const unsigned end = (site - 2 * ghosts * (tile.y + tile.z)) * tile.x + threadIdx.x;
+    return make_int3(end % 2 == 0 ? static_cast<int>(tile.x) : -1, end / 2 % tile.y,
+                     end / 2 / tile.y);
   }
 };
 
@@ -73,14 +83,6 @@ struct Slot {
 
   __device__ void next() { at = at + size == end ? 0 : at + size; }
 };
-
-__device__ inline uint64_t policy(int kind) {
-  uint64_t normal, first, last;
-  asm("createpolicy.fractional.L2::evict_normal.b64 %0, 1.0;" : "=l"(normal));
-  asm("createpolicy.fractional.L2::evict_first.b64 %0, 1.0;" : "=l"(first));
-  asm("createpolicy.fractional.L2::evict_last.b64 %0, 1.0;" : "=l"(last));
-  return kind == 0 ? normal : kind == 1 ? first : last;
-}
 
 /// One thread's part in filling the slots.
 template <unsigned Stage, class Real>
@@ -96,17 +98,16 @@ class Stager {
         speeds_(tables.grid.v.count),
         row_(tables.grid.alpha.count),
         shared_(shared),
-        box_{0, layout.box(), layout.boxes()},
-        tray_{0, layout.tray(), layout.bytes() - layout.boxes()},
+        box_{0, layout.box, layout.boxes()},
+        tray_{0, layout.tray, layout.trays()},
         corner_(f_[Stage] + tables.grid.by_cell(corner.index)),
-        own_(tables.grid.by_cell(column.index) + column.alpha),
-        streaming_(policy(layout.hints & 1)) {
+        own_(tables.grid.by_cell(column.index) + column.alpha) {
     const Grid& grid = tables.grid;
     TERCET_UNROLL
     for (int n = 0; n < Staging::most_copies; ++n) {
-      const int copy = thread() + n * layout.threads();
-      const auto [pack, i, j] = layout.copied(copy);
-      const bool exists = copy < layout.copies() && corner.r + i < grid.r.count + ghosts &&
+      const int copy = thread() + n * layout.threads;
+      const auto [pack, i, j] = layout.copied(n);
+      const bool exists = copy < layout.copies && corner.r + i < grid.r.count + ghosts &&
                           corner.theta + j < grid.theta.count + ghosts;
       const int alpha = corner.alpha + pack * Pack<V>::width;
       const int within = alpha < 0 ? alpha + row_ : alpha < row_ ? alpha : 0;
@@ -134,27 +135,31 @@ class Stager {
 
   /// Until the whole block has finished with its slots, and has the next.
   __device__ void wait() const {
-    wait_for_all_but<Staging::most_lead - 1>(layout_.lead - 1);
+    asm volatile("cp.async.wait_group %0;" ::"n"(Staging::lead - 1) : "memory");
     __syncthreads();
   }
 
  private:
-  template <int Most>
-  __device__ static void wait_for_all_but(int pending) {
-    if constexpr (Most >= Staging::least_lead) {
-      if (pending < Most) return wait_for_all_but<Most - 1>(pending);
-    }
-    asm volatile("cp.async.wait_group %0;" ::"n"(Most) : "memory");
+  /// With a predicate, where a branch would split the warp.
+  __device__ static void copy(unsigned to, const void* from, bool wanted = true) {
+    asm volatile(
+        "{.reg .pred p; setp.ne.b32 p, %2, 0; @p cp.async.cg.shared.global [%0], [%1], 16;}" ::"r"(
+            to),
+        "l"(from), "r"(wanted ? 1 : 0)
+        : "memory");
   }
-
-  __device__ static void copy(unsigned to, const void* from) {
-    asm volatile("cp.async.cg.shared.global [%0], [%1], 16;" ::"r"(to), "l"(from) : "memory");
+  __device__ static void copy_double(unsigned to, const void* from, bool wanted) {
+    asm volatile(
+        "{.reg .pred p; setp.ne.b32 p, %2, 0; @p cp.async.ca.shared.global [%0], [%1], 8;}" ::"r"(
+            to),
+        "l"(from), "r"(wanted ? 1 : 0)
+        : "memory");
   }
 
   __device__ void fetch_box() {
     TERCET_UNROLL
     for (int n = 0; n < Staging::most_copies; ++n) {
-      if (to_[n] >= 0) copy(shared_ + box_.at + to_[n], corner_ + from_[n]);
+      copy(shared_ + box_.at + to_[n], corner_ + from_[n], to_[n] >= 0);
     }
     corner_ += row_;
     box_.next();
@@ -165,18 +170,12 @@ class Stager {
     TERCET_UNROLL
     for (unsigned state = 0; state < 3; ++state) {
       if (!March<Stage, V>::reads(state)) continue;
-      const unsigned to = tray + (state * layout_.threads() + thread()) * Staging::chunk;
-      asm volatile("cp.async.cg.shared.global.L2::cache_hint [%0], [%1], 16, %2;" ::"r"(to),
-                   "l"(f_[state] + own_), "l"(streaming_)
-                   : "memory");
+      copy(tray + (state * layout_.threads + thread()) * Staging::chunk, f_[state] + own_);
     }
     const unsigned row =
-        tray + layout_.tables() + site() * Staging::table_row + threadIdx.x * Staging::chunk;
-    if (threadIdx.x == 0) {
-      asm volatile("cp.async.ca.shared.global [%0], [%1], 8;" ::"r"(row), "l"(table_) : "memory");
-    } else if (threadIdx.x <= sizeof(BasicBackground<Real>) / Staging::chunk) {
-      copy(row, table_);
-    }
+        tray + layout_.tables + site() * Staging::table_row + threadIdx.x * Staging::chunk;
+    copy_double(row, table_, threadIdx.x == 0);
+    copy(row, table_, threadIdx.x - 1 < sizeof(BasicBackground<Real>) / Staging::chunk);
     table_ += threadIdx.x == 0 ? sizeof(double) : sizeof(BasicBackground<Real>);
     own_ += row_;
     tray_.next();
@@ -189,7 +188,6 @@ class Stager {
   Slot box_, tray_;
   const Real* corner_;
   std::ptrdiff_t own_;
-  uint64_t streaming_;
   const char* table_;
   int from_[Staging::most_copies], to_[Staging::most_copies];
   int next_ = 0;
@@ -205,14 +203,16 @@ class Staged {
   __device__ Staged(const Staging& layout, const char* shared)
       : layout_(layout),
         own_(shared + layout.place(threadIdx.x, threadIdx.y, threadIdx.z)),
+        before_(shared + layout.place(threadIdx.x - 1, threadIdx.y, threadIdx.z)),
+        after_(shared + layout.place(threadIdx.x + 1, threadIdx.y, threadIdx.z)),
         trays_(shared + layout.boxes()),
-        now_{0, layout.box(), layout.boxes()},
-        ahead_{ghosts * layout.box(), layout.box(), layout.boxes()},
-        tray_{0, layout.tray(), layout.bytes() - layout.boxes()} {}
+        now_{0, layout.box, layout.boxes()},
+        ahead_{ghosts * layout.box, layout.box, layout.boxes()},
+        tray_{0, layout.tray, layout.trays()} {}
 
   /// As March::start.
   [[nodiscard]] __device__ Five<V> start() const {
-    return {{V(0), V(0), V(0), in<V>(own_), in<V>(own_ + layout_.box())}};
+    return {{V(0), V(0), V(0), in<V>(own_), in<V>(own_ + layout_.box)}};
   }
 
   /// As March::fetch, for the next cell.
@@ -220,22 +220,24 @@ class Staged {
     const char* const here = own_ + now_.at;
     const char* const tray = trays_ + tray_.at;
     const char* const row =
-        tray + layout_.tables() + Stager<Stage, Real>::site() * Staging::table_row;
+        tray + layout_.tables + Stager<Stage, Real>::site() * Staging::table_row;
     const V ahead = has_ahead ? in<V>(own_ + ahead_.at) : V(0);
     const auto along = [&](int stride) {
       return Five<V>::from(
           [&](int offset) { return offset == 0 ? v[1] : in<V>(here + offset * stride); });
     };
     const auto earlier = [&](unsigned state) {
-      const int place = state * layout_.threads() + Stager<Stage, Real>::thread();
+      const int place = state * layout_.threads + Stager<Stage, Real>::thread();
       return March<Stage, V>::reads(state) ? in<V>(tray + place * Staging::chunk) : v[1];
     };
+    const Five<V> around =
+        Pack<V>::between(in<V>(before_ + now_.at), v[1], in<V>(after_ + now_.at));
     now_.next();
     ahead_.next();
     tray_.next();
-    return {along(layout_.row()),
-            along(layout_.plane()),
-            Pack<V>::between(in<V>(here - Staging::chunk), v[1], in<V>(here + Staging::chunk)),
+    return {along(layout_.row),
+            along(layout_.plane),
+            around,
             {{v[-1], v[0], v[1], v[2], ahead}},
             {earlier(0), earlier(1), earlier(2)},
             in<BasicBackground<Real>>(row + Staging::chunk),
@@ -249,9 +251,41 @@ class Staged {
   }
 
   const Staging& layout_;
-  const char *own_, *trays_;
+  const char *own_, *before_, *after_, *trays_;
   Slot now_, ahead_, tray_;
 };
+
+/// A thread's place in one of the tiles.
+template <class V>
+struct TilePlace {
+  Column corner, column;
+  bool inside;  ///< those past the grid's end help to copy, and keep no result
+
+  __device__ TilePlace(const Grid& grid, Span planes, uint3 tile) {
+    const unsigned across = packs<V>(grid) / blockDim.x;
+    corner = {grid.site(tile.z, planes.first + tile.x / across * blockDim.z, tile.y * blockDim.y),
+              static_cast<int>(tile.x % across * blockDim.x * Pack<V>::width)};
+    const int j = corner.theta + threadIdx.z;
+    const int i = corner.r + threadIdx.y;
+    inside = j < planes.end() && i < grid.r.count;
+    column = {grid.site(corner.mu, lesser(j, planes.end() - 1), lesser(i, grid.r.count - 1)),
+              corner.alpha + static_cast<int>(threadIdx.x) * Pack<V>::width};
+  }
+};
+
+/// The block that takes this one's place then waits less for its stencil.
+template <class Real>
+__device__ void ask_for_next_flow(const Grid& grid, const State& state, const Staging& layout,
+                                  Span planes) {
+  const unsigned next =
+      (blockIdx.z * gridDim.y + blockIdx.y) * gridDim.x + blockIdx.x + layout.resident;
+  const uint3 tile{next % gridDim.x, next / gridDim.x % gridDim.y, next / gridDim.x / gridDim.y};
+  if (tile.z >= gridDim.z) return;
+  const Column column = TilePlace<Chunk<Real>>(grid, planes, tile).column;
+  const auto& [r, theta, alpha, force, force_by_v] = state.cells<Real>().flow;
+  for (const Real* part : {r, theta, alpha, force, force_by_v})
+    prefetch(part + grid.by_alpha(column.index) + column.alpha);
+}
 
 #endif
 
@@ -264,44 +298,33 @@ __global__ __launch_bounds__(staged_tile_threads,
                                                   Span planes, Real* to) {
 #if __CUDA_ARCH__ >= 800
   using V = Chunk<Real>;
-  extern __shared__ __align__(16) char shared[];
+  extern __shared__ __align__(128) char shared[];
   const Grid& grid = tables.grid;
-  const unsigned alpha_tiles = packs<V>(grid) / blockDim.x;
-  const Column corner{grid.site(blockIdx.z, planes.first + blockIdx.x / alpha_tiles * blockDim.z,
-                                blockIdx.y * blockDim.y),
-                      static_cast<int>(blockIdx.x % alpha_tiles * blockDim.x * Pack<V>::width)};
-  const int j = corner.theta + threadIdx.z;
-  const int i = corner.r + threadIdx.y;
-  // Threads past the grid's end help to copy, and keep no result.
-  const bool inside = j < planes.end() && i < grid.r.count;
-  const Column column{
-      grid.site(corner.mu, lesser(j, planes.end() - 1), lesser(i, grid.r.count - 1)),
-      corner.alpha + static_cast<int>(threadIdx.x) * Pack<V>::width};
+  const auto [corner, column, inside] = TilePlace<V>(grid, planes, blockIdx);
 
   Stager<Stage, Real> stager(tables, state, layout, corner, column,
                              static_cast<unsigned>(__cvta_generic_to_shared(shared)));
+  // The stencil's own loads should not queue behind more than the first cell needs.
 #pragma unroll 1
-  for (int k = 0; k < layout.lead + ghosts; ++k) stager.fetch();
+  for (int k = 0; k <= ghosts; ++k) stager.fetch();
   March<Stage, V> march(tables, state, column, to);
+#pragma unroll 1
+  for (int k = 1; k < Staging::lead; ++k) stager.fetch();
   Staged<Stage, Real> staged(layout, shared);
   stager.wait();
   Five<V> window = staged.start();
-#pragma unroll 1
+  // Five turns bring the window back to the same registers.
+#pragma unroll 5
   for (int k = 0; k < grid.v.count; ++k) {
     stager.fetch();
     const auto inputs = staged.take(window, k + ghosts < grid.v.count);
     const V next = march.advance(inputs);
-    if (inside) {
-      if (layout.hints & 2) {
-        __stcs(reinterpret_cast<int4*>(to + march.cell(k)), std::bit_cast<int4>(next));
-      } else {
-        march.put(k, next);
-      }
-    }
+    if (inside) march.put(k, next);
     window = inputs.v;
     stager.wait();
   }
-  if (inside) march.finish(state, grid.by_alpha(column.index) + column.alpha);
+  ask_for_next_flow<Real>(grid, state, layout, planes);
+  if (inside) march.finish(grid, state, column);
 #endif
 }
 
@@ -336,14 +359,13 @@ std::optional<Staging> staging_for(const Grid& grid, Tile shape, int planes, int
   if (size_of(across - 1, Staging::chunk) < sizeof(BasicBackground<Real>)) return {};
   const int theta = lesser(shape.theta, planes);
   const int threads = shape.alpha * shape.r * shape.theta;
-  Staging layout{dim3(across, lesser(threads / (across * theta), grid.r.count), theta),
+  Staging layout(dim3(across, lesser(threads / (across * theta), grid.r.count), theta),
+                 packs<V>(grid),
                  Stage == 3  ? 3
                  : Stage > 0 ? 1
-                             : 0,
-                 knob("LEAD", Staging::most_lead), knob("HINTS", 0)};
-  while (layout.bytes() > room && layout.lead > Staging::least_lead) --layout.lead;
-  const bool fits = layout.bytes() <= room &&
-                    layout.copies() <= Staging::most_copies * layout.threads() &&
+                             : 0);
+  const bool fits = layout.boxes() + layout.trays() <= room &&
+                    layout.copies <= Staging::most_copies * layout.threads &&
                     size_of(theta + ghosts, grid.plane(), grid.by_cell(1)) <= INT32_MAX;
   return fits ? std::optional(layout) : std::nullopt;
 }
@@ -355,12 +377,14 @@ bool sweep_by_stages(const GpuExecutor& executor, const Tables& tables, const St
   constexpr auto kernel = sweep_staged<Stage, Real>;
   static const int room = is_for_ampere(kernel) ? claim_shared_memory(kernel) : 0;
   const Grid& grid = tables.grid;
-  const std::optional<Staging> layout = staging_for<Stage, Real>(grid, shape, planes.count, room);
+  std::optional<Staging> layout = staging_for<Stage, Real>(grid, shape, planes.count, room);
   if (!layout) return false;
+  layout->resident = executor.multiprocessors();
   const dim3& tile = layout->tile;
   const dim3 blocks(packs<Chunk<Real>>(grid) / tile.x * tiles_over(planes.count, tile.z),
                     tiles_over(grid.r.count, tile.y), grid.mu);
-  kernel<<<blocks, tile, layout->bytes(), executor.stream()>>>(tables, state, *layout, planes, to);
+  kernel<<<blocks, tile, layout->boxes() + layout->trays(), executor.stream()>>>(
+      tables, state, *layout, planes, to);
   return true;
 }
 

@@ -50,7 +50,7 @@ __global__ __launch_bounds__(max_tile_threads, resident_tiles) void sweep_column
     inputs = march.fetch(k + 1, inputs.v);
     march.put(k, next);
   }
-  march.finish(state, grid.by_alpha(site.index) + alpha);
+  march.finish(grid, state, {site, alpha});
 }
 
 template <unsigned Stage, class Real>

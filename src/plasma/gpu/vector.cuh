@@ -50,6 +50,7 @@ template <class Number, int Width>
 struct Pack<Vector<Number, Width>> {
   using V = Vector<Number, Width>;
   static constexpr int width = Width;
+  static constexpr bool has_spare_registers = true;
   using Real = Number;
   template <class Other>
   using In = Vector<Other, Width>;

@@ -39,6 +39,11 @@ TERCET_INLINE double fastest_rate(const Grid& grid, const Node& node, const Flow
 TERCET_INLINE void offer_least(uint64_t& least, double value) {
   uint64_t bits = 0;
   memcpy(&bits, &value, sizeof bits);
+#if __CUDA_ARCH__ >= 800
+  // Until the first offers land, every thread would queue for the one word.
+  const auto upper = static_cast<unsigned>(bits >> 32U);
+  if (upper != __reduce_min_sync(__activemask(), upper)) return;
+#endif
   atomic_min(least, bits);
 }
 

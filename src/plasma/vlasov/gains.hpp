@@ -44,6 +44,7 @@ class ColumnGains {
   [[nodiscard]] TERCET_INLINE Carried<V> walls() const {
     Carried<V> gain = velocity_walls();
     if (grid_.r.holds(column_.r - ghosts) && grid_.r.holds(column_.r + ghosts)) return gain;
+    if (column_.alpha == 0) ask_for(f_, grid_.v.count * grid_.alpha.count);
     std::array<V, 3> moments{V(0.), V(0.), V(0.)};
     TERCET_IN_FLIGHT(8)
     for (int k = 0; k < grid_.v.count; ++k) {

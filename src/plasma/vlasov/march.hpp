@@ -20,16 +20,21 @@ class MomentSums {
 
   [[nodiscard]] TERCET_INLINE V density() const { return sums_.density; }
 
-  TERCET_INLINE void write(const Moments<double*>& to, std::ptrdiff_t at) const {
-    store(to.plain + at, sums_.plain);
+  /// Only the tally of energy reads `stream`, and `plain` away from the seam.
+  TERCET_INLINE void write(const Moments<double*>& to, std::ptrdiff_t at, bool for_energy = true,
+                           bool at_seam = true) const {
     store(to.density + at, sums_.density);
-    store(to.stream + at, sums_.stream);
+    if (for_energy || at_seam) store(to.plain + at, sums_.plain);
+    if (for_energy) store(to.stream + at, sums_.stream);
   }
 
  private:
   V jacobian_, jacobian_by_v_;
   Moments<V> sums_{V(0.), V(0.), V(0.)};
 };
+
+/// The Runge-Kutta stage whose state is nearest the middle of the step. Energy is tallied there.
+inline constexpr unsigned middle_stage = 2;
 
 /// Of the distribution, read or written by the four stages.
 inline constexpr double words_per_cell_step = 13;
@@ -47,8 +52,8 @@ class March {
   struct Inputs {
     Five<V> r, theta, alpha, v;
     std::array<V, 3> earlier;  ///< f[0] to f[2], as far as this stage needs them
-    /// A lone column loads it with the rest. A vector has no registers to spare.
-    std::conditional_t<Pack<V>::width == 1, Background, const Background&> background;
+    /// A GPU loads it with the rest. A CPU's vectors have no registers to spare.
+    std::conditional_t<Pack<V>::has_spare_registers, Background, const Background&> background;
     double source;
   };
 
@@ -122,9 +127,11 @@ class March {
 
   TERCET_INLINE void put(int k, V value) const { store(to_ + cell(k), value); }
 
-  /// `at` is the column's place in an array by site and alpha.
-  TERCET_INLINE void finish(const State& state, std::ptrdiff_t at) const {
-    sums_.write(state.moments[(Stage + 1) % 2], at);
+  TERCET_INLINE void finish(const Grid& grid, const State& state, const Column& column) const {
+    const bool at_seam = !grid.theta.whole_holds(column.theta - ghosts) ||
+                         !grid.theta.whole_holds(column.theta + ghosts);
+    sums_.write(state.moments[(Stage + 1) % 2], grid.by_alpha(column.index) + column.alpha,
+                Stage + 1 == middle_stage, at_seam);
   }
 
  private:

@@ -88,8 +88,8 @@ class Stencil {
   [[nodiscard]] TERCET_INLINE V rate(const Five<V>& r, const Five<V>& theta, const Five<V>& alpha,
                                      const Five<V>& v, V speed,
                                      const BasicBackground<Real>& background, double source) const {
-    V plain = centre_ * v[0];
-    V across = against_.r * V(background.by_r);
+    V plain = against_.r * V(background.by_r);
+    V across = against_.theta * V(background.by_theta);
     V curved = alpha_curvature_ * odd_part(alpha);
     TERCET_UNROLL
     for (unsigned n = 0; n < 4; ++n) {
@@ -98,7 +98,6 @@ class Stencil {
       across = fused(alpha_[n], alpha[offset], across);
       curved = fused(r_curvature_[n], r[offset], fused(theta_curvature_[n], theta[offset], curved));
     }
-    across = fused(against_.theta, V(background.by_theta), across);
     across = fused(fused(speed, against_.force_by_v, against_.force), V(background.by_v), across);
     // U^v[k] + U^v[k + offset] = 2 U^v[k] + offset dv dU^v/dv
     const V even = fused(uniform<V>(-0.25), v[2] + v[-2], v[1] + v[-1]);
@@ -106,8 +105,9 @@ class Stencil {
     across = fused(fused(speed, force_by_v_, force_), odd, across);
     plain = fused(force_by_v_, half_spacing_ * even, plain);
     const V moving = fused(speed, curved, streaming_ * odd_part(theta));
-    return fused(fused(speed, moving, plain + across), V(background.inverse_jacobian),
-                 fused(damping_, v[0], uniform<V>(source)));
+    const V inverse(background.inverse_jacobian);
+    return fused(fused(speed, moving, plain + across), inverse,
+                 fused(fused(centre_, inverse, damping_), v[0], uniform<V>(source)));
   }
 
  private:
