@@ -18,7 +18,8 @@ struct Crew {
     return part;
   }
 
-  TERCET_INLINE void write(double& to, double value) const {
+  template <class T>
+  TERCET_INLINE void write(T& to, const T& value) const {
     if (rank == 0) to = value;
   }
 };

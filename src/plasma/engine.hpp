@@ -239,10 +239,10 @@ class Engine final : public Backend {
     const trace::Stage stage("source");
     Loops::average_rows(shop_);
     shop_.template each<find_leaks<V, Real>>(shop_.inner_columns());
-    shop_.template each<damp_average<V>>(grid_.inner_sites());
-    shop_.template each<find_removed_density>(grid_.r.count);
+    Loops::template each_by_crew<damp_average>(shop_, grid_.inner_sites());
+    Loops::template each_by_crew<find_removed_density>(shop_, grid_.r.count);
     shop_.peers.sum(Over::both, state_.removed, grid_.r.count);
-    shop_.template each<restore_density>(grid_.inner_sites());
+    Loops::template each_by_crew<restore_density>(shop_, grid_.inner_sites());
   }
 
   [[nodiscard]] bool refits() const { return collider_ && collider_->follows_temperature(); }

@@ -41,10 +41,12 @@ struct Tallies {
   Gains particles, energy;
 };
 
-/// Over a flux surface: the charge that damping takes in unit time, and the density of the ions'
-/// f_M.
+/// Of a site, and then of a flux surface. All but the first are of the ions.
 struct Removal {
-  double lost, maxwellian;
+  double lost;  ///< the charge that damping and leaks take in unit time
+  double maxwellian;
+  double heat;                   ///< that the inner wall of a flux-driven run lets in, in unit time
+  double energy, square_energy;  ///< of f_M
 };
 
 /// Velocity integrals of delta f over alpha, and then over a whole flux surface.
@@ -139,7 +141,8 @@ struct State : Cells<double> {
 
   double* source;           ///< by site and v
   SourceSums* source_sums;  ///< by site
-  Removal* removed;         ///< by r
+  Removal* site_removals;
+  Removal* removed;  ///< by r
 
   CollisionState collisions;
   TrappedState trapped;

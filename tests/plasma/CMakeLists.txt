@@ -1,5 +1,13 @@
-add_executable(tercet-plasma-tests equilibrium_test.cpp field_test.cpp simulation_test.cpp stencil_test.cpp)
-target_sources(tercet-plasma-tests PRIVATE collisions_test.cpp electrons_test.cpp heating_test.cpp)
+add_executable(
+  tercet-plasma-tests
+  collisions_test.cpp
+  electrons_test.cpp
+  equilibrium_test.cpp
+  field_test.cpp
+  heating_test.cpp
+  neoclassical_test.cpp
+  simulation_test.cpp
+  stencil_test.cpp)
 target_include_directories(tercet-plasma-tests PRIVATE ${PROJECT_SOURCE_DIR}/tests)
 target_link_libraries(tercet-plasma-tests PRIVATE tercet_plasma GTest::gtest_main)
 gtest_discover_tests(tercet-plasma-tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES PROPERTIES PROCESSORS 2)

@@ -2,10 +2,13 @@
 #pragma once
 
 #include "plasma/field/solve.hpp"
+#include "plasma/vlasov/source.hpp"
 
 namespace tercet::plasma {
 
-/// Stage, by inner site. The heat flux is the integral of U^r (H0 - 5 T/2) f.
+/// Stage, by inner site. The heat flux is the integral of U^r (H0 - 5 T/2) f. With collisions the
+/// potential varies over a surface for good, and moves f_M across it. That part is left out, since
+/// the potential energy that the magnetic drift of f_M carries cancels it.
 template <class V, class Real>
 TERCET_INLINE void integrate_site(const Tables& tables, const State& state, uint32_t index) {
   const Grid& grid = tables.grid;
@@ -15,6 +18,8 @@ TERCET_INLINE void integrate_site(const Tables& tables, const State& state, uint
   const Cells<Real>& cells = state.cells<Real>();
   const double temperature = tables.surfaces[site.r].temperature_of(grid.species_of(site.mu));
   const Real* flow = cells.flow.r + grid.by_alpha(site.index);
+  const double left_out =
+      tables.collisions.rates[0] > 0 ? grid.alpha.count * mean_of_row<V>(grid, flow) : 0;
   Integrals sums{.least_f = infinity};
   for (int k = 0; k < grid.v.count; ++k) {
     const Real* row = cells.f[0] + grid.by_cell(site.index) + grid.by_alpha(k);
@@ -42,7 +47,8 @@ TERCET_INLINE void integrate_site(const Tables& tables, const State& state, uint
     sums.particles += jacobian * delta;
     sums.momentum += jacobian * speed * delta;
     sums.energy += jacobian * energy * delta;
-    sums.heat_flux += heat * Pack<V>::sum(carried);
+    sums.heat_flux +=
+        heat * (Pack<V>::sum(carried) - left_out * tables.maxwellian[grid.by_v(site.index) + k]);
     const double drifting = (mu * node.mirror.r + speed * speed * node.curl.r) * delta;
     sums.neoclassical_heat_flux += heat * drifting;
     sums.particle_flux += Pack<V>::sum(carried) + drifting;

@@ -51,6 +51,11 @@ TERCET_INLINE GainRates gain_rates(const Tables& tables, const State& state, con
   }
   if (!tables.is_flux_driven()) return rates;
   rates.heating = of_source(tables.heating[column.index]).energy;
+  // The outer wall takes heat that the sink would, and is counted with it.
+  if (node.sink_rate > 0) {
+    rates.sink.add(1, rates.walls);
+    rates.walls = {};
+  }
   // With no gradient to hold, the source only gives back some of what the damping takes.
   if (tables.source_rate > 0) return rates;
   rates.sink.add(node.sink_rate > 0 ? 1 : 0, rates.source);

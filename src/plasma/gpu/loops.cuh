@@ -63,16 +63,18 @@ template <auto Stage>
 __global__ __launch_bounds__(kernels::block) void by_crews(Guard guard, uint32_t count,
                                                            const __grid_constant__ Tables tables,
                                                            const __grid_constant__ State state) {
-  const uint32_t index = (blockIdx.x * kernels::block + threadIdx.x) / warp_size;
-  if (guard.closed() || index >= count) return;
-  Stage(tables, state, Crew{static_cast<int>(threadIdx.x % warp_size)}, index);
+  if (guard.closed()) return;
+  for (uint32_t index = (blockIdx.x * kernels::block + threadIdx.x) / warp_size; index < count;
+       index += gridDim.x * kernels::block / warp_size)
+    Stage(tables, state, Crew{static_cast<int>(threadIdx.x % warp_size)}, index);
 }
 
 struct GpuLoops : PlainLoops {
   template <auto Stage, class Shop>
   static void each_by_crew(Shop& shop, int count) {
     const trace::Kernel scope(trace::kernel_name<Stage>());
-    shop.executor.launch(by_crews<Stage>, tiles_over(count, kernels::block / warp_size),
+    shop.executor.launch(by_crews<Stage>,
+                         shop.executor.blocks_for(size_of(count, warp_size), {kernels::block, 1}),
                          kernels::block, static_cast<uint32_t>(count), shop.tables, shop.state);
   }
 
