@@ -99,25 +99,32 @@ class Defaults {
       entries_.refuse("collisions.nu_star", nu_star, "a number above 0 in a neoclassical run");
     }
     fill("profiles.neoclassical_drive", case_.profiles.neoclassical_drive, true);
-    dissipation({.theta = 0, .r = 0, .alpha = 0, .buffer_width = 0.1, .buffer_rate = 1});
+    // Collisions do not damp ripples at the scale of the grid. With weaker buffers, the lag of the
+    // source behind the charge that passes the inner wall can drive the geodesic acoustic mode.
+    dissipation({.theta = 0.02, .r = 0.2, .alpha = 0, .buffer_width = 0.2, .buffer_rate = 2});
     const double banana = scales_.banana_width();
-    radii(around(0.5, std::min(0.3, 15 * banana / case_.equilibrium.inverse_rho_star)));
+    radii(around(0.5, std::min(0.3, 18 * banana / case_.equilibrium.inverse_rho_star)));
     fill("domain.v_max", case_.domain.v_max, std::max(4.5, v_reach()));
     // The geodesic acoustic mode must have damped too, which takes longer at a higher q.
     times(std::ceil(std::max(settling_times * scales_.collision_time(), 70 * scales_.q())), 0.5,
           0.5, 1);
     const double fineness = layer_fineness(case_);
-    grid({.r = points(scales_.radial_length() / banana, 4, 32),
-          .theta = points(16 * std::sqrt(fineness), 8, 16),
+    const double reach = std::max(1.0, case_.domain.v_max / 4.5);
+    // Trapped ions have a parallel speed of sqrt(epsilon).
+    const double narrowness = std::sqrt(std::max(1.0, 0.36 / case_.equilibrium.aspect));
+    grid({.r = points(scales_.radial_length() / (1.3 * banana), 4, 24),
+          .theta = points(13 * fineness, 4, 16),
           .alpha = 1,
-          .v = points(std::max(30 * fineness, scales_.v_points()), 8, 32),
-          .mu = points(12 * std::sqrt(fineness), 4, 12)});
+          .v = points(std::max(24 * fineness * reach * narrowness, scales_.v_points()), 4, 24),
+          .mu = points(8 * std::sqrt(fineness) * reach, 4, 8)});
     heating_and_sink();
   }
 
   void averaging_range() {
     const Range& domain = case_.domain.r;
-    const Range usual{0.4, 0.6};
+    // The walls disturb a neoclassical run over several banana widths.
+    const Range usual =
+        case_.run == Run::neoclassical ? around(0.5, domain.width() / 8) : Range{0.4, 0.6};
     const bool fits = domain.holds(usual.low) && domain.holds(usual.high);
     fill("output.r", case_.output.r, fits ? usual : around(domain.middle(), domain.width() / 6));
   }

@@ -21,9 +21,9 @@ inline constexpr std::uint32_t least_colliding_mu = 4;
 /// In tau_i: how long the neoclassical flow takes to settle.
 inline constexpr double settling_times = 4;
 
-/// The layer between trapped and passing ions narrows as sqrt(nu*).
+/// The layer between trapped and passing ions narrows as sqrt(nu*), but matters less as it does.
 inline double layer_fineness(const Case& given) {
-  return std::clamp(1 / std::sqrt(given.collisions.nu_star), 1.0, 8.0);
+  return std::clamp(std::pow(given.collisions.nu_star, -0.25), 1.0, 4.0);
 }
 
 /// In time.window: for its two halves, for a fit of five parameters, or for the batch means.
