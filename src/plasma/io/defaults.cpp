@@ -67,7 +67,7 @@ class Defaults {
     grid({.r = points(scales_.radial_length() / std::min(1.6, 0.5 / scales_.k_radial()), 4, 32),
           .theta = 16,
           .alpha = 8,
-          .v = points(scales_.v_points(), 4, is_short ? 48 : 32),
+          .v = points(v_points(0.19), 4, is_short ? 48 : 32),
           .mu = points(case_.domain.v_max / 4.5 * (is_short ? 24 : 16), 4, is_short ? 24 : 16)});
     start(0.18, 1e-10);
   }
@@ -82,7 +82,7 @@ class Defaults {
     grid({.r = points(scales_.radial_length(), 8, 24),
           .theta = 16,
           .alpha = points(8 * std::round(scales_.binormal_length() / 1.6 / 8), 8, 8),
-          .v = points(scales_.v_points(), 2, 32),
+          .v = points(v_points(0.29), 2, 32),
           .mu = 12});
     fill("source.rate", case_.source_rate, case_.is_flux_driven() ? 0 : 0.035);
     start(0.25, 1e-3);
@@ -154,6 +154,14 @@ class Defaults {
     while (usual.low < 0.45 && !is_usable(usual.low)) usual.low += step;
     while (usual.high > 0.55 && !is_usable(usual.high)) usual.high -= step;
     fill("domain.r", case_.domain.r, usual);
+  }
+
+  /// Hybrid electrons cross the trapping boundary at a false rate that goes as dv^2 sqrt(m_i/m_e),
+  /// and damps their mode. `spacing` is for a mass ratio of 100.
+  [[nodiscard]] double v_points(double spacing) const {
+    if (!case_.has_kinetic_electrons()) return scales_.v_points();
+    const double lightness = std::pow(case_.electrons.mass_ratio / 100, 0.25);
+    return std::max(scales_.v_points(), 2 * case_.domain.v_max / spacing * lightness);
   }
 
   [[nodiscard]] double v_reach() const {
