@@ -220,10 +220,11 @@ class Engine final : public Backend {
   void shift_at_seam(unsigned stage) {
     const trace::Stage scope("seam");
     const Moments<double*>& moments = state_.moments[stage % 2];
-    Loops::shift(shop_, Rows<Real>{shop_.cells().f[stage], grid_.v.count, shop_.cells().f_outbox});
-    Loops::shift(shop_, Rows<double>{moments.plain, 1, state_.plain_outbox});
-    if (stage == middle_stage)
-      Loops::shift(shop_, Rows<double>{moments.stream, 1, state_.stream_outbox});
+    Loops::shift(shop_,
+                 SeamArrays<Real>{{shop_.cells().f[stage], grid_.v.count, shop_.cells().f_outbox},
+                                  {{{moments.plain, 1, state_.plain_outbox},
+                                    {moments.stream, 1, state_.stream_outbox}}},
+                                  stage == middle_stage ? 2 : 1});
   }
 
   void send_edges(unsigned stage) {

@@ -59,15 +59,16 @@ struct PlainLoops {
     shop.template sum<Stage, Finish>(count, args...);
   }
 
-  /// Fills an array's ghost planes in theta.
+  /// Fills the ghost planes in theta.
   template <class Shop, class Real>
-  static void shift(Shop& shop, const Rows<Real>& array) {
-    using V = Shop::V;
-    if (array.rows == 1) {
-      shift_by_blocks<1>(shop, array);
-    } else {
-      shift_by_blocks<Pack<V>::width == 1 ? 8 : 4>(shop, array);
-    }
+  static void shift(Shop& shop, const SeamArrays<Real>& arrays) {
+    shift_by_blocks<Pack<typename Shop::V>::width == 1 ? 8 : 4>(shop, arrays.cells);
+    shift_moments(shop, arrays);
+  }
+
+  template <class Shop, class Real>
+  static void shift_moments(Shop& shop, const SeamArrays<Real>& arrays) {
+    for (int n = 0; n < arrays.moment_count; ++n) shift_by_blocks<1>(shop, at(arrays.moments, n));
   }
 
   template <class Shop>

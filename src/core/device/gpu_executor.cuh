@@ -140,9 +140,17 @@ class GpuExecutor {
   template <class... Parameters, class... Args>
   void launch(void (*kernel)(Guard, Parameters...), unsigned blocks, unsigned threads,
               const Args&... args) {
+    launch_sharing(kernel, blocks, threads, 0, args...);
+  }
+
+  /// Likewise, with `shared_bytes` of shared memory for each block.
+  template <class... Parameters, class... Args>
+  void launch_sharing(void (*kernel)(Guard, Parameters...), dim3 blocks, dim3 threads,
+                      std::size_t shared_bytes, const Args&... args) {
     cudaLaunchAttribute early{.id = cudaLaunchAttributeProgrammaticStreamSerialization};
     early.val.programmaticStreamSerializationAllowed = 1;
-    const cudaLaunchConfig_t config{blocks, threads, 0, stream(), &early, chaining_ ? 1U : 0U};
+    const cudaLaunchConfig_t config{blocks,   threads, shared_bytes,
+                                    stream(), &early,  chaining_ ? 1U : 0U};
     check(cudaLaunchKernelEx(&config, kernel, guard_, args...), "launching a kernel");
   }
 

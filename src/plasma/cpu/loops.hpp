@@ -61,19 +61,20 @@ struct CpuLoops : PlainLoops {
   }
 
   template <class Shop, class Real>
-  static void shift(Shop& shop, const Rows<Real>& array) {
+  static void shift(Shop& shop, const SeamArrays<Real>& arrays) {
     using V = CpuVector<double>;
     const Grid& grid = shop.tables.grid;
-    if (array.rows == 1 || !FoldedShift<V>::suits(grid)) {
-      PlainLoops::shift(shop, array);
+    if (!FoldedShift<V>::suits(grid)) {
+      PlainLoops::shift(shop, arrays);
       return;
     }
+    shift_moments(shop, arrays);
     shop.executor.in_parallel("shift_folded", true, [&] {
       FoldedShift<V> folded(grid);
 #pragma omp for schedule(guided) nowait
       for (int n = 0; n < ghost_sites(grid); ++n) {
-        const auto [weights, from, to] = ghost_rows(shop.tables, array, n);
-        folded.shift(weights, from, to, array.rows);
+        const auto [weights, from, to] = ghost_rows(shop.tables, arrays.cells, n);
+        folded.shift(weights, from, to, arrays.cells.rows);
       }
     });
   }

@@ -2,15 +2,17 @@
 
 #include "core/device/gpu_executor.cuh"
 #include "plasma/engine.hpp"
-#include "plasma/gpu/products.cuh"
+#include "plasma/gpu/fourier.cuh"
+#include "plasma/gpu/seam.cuh"
 #include "plasma/gpu/staged_sweep.cuh"
+#include "plasma/gpu/sweep.cuh"
 
 namespace tercet::plasma {
 namespace {
 
 /// A block brings one radial problem into shared memory, so that the thread which solves it never
 /// waits long.
-__global__ void solve_bands_staged(const __grid_constant__ Tables tables,
+__global__ void solve_bands_staged(Guard guard, const __grid_constant__ Tables tables,
                                    const __grid_constant__ State state) {
   extern __shared__ __align__(16) char shared[];
   const Grid& grid = tables.grid;
@@ -19,6 +21,7 @@ __global__ void solve_bands_staged(const __grid_constant__ Tables tables,
   auto* const charge = reinterpret_cast<Complex*>(rows + count);
   Complex* const potential = charge + count;
   const std::ptrdiff_t first = start_of_problem(grid, blockIdx.x);
+  if (guard.closed()) return;
   for (int i = threadIdx.x; i < count; i += blockDim.x) {
     rows[i] = tables.bands[std::ptrdiff_t{blockIdx.x} * count + i];
     charge[i] = state.charge[first + by_mode(grid, i, 0)];
@@ -80,12 +83,10 @@ struct GpuLoops : PlainLoops {
 
   template <auto Stage, auto Finish, class Shop, class... Args>
   static void long_sum(Shop& shop, int count, const Args&... args) {
-    constexpr bool is_short = sizeof(decltype(Stage(shop.tables, shop.state, args..., 0))) < 64;
-    if (knob("SUMS", 0) == 1)
-      return shop.executor.template resident_sum<Stage, Finish, is_short ? 5 : 3>(
-          static_cast<uint32_t>(count), shop.tables, shop.state, args...);
-    shop.executor.template resident_sum<Stage, Finish, is_short ? 6 : 3>(
-        static_cast<uint32_t>(count), shop.tables, shop.state, args...);
+    // As many blocks as leave it the registers for its terms.
+    constexpr unsigned blocks = sizeof(Stage(shop.tables, shop.state, args..., 0)) < 64 ? 5 : 3;
+    shop.executor.template resident_sum<Stage, Finish, blocks>(static_cast<uint32_t>(count),
+                                                               shop.tables, shop.state, args...);
   }
 
   template <unsigned Stage, class Shop, class Real>
@@ -99,20 +100,22 @@ struct GpuLoops : PlainLoops {
   }
 
   template <class Shop, class Real>
-  static void shift(Shop& shop, const Rows<Real>& array) {
-    if (!multiply(shop, "shift_rows", ShiftProduct<Real>{array})) PlainLoops::shift(shop, array);
+  static void shift(Shop& shop, const SeamArrays<Real>& arrays) {
+    if (!shift_on_cores(shop.executor, shop.tables, arrays)) PlainLoops::shift(shop, arrays);
   }
 
   template <class Shop>
   static void transform(Shop& shop, const Transform& transform) {
-    if (!multiply(shop, "transform_density", TransformProduct{transform}))
+    if (!multiply_on_cores(shop.executor, shop.tables, "transform_density",
+                           TransformProduct{transform}))
       PlainLoops::transform(shop, transform);
   }
 
   template <class Shop>
   static void sum_modes(Shop& shop) {
     const SynthesisProduct product{shop.state.ring_modes, shop.state.ring_potential};
-    if (!multiply(shop, "sum_ring_modes", product)) PlainLoops::sum_modes(shop);
+    if (!multiply_on_cores(shop.executor, shop.tables, "sum_ring_modes", product))
+      PlainLoops::sum_modes(shop);
   }
 
   template <class Shop>
@@ -123,8 +126,8 @@ struct GpuLoops : PlainLoops {
     const int problems = grid.solved.count * grid.modes;
     if (bytes > usual_room || problems == 0) return PlainLoops::solve_bands(shop);
     const trace::Kernel scope("respond_by_band");
-    solve_bands_staged<<<problems, kernels::block, bytes, shop.executor.stream()>>>(shop.tables,
-                                                                                    shop.state);
+    shop.executor.launch_sharing(solve_bands_staged, problems, kernels::block, bytes, shop.tables,
+                                 shop.state);
   }
 
   template <class Shop>
@@ -137,22 +140,6 @@ struct GpuLoops : PlainLoops {
     shop.executor.launch(average_rows_together<Real>,
                          shop.executor.blocks_for(lanes, {kernels::block, 1}), kernels::block,
                          shop.tables, shop.state);
-  }
-
- private:
-  /// False if it cannot.
-  template <class Shop, class Product>
-  static bool multiply(Shop& shop, const char* name, const Product& product) {
-    static const bool has_cores = is_for_ampere(multiply_rows<Product>);
-    const Grid& grid = shop.tables.grid;
-    const ProductShape shape = product.shape(grid);
-    if (!has_cores || grid.alpha.count % 2 != 0 || shape.groups == 0) return false;
-    const trace::Kernel scope(name);
-    using Tile = WarpTile<Product::warp_columns>;
-    const int warps = tiles_over(shape.rows, Tile::rows) * tiles_over(shape.columns, Tile::columns);
-    const dim3 blocks(tiles_over(warps, kernels::block / warp_size), 1, shape.groups);
-    multiply_rows<<<blocks, kernels::block, 0, shop.executor.stream()>>>(shop.tables, product);
-    return true;
   }
 };
 

@@ -4,15 +4,12 @@
 
 #include <optional>
 
-#include "plasma/gpu/sweep.cuh"
+#include "plasma/gpu/launch.cuh"
 #include "plasma/gpu/vector.cuh"
+#include "plasma/tile.hpp"
+#include "plasma/vlasov/march.hpp"
 
 namespace tercet::plasma {
-
-inline int knob(const char* name, int usual) {
-  const char* text = std::getenv(name);
-  return text ? std::atoi(text) : usual;
-}
 
 /// The layout of shared memory, in bytes. There are two rings of slots, one slot for each v. A box
 /// holds the tile's rows with their ghosts in r and theta, and then the chunks beyond each row's
@@ -291,17 +288,16 @@ __device__ void ask_for_next_flow(const Grid& grid, const State& state, const St
 
 /// Blocks that follow each other are neighbours, and find each other's cells in the second cache.
 template <unsigned Stage, class Real>
-__global__ __launch_bounds__(staged_tile_threads,
-                             1) void sweep_staged(const __grid_constant__ Tables tables,
-                                                  const __grid_constant__ State state,
-                                                  const __grid_constant__ Staging layout,
-                                                  Span planes, Real* to) {
+__global__ __launch_bounds__(staged_tile_threads, 1) void sweep_staged(
+    Guard guard, const __grid_constant__ Tables tables, const __grid_constant__ State state,
+    const __grid_constant__ Staging layout, Span planes, Real* to) {
 #if __CUDA_ARCH__ >= 800
   using V = Chunk<Real>;
   extern __shared__ __align__(128) char shared[];
   const Grid& grid = tables.grid;
   const auto [corner, column, inside] = TilePlace<V>(grid, planes, blockIdx);
 
+  if (guard.closed()) return;
   Stager<Stage, Real> stager(tables, state, layout, corner, column,
                              static_cast<unsigned>(__cvta_generic_to_shared(shared)));
   // The stencil's own loads should not queue behind more than the first cell needs.
@@ -328,27 +324,6 @@ __global__ __launch_bounds__(staged_tile_threads,
 #endif
 }
 
-/// Whether a kernel was compiled for Ampere or later, with its copies and its FP64 tensor cores.
-template <class Kernel>
-bool is_for_ampere(Kernel* kernel) {
-  cudaFuncAttributes compiled{};
-  check(cudaFuncGetAttributes(&compiled, kernel), "asking about a kernel");
-  return compiled.ptxVersion >= 80;
-}
-
-/// Lets a kernel have all of a multiprocessor's shared memory, and returns how much that is.
-template <class Kernel>
-int claim_shared_memory(Kernel* kernel) {
-  int device = 0;
-  int bytes = 0;
-  check(cudaGetDevice(&device), "asking for the GPU");
-  check(cudaDeviceGetAttribute(&bytes, cudaDevAttrMaxSharedMemoryPerBlockOptin, device),
-        "asking about the GPU");
-  check(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, bytes),
-        "reserving shared memory");
-  return bytes;
-}
-
 /// The nearest to `shape` that suits the grid, if any does and fits in `room` bytes.
 template <unsigned Stage, class Real>
 std::optional<Staging> staging_for(const Grid& grid, Tile shape, int planes, int room) {
@@ -372,8 +347,8 @@ std::optional<Staging> staging_for(const Grid& grid, Tile shape, int planes, int
 
 /// False if it cannot.
 template <unsigned Stage, class Real>
-bool sweep_by_stages(const GpuExecutor& executor, const Tables& tables, const State& state,
-                     Tile shape, Span planes, Real* to) {
+bool sweep_by_stages(GpuExecutor& executor, const Tables& tables, const State& state, Tile shape,
+                     Span planes, Real* to) {
   constexpr auto kernel = sweep_staged<Stage, Real>;
   static const int room = is_for_ampere(kernel) ? claim_shared_memory(kernel) : 0;
   const Grid& grid = tables.grid;
@@ -383,8 +358,8 @@ bool sweep_by_stages(const GpuExecutor& executor, const Tables& tables, const St
   const dim3& tile = layout->tile;
   const dim3 blocks(packs<Chunk<Real>>(grid) / tile.x * tiles_over(planes.count, tile.z),
                     tiles_over(grid.r.count, tile.y), grid.mu);
-  kernel<<<blocks, tile, layout->boxes() + layout->trays(), executor.stream()>>>(
-      tables, state, *layout, planes, to);
+  executor.launch_sharing(kernel, blocks, tile, layout->boxes() + layout->trays(), tables, state,
+                          *layout, planes, to);
   return true;
 }
 

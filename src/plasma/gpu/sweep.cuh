@@ -1,7 +1,7 @@
 // The sweep for any grid and GPU: a thread takes one column, and reads its neighbours itself.
 #pragma once
 
-#include "core/device/gpu_executor.cuh"
+#include "plasma/gpu/launch.cuh"
 #include "plasma/tile.hpp"
 #include "plasma/vlasov/march.hpp"
 
@@ -10,18 +10,13 @@ namespace tercet::plasma {
 /// Three tiles on a multiprocessor leave each thread the registers for all of a cell's inputs.
 inline constexpr int resident_tiles = 3;
 
-__device__ inline void prefetch(const void* address) {
-  asm volatile("prefetch.global.L2 [%0];" ::"l"(address));
-}
-
-inline unsigned tiles_over(int count, unsigned size) { return (count - 1) / size + 1; }
-
 /// A block is a tile of alpha, r and theta whose threads march along v. Tiles that are neighbours
 /// run at about the same time, and find each other's cells in the second cache.
 template <unsigned Stage, class Real>
 __global__ __launch_bounds__(max_tile_threads, resident_tiles) void sweep_columns(
-    const __grid_constant__ Tables tables, const __grid_constant__ State state, Span planes,
-    Real* to) {
+    Guard guard, const __grid_constant__ Tables tables, const __grid_constant__ State state,
+    Span planes, Real* to) {
+  if (guard.closed()) return;
   constexpr int lead = 4;  // how many cells ahead a thread has the second cache fetch
   const Grid& grid = tables.grid;
   const auto& f = state.cells<Real>().f;
@@ -54,13 +49,13 @@ __global__ __launch_bounds__(max_tile_threads, resident_tiles) void sweep_column
 }
 
 template <unsigned Stage, class Real>
-void sweep_by_columns(const GpuExecutor& executor, const Tables& tables, const State& state,
-                      Tile shape, Span planes, Real* to) {
+void sweep_by_columns(GpuExecutor& executor, const Tables& tables, const State& state, Tile shape,
+                      Span planes, Real* to) {
   const Grid& grid = tables.grid;
   const dim3 tile(shape.alpha, shape.r, shape.theta);
   const dim3 blocks(tiles_over(grid.alpha.count, tile.x) * tiles_over(planes.count, tile.z),
                     tiles_over(grid.r.count, tile.y), grid.mu);
-  sweep_columns<Stage><<<blocks, tile, 0, executor.stream()>>>(tables, state, planes, to);
+  executor.launch_sharing(sweep_columns<Stage, Real>, blocks, tile, 0, tables, state, planes, to);
 }
 
 }  // namespace tercet::plasma

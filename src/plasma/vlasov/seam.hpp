@@ -14,6 +14,14 @@ struct Rows {
   Real* outbox = nullptr;
 };
 
+/// What one stage needs across the seam: its state, and the moments that its tallies read.
+template <class Real>
+struct SeamArrays {
+  Rows<Real> cells;
+  std::array<Rows<double>, 2> moments;
+  int moment_count;
+};
+
 /// A ghost site's rows, and those at the other end of theta that they continue.
 template <class Real>
 struct GhostRows {
