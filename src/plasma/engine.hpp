@@ -233,13 +233,15 @@ class Engine final : public Backend {
     const Moments<double*>& moments = state_.moments[stage % 2];
     shop_.peers.start_ghosts({{shop_.cells().f[stage], grid_.by_cell(1), shop_.cells().f_outbox},
                               {moments.plain, grid_.by_alpha(1), state_.plain_outbox, true},
-                              {moments.stream, grid_.by_alpha(1), state_.stream_outbox, true}});
+                              {moments.stream, stage == middle_stage ? grid_.by_alpha(1) : 0,
+                               state_.stream_outbox, true}});
   }
 
   void follow_with_source() {
     const trace::Stage stage("source");
-    Loops::average_rows(shop_);
-    shop_.template each<find_leaks<V, Real>>(shop_.inner_columns());
+    shop_.executor.side_by_side(
+        [&] { shop_.template each<find_leaks<V, Real>>(shop_.inner_columns()); },
+        [&] { Loops::average_rows(shop_); });
     Loops::template each_by_crew<damp_average>(shop_, grid_.inner_sites());
     Loops::template each_by_crew<find_removed_density>(shop_, grid_.r.count);
     shop_.peers.sum(Over::both, state_.removed, grid_.r.count);

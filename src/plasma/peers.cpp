@@ -50,7 +50,7 @@ void Peers::start(comm::Halo& halo, std::initializer_list<Ghosted> arrays) const
   std::vector<comm::Message> receives;
   for (const Ghosted& array : arrays) {
     const std::size_t bytes = size_of(ghosts, grid_.plane(), array.site_bytes);
-    for (int m = 0; m < grid_.mu; ++m) {
+    for (int m = 0; m < grid_.mu && bytes > 0; ++m) {
       const auto planes = [&](int j) {
         return array.values + grid_.site(m, j, -ghosts).index * array.site_bytes;
       };

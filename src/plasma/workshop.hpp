@@ -45,7 +45,8 @@ struct Workshop {
 };
 
 /// The loops that a device may have a faster way for, as plain stages. A device's own derive from
-/// these, and add `sweep<Stage>(shop, tile, planes, to)`, its loop over a March.
+/// these, and add `sweep<Stage>(shop, tile, planes, to)`, its loop over a March, and `shift(shop,
+/// arrays)`.
 struct PlainLoops {
   /// `Stage(tables, state, crew, index)`
   template <auto Stage, class Shop>
@@ -59,16 +60,17 @@ struct PlainLoops {
     shop.template sum<Stage, Finish>(count, args...);
   }
 
-  /// Fills the ghost planes in theta.
-  template <class Shop, class Real>
-  static void shift(Shop& shop, const SeamArrays<Real>& arrays) {
-    shift_by_blocks<Pack<typename Shop::V>::width == 1 ? 8 : 4>(shop, arrays.cells);
-    shift_moments(shop, arrays);
+  /// Fills the ghost planes in theta. A V is loaded from any place in the weights.
+  template <class V, class Shop, class Real>
+  static void shift_in(Shop& shop, const SeamArrays<Real>& arrays) {
+    shift_by_blocks<V, Pack<V>::width == 1 ? 8 : 4>(shop, arrays.cells);
+    shift_moments<V>(shop, arrays);
   }
 
-  template <class Shop, class Real>
+  template <class V, class Shop, class Real>
   static void shift_moments(Shop& shop, const SeamArrays<Real>& arrays) {
-    for (int n = 0; n < arrays.moment_count; ++n) shift_by_blocks<1>(shop, at(arrays.moments, n));
+    for (int n = 0; n < arrays.moment_count; ++n)
+      shift_by_blocks<V, 1>(shop, at(arrays.moments, n));
   }
 
   template <class Shop>
@@ -81,6 +83,13 @@ struct PlainLoops {
   template <class Shop>
   static void solve_bands(Shop& shop) {
     shop.template each<respond_by_band>(shop.tables.grid.solved.count * shop.tables.grid.modes);
+  }
+
+  /// For a rank that has every mu.
+  template <class Shop>
+  static void sum_and_solve_bands(Shop& shop) {
+    shop.template each<sum_deposits>(shop.tables.grid.points() * shop.tables.grid.modes);
+    solve_bands(shop);
   }
 
   template <class Shop>
@@ -96,9 +105,8 @@ struct PlainLoops {
   }
 
  private:
-  template <unsigned Height, class Shop, class Real>
+  template <class V, unsigned Height, class Shop, class Real>
   static void shift_by_blocks(Shop& shop, const Rows<Real>& array) {
-    using V = Shop::V;
     shop.template each<fill_seam<V, Height, Real>>(
         SeamBlock<V, Height>::count(shop.tables.grid, array.rows), array);
   }

@@ -118,10 +118,7 @@ void GpuExecutor::repeat_while(uint32_t key, const uint32_t* flag, const uint64_
     repeat(key, stages);
     each_turn();
   }
-  chaining_ = chains_ && !std::getenv("NOCHAIN");
-  const Graph& loop = loops_.try_emplace(key, main_.stream, flag, stages).first->second;
-  chaining_ = false;
-  loop.replay();
+  loops_.try_emplace(key, main_.stream, flag, stages).first->second.replay();
 }
 
 ExportReader GpuExecutor::export_array(std::size_t size,

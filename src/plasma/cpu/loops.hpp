@@ -65,10 +65,10 @@ struct CpuLoops : PlainLoops {
     using V = CpuVector<double>;
     const Grid& grid = shop.tables.grid;
     if (!FoldedShift<V>::suits(grid)) {
-      PlainLoops::shift(shop, arrays);
+      shift_in<typename Shop::V>(shop, arrays);
       return;
     }
-    shift_moments(shop, arrays);
+    shift_moments<V>(shop, arrays);
     shop.executor.in_parallel("shift_folded", true, [&] {
       FoldedShift<V> folded(grid);
 #pragma omp for schedule(guided) nowait

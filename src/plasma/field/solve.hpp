@@ -90,14 +90,14 @@ TERCET_INLINE void deposit(const Tables& tables, const State& state, uint32_t in
   state.deposits[index] = mu.weight * mu.temperature * sum;
 }
 
-/// Stage, by point and mode.
-TERCET_INLINE void sum_deposits(const Tables& tables, const State& state, uint32_t index) {
+/// Stage, by point and mode. It also returns the charge.
+TERCET_INLINE Complex sum_deposits(const Tables& tables, const State& state, uint32_t index) {
   const Grid& grid = tables.grid;
   Complex charge{};
   TERCET_IN_FLIGHT(8)
   for (int m = 0; m < grid.mu; ++m)
     charge += state.deposits[by_mode(grid, std::ptrdiff_t{m} * grid.points(), 0) + index];
-  state.charge[index] = charge;
+  return state.charge[index] = charge;
 }
 
 /// Stage, by point and mode: readies the planes that other ranks solve, for a sum over ranks.
@@ -218,22 +218,31 @@ TERCET_INLINE Reflected reflected(const Tables& tables, int i, int mode) {
   return {i, grid.r.count, tables.free_inner_wall && grid.first_mode + mode == 0};
 }
 
-/// Stage, by any site and mode: <phi> = G phi, continued to the ghosts that no exchange brings.
+/// Stage, by inner site and mode: <phi> = G phi, continued to the ghosts that no exchange brings.
 TERCET_INLINE void average_over_ring(const Tables& tables, const State& state, uint32_t index) {
   const Grid& grid = tables.grid;
   const auto [n, mode] = ModeIndex(grid, index);
-  const Site site = grid.any_site(n);
-  if (grid.exchanges && !grid.theta.holds(site.theta)) return;
-  const auto [i, sign] = reflected(tables, site.r, mode);
-  const auto [j, twist] = Unwound(tables, site.theta, i, mode);
-  const int point = j * grid.r.count + i;
+  const Site site = grid.inner_site(n);
   const MuPoint& mu = tables.mus[site.mu];
-  const auto* ring = tables.rings + ring_diagonal(grid, mu, point, mode);
-  const Complex* potential = state.potential + by_mode(grid, point, mode);
-  const Complex sum =
-      along_ring(grid, mu.reach, i, ring, grid.modes, potential,
+  const Complex value =
+      grid.multiplicity(mode) *
+      along_ring(grid, mu.reach, site.r,
+                 tables.rings + ring_diagonal(grid, mu, grid.point_of(site), mode), grid.modes,
+                 state.potential + by_mode(grid, grid.point_of(site), mode),
                  [](Complex z, Complex a, Complex b) { return plus_product(z, a, b); });
-  state.ring_modes[index] = sign * grid.multiplicity(mode) * (twist * sum);
+  const int image = site.r < ghosts ? -1 - site.r : 2 * grid.r.count - 1 - site.r;
+  const auto put = [&, m = mode](int j, Complex own) {
+    state.ring_modes[by_mode(grid, grid.site(site.mu, j, site.r).index, m)] = own;
+    if (image >= grid.r.count + ghosts) return;
+    state.ring_modes[by_mode(grid, grid.site(site.mu, j, image).index, m)] =
+        reflected(tables, image, m).sign * own;
+  };
+  put(site.theta, value);
+  if (grid.exchanges) return;
+  for (const int j : {site.theta - grid.theta.count, site.theta + grid.theta.count}) {
+    if (j >= -ghosts && j < grid.theta.count + ghosts)
+      put(j, Unwound(tables, j, site.r, mode).twist * value);
+  }
 }
 
 /// Stage, by site of the ghost planes and mode: turns the <phi> that has come across the seam.

@@ -22,23 +22,26 @@ void solve_field(Shop& shop, unsigned stage) {
     Loops::transform(shop, {state.trapped.density, state.trapped.modes, grid.ions});
   }
   shop.template each<deposit>(grid.mu * amplitudes);
-  shop.template each<sum_deposits>(amplitudes);
-  peers.sum(Over::mu, state.charge, amplitudes);
-
-  if (grid.solved.count < grid.theta.count) shop.template each<clear_potential>(amplitudes);
-  if (shop.tables.bands != nullptr) {
-    Loops::solve_bands(shop);
+  if (shop.tables.bands != nullptr && peers.group(Over::mu).alone()) {
+    Loops::sum_and_solve_bands(shop);
   } else {
-    shop.template each<respond>(grid.solved.count * grid.r.count * grid.modes);
+    shop.template each<sum_deposits>(amplitudes);
+    peers.sum(Over::mu, state.charge, amplitudes);
+    if (grid.solved.count < grid.theta.count) shop.template each<clear_potential>(amplitudes);
+    if (shop.tables.bands != nullptr) {
+      Loops::solve_bands(shop);
+    } else {
+      shop.template each<respond>(grid.solved.count * grid.r.count * grid.modes);
+    }
+    peers.sum(Over::mu, state.potential, amplitudes);
   }
-  peers.sum(Over::mu, state.potential, amplitudes);
   if (grid.has_zonal_mode()) {
     Loops::template each_by_crew<average_over_surface>(shop, grid.r.count);
     peers.sum(Over::theta, state.surface_mean, grid.r.count);
     Loops::template each_by_crew<add_zonal_response>(shop, grid.points());
   }
 
-  shop.template each<average_over_ring>(grid.sites() * grid.modes);
+  shop.template each<average_over_ring>(grid.mu * amplitudes);
   if (!grid.exchanges) return;
   peers.swap_ghosts({state.ring_modes, grid.modes});
   shop.template each<twist_ring_ghosts>(grid.mu * 2 * ghosts * grid.plane() * grid.modes);

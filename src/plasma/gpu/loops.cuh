@@ -2,6 +2,7 @@
 
 #include "core/device/gpu_executor.cuh"
 #include "plasma/engine.hpp"
+#include "plasma/gpu/bands.cuh"
 #include "plasma/gpu/fourier.cuh"
 #include "plasma/gpu/seam.cuh"
 #include "plasma/gpu/staged_sweep.cuh"
@@ -9,29 +10,6 @@
 
 namespace tercet::plasma {
 namespace {
-
-/// A block brings one radial problem into shared memory, so that the thread which solves it never
-/// waits long.
-__global__ void solve_bands_staged(Guard guard, const __grid_constant__ Tables tables,
-                                   const __grid_constant__ State state) {
-  extern __shared__ __align__(16) char shared[];
-  const Grid& grid = tables.grid;
-  const int count = grid.r.count;
-  auto* const rows = reinterpret_cast<BandRow*>(shared);
-  auto* const charge = reinterpret_cast<Complex*>(rows + count);
-  Complex* const potential = charge + count;
-  const std::ptrdiff_t first = start_of_problem(grid, blockIdx.x);
-  if (guard.closed()) return;
-  for (int i = threadIdx.x; i < count; i += blockDim.x) {
-    rows[i] = tables.bands[std::ptrdiff_t{blockIdx.x} * count + i];
-    charge[i] = state.charge[first + by_mode(grid, i, 0)];
-  }
-  __syncthreads();
-  if (threadIdx.x == 0) solve_band(rows, count, charge, potential, 1);
-  __syncthreads();
-  for (int i = threadIdx.x; i < count; i += blockDim.x)
-    state.potential[first + by_mode(grid, i, 0)] = potential[i];
-}
 
 constexpr int lanes_for_a_row = 8;
 
@@ -101,7 +79,7 @@ struct GpuLoops : PlainLoops {
 
   template <class Shop, class Real>
   static void shift(Shop& shop, const SeamArrays<Real>& arrays) {
-    if (!shift_on_cores(shop.executor, shop.tables, arrays)) PlainLoops::shift(shop, arrays);
+    if (!shift_on_cores(shop.executor, shop.tables, arrays)) shift_in<double>(shop, arrays);
   }
 
   template <class Shop>
@@ -120,14 +98,14 @@ struct GpuLoops : PlainLoops {
 
   template <class Shop>
   static void solve_bands(Shop& shop) {
-    constexpr std::size_t usual_room = 48 << 10;
-    const Grid& grid = shop.tables.grid;
-    const std::size_t bytes = size_of(grid.r.count, sizeof(BandRow) + 2 * sizeof(Complex));
-    const int problems = grid.solved.count * grid.modes;
-    if (bytes > usual_room || problems == 0) return PlainLoops::solve_bands(shop);
-    const trace::Kernel scope("respond_by_band");
-    shop.executor.launch_sharing(solve_bands_staged, problems, kernels::block, bytes, shop.tables,
-                                 shop.state);
+    if (!solve_staged_bands<false>(shop.executor, shop.tables, shop.state))
+      PlainLoops::solve_bands(shop);
+  }
+
+  template <class Shop>
+  static void sum_and_solve_bands(Shop& shop) {
+    if (!solve_staged_bands<true>(shop.executor, shop.tables, shop.state))
+      PlainLoops::sum_and_solve_bands(shop);
   }
 
   template <class Shop>
