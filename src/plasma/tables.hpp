@@ -79,7 +79,7 @@ struct SourceSums {
 
 template <class V>
 struct Carried {
-  V particles = V(0.), energy = V(0.);
+  V particles{0.}, energy{0.};
 
   TERCET_INLINE void add(V flux, V energy_each) {
     particles = particles + flux;

@@ -196,7 +196,7 @@ class PlasmaRanks : public DeviceTest {
   }
 
   /// Bit for bit on the same ranks, and to rounding on one CPU.
-  void expect_to_resume(const Case& given, uint64_t steps, double end) {
+  static void expect_to_resume(const Case& given, uint64_t steps, double end) {
     const Device shared = choose_device(GetParam(), 1, comm::world());
     const Scratch scratch;
     std::string file = scratch.path() / "checkpoint.h5";

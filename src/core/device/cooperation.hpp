@@ -66,6 +66,7 @@ struct Team {
 /// A structure of nothing but doubles, as the array that executors sum.
 template <class Total>
 struct Summand {
+  // NOLINTNEXTLINE(bugprone-sizeof-expression): it may be a single double
   static constexpr unsigned size = sizeof(Total) / sizeof(double);
   std::array<double, size> terms{};
 

@@ -26,7 +26,7 @@ class NoSubnormals {
  public:
 #ifdef __SSE3__
   NoSubnormals() : usual_(_mm_getcsr()) {
-    _mm_setcsr(usual_ | unsigned{_MM_FLUSH_ZERO_ON} | unsigned{_MM_DENORMALS_ZERO_ON});
+    _mm_setcsr(usual_ | _MM_FLUSH_ZERO_ON | _MM_DENORMALS_ZERO_ON);
   }
   ~NoSubnormals() { _mm_setcsr(usual_); }
   NoSubnormals(const NoSubnormals&) = delete;

@@ -43,7 +43,7 @@ struct Pack<CpuVector<Number>> {
     if constexpr (std::is_same_v<Real, double>) {
       return value;
     } else {
-      return In<double>(hn::PromoteTo(typename In<double>::Tag{}, value.raw));
+      return In<double>(hn::PromoteTo(CpuVector<double>::Tag{}, value.raw));
     }
   }
   static void prefetch(const void* from) { hwy::Prefetch(static_cast<const char*>(from)); }
