@@ -239,9 +239,8 @@ class Engine final : public Backend {
 
   void follow_with_source() {
     const trace::Stage stage("source");
-    shop_.executor.side_by_side(
-        [&] { shop_.template each<find_leaks<V, Real>>(shop_.inner_columns()); },
-        [&] { Loops::average_rows(shop_); });
+    Loops::average_rows(shop_);
+    shop_.template each<find_leaks<V, Real>>(shop_.inner_columns());
     Loops::template each_by_crew<damp_average>(shop_, grid_.inner_sites());
     Loops::template each_by_crew<find_removed_density>(shop_, grid_.r.count);
     shop_.peers.sum(Over::both, state_.removed, grid_.r.count);

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "plasma/crew.hpp"
+#include "plasma/field/band.hpp"
 #include "plasma/pack.hpp"
 #include "plasma/state.hpp"
 
@@ -120,31 +121,6 @@ TERCET_INLINE void respond(const Tables& tables, const State& state, uint32_t in
   state.potential[by_mode(grid, point, mode)] = sum;
 }
 
-/// Substitutes forwards and back. Points are `stride` apart.
-TERCET_INLINE void solve_band(const BandRow* rows, int count, const Complex* __restrict__ charge,
-                              Complex* __restrict__ potential, std::ptrdiff_t stride) {
-  std::array<Complex, BandRow::reach> near{};
-  TERCET_IN_FLIGHT(4)
-  for (int i = 0; i < count; ++i) {
-    const auto& [first, second, third] = rows[i].lower;
-    const Complex value = less_product(
-        less_product(less_product(charge[i * stride], third, near[2]), second, near[1]), first,
-        near[0]);
-    near = {value, near[0], near[1]};
-    potential[i * stride] = value;
-  }
-  near = {};  // now what the rows below have given to the next three
-  TERCET_IN_FLIGHT(4)
-  for (int i = count - 1; i >= 0; --i) {
-    const BandRow& row = rows[i];
-    const Complex value = scaled_sum(row.inverse_pivot, potential[i * stride], near[0]);
-    near = {less_product(near[1], conjugate(row.lower[0]), value),
-            less_product(near[2], conjugate(row.lower[1]), value),
-            less_product({}, conjugate(row.lower[2]), value)};
-    potential[i * stride] = scaled_sum(row.direct, charge[i * stride], value);
-  }
-}
-
 /// Where a radial problem, counted by solved plane and mode, starts in the charge and potential.
 TERCET_INLINE std::ptrdiff_t start_of_problem(const Grid& grid, uint32_t problem) {
   const auto [j, mode] = ModeIndex(grid, problem);
@@ -155,8 +131,10 @@ TERCET_INLINE std::ptrdiff_t start_of_problem(const Grid& grid, uint32_t problem
 TERCET_INLINE void respond_by_band(const Tables& tables, const State& state, uint32_t index) {
   const Grid& grid = tables.grid;
   const std::ptrdiff_t first = start_of_problem(grid, index);
-  solve_band(tables.bands + std::ptrdiff_t{index} * grid.r.count, grid.r.count,
-             state.charge + first, state.potential + first, grid.modes);
+  const Band band{tables.bands + std::ptrdiff_t{index} * grid.r.count, state.charge + first,
+                  state.potential + first, grid.modes};
+  band.forwards<true>({0, grid.r.count}, {});
+  band.backwards<true>({0, grid.r.count}, {});
 }
 
 /// What this rank's planes give of the flux-surface average of the potential as it stands.
