@@ -30,7 +30,7 @@ BRIEF = ["grid.r=16", "grid.theta=8", "grid.v=8", "grid.mu=1", "time.end=0.5"]
 class Equilibrium:
     """psi(R, Z) by local polynomials, with nothing in common with the program's splines."""
 
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, per_radian: bool) -> None:
         title, body = path.read_text().split("\n", 1)
         columns, rows = map(int, title.split()[-2:])
         numbers = np.array(re.findall(r"[-+]?\d\.\d+[eE][-+]\d\d", body), dtype=float)
@@ -40,8 +40,10 @@ class Equilibrium:
         self.axis = numbers[5:7]
         self.fpol = np.abs(numbers[20 : 20 + columns])
         self.grid = numbers[20 + 4 * columns :][: columns * rows].reshape(rows, columns)
+        unit = 1 if per_radian else 2 * np.pi
+        self.grid /= unit
         self.centre = float(self.psi(self.axis[:1], self.axis[1:])[0])
-        self.span = max(numbers[7:9] - self.centre, key=abs)
+        self.span = max(numbers[7:9] / unit - self.centre, key=abs)
 
     def psi(self, major: Array, height: Array) -> Array:
         def weights(place: Array, points: int) -> tuple[NDArray[np.int64], Array]:
@@ -86,7 +88,6 @@ class Equilibrium:
         return major, volume, by_major**2 + by_height**2, fpol
 
     def q(self, level: float) -> float:
-        """Of a file whose psi is per radian."""
         major, volume, _, fpol = self.surface(level, 128)
         return fpol * float(np.mean(volume / major**2))
 
@@ -119,10 +120,10 @@ def passes(name: str, error: float, limit: float, text: str) -> bool:
 
 
 def check(tercet: str, file: Path, zonal: list[str] | None) -> bool:
-    raw = Equilibrium(file)
     brief = ["--device=cpu", *(f"--set={setting}" for setting in BRIEF)]
     summary = summary_of(tercet, file, brief if zonal is None else zonal)
     facts = summary["equilibrium"]
+    raw = Equilibrium(file, per_radian=facts["psi"]["unit"] != "Wb")
     offset = 1000 * float(np.hypot(*(raw.axis - [facts["axis_m"]["R"], facts["axis_m"]["Z"]])))
     results = [passes(file.name, offset, 1, f"axis {offset:.3f} mm")]
     levels, mapped = facts["q"]["psi_N"], facts["q"]["mapped"]

@@ -133,6 +133,8 @@ def main() -> None:
     if not folders:
         sys.exit(__doc__)
     summary = json.loads((folders[0] / "summary.json").read_text())
+    if not {"scan", "power_balance", "transport"} & summary.keys():
+        sys.exit(f"{folders[0]} holds a {summary['inputs']['run']} run, which is not drawn.")
     if "scan" not in summary and "power_balance" not in summary:
         figure = turbulence_figure(folders)
     elif len(folders) > 1:

@@ -17,14 +17,16 @@ constexpr auto names = std::to_array<std::pair<Meaning, std::string_view>>({
     {poloidal_flux,
      "psin psinorm psinormalized psinormalised psibar psipolnorm normalizedpsi "
      "normalisedpsi normalizedpoloidalflux normalisedpoloidalflux"},
-    {poloidal_rho, "rhopol rhop rhopsi rhopolnorm rhopoln rhopoloidal sqrtpsin sqrtpsinorm"},
-    {toroidal_rho, "rhotor rhot rhophi rhotornorm rhotorn rhotoroidal sqrtphin sqrtphinorm"},
+    {poloidal_rho,
+     "rhopol rhop rhopsi rhopolnorm rhopoln rhopoloidal sqrtpsin sqrtpsinorm sqrtpoloidalflux"},
+    {toroidal_rho,
+     "rhotor rhot rhophi rhotornorm rhotorn rhotoroidal sqrtphin sqrtphinorm sqrttoroidalflux"},
     {toroidal_flux, "phin phinorm psitornorm"},
-    {minor_fraction, "r/a roa rovera rmin/a"},
-    {radius, "r rmin rminor rmaj rmajor rmid radius"},
-    {ion_temperature, "ti tion t iontemperature temperature"},
-    {electron_temperature, "te telectron electrontemperature"},
-    {electron_density, "ne nelectron electrondensity"},
+    {minor_fraction, "r/a roa rovera rmin/a rminovera"},
+    {radius, "r rmin rminor rmaj rmajor rmid radius minorradius majorradius"},
+    {ion_temperature, "ti tion t iontemp iontemperature temperature"},
+    {electron_temperature, "te telec telectron electrontemp electrontemperature"},
+    {electron_density, "ne nelec nelectron electrondensity"},
     {ion_density, "ni nion n iondensity density"},
 });
 
@@ -32,7 +34,7 @@ constexpr auto spellings = std::to_array<std::pair<std::string_view, std::string
     {"ψ", "psi"},  {"Ψ", "psi"}, {"ρ", "rho"},  {"φ", "phi"}, {"Φ", "phi"},
     {"√", "sqrt"}, {"⁻", "-"},   {"−", "-"},    {"×", "x"},   {"·", ""},
     {"⁰", "0"},    {"¹", "1"},   {"²", "2"},    {"³", "3"},   {"⁴", "4"},
-    {"⁸", "8"},    {"⁹", "9"},   {"\xb3", "3"}, {" in ", ""},
+    {"⁸", "8"},    {"⁹", "9"},   {"\xb3", "3"}, {" in ", ""}, {"\\mathrm", ""},
 });
 
 /// Without case, brackets, spacing, minus signs and the marks of TeX.
@@ -92,9 +94,7 @@ std::optional<double> unit_of(Meaning meaning, std::string_view text) {
       text, {{"", 1}, {"ev", 1}, {"kev", 1000}, {"k", 8.617333262e-5}, {"j", 1 / 1.602176634e-19}});
 }
 
-}  // namespace
-
-std::optional<Heading> heading_of(std::string_view text) {
+std::optional<Heading> named_by(std::string_view text) {
   const std::string whole = squeezed(text);
   const std::string before_brackets = squeezed(text.substr(0, text.find_first_of("([")));
   const bool is_error_bar = whole.find("err") != std::string::npos || whole.ends_with('%');
@@ -114,6 +114,22 @@ std::optional<Heading> heading_of(std::string_view text) {
     }
   }
   return found;
+}
+
+}  // namespace
+
+std::optional<Heading> heading_of(std::string_view text) {
+  // A loose name may have its definition after it, as in rho [r/a].
+  constexpr auto loose = std::to_array<std::string_view>({"rho", "radius", "r", "x"});
+  const std::size_t mark = text.find_first_of("([=");
+  if (mark != std::string_view::npos &&
+      std::ranges::count(loose, squeezed(text.substr(0, mark))) > 0) {
+    const std::optional<Heading> defined = named_by(text.substr(mark + 1));
+    // Not a flux, as rho(psi_N) may mean its square root.
+    constexpr std::array radial{poloidal_rho, toroidal_rho, minor_fraction};
+    if (defined && std::ranges::count(radial, defined->meaning) > 0) return defined;
+  }
+  return named_by(text);
 }
 
 }  // namespace tercet::plasma

@@ -37,8 +37,7 @@ constexpr std::array<Wanted, 3> wanted{{
 const Measurement& measurement_of(const TextFile& file, const ProfileFile& profiles,
                                   const Wanted& quantity) {
   for (const Meaning source : quantity.sources) {
-    const auto found = profiles.quantities.find(source);
-    if (found != profiles.quantities.end() && !found->second.points.empty()) return found->second;
+    if (profiles.has(source)) return profiles.quantities.at(source);
   }
   file.refuse(0, fmt::format("found no values of {}, expected Ti, a density, and if it is known Te",
                              quantity.name));
@@ -46,7 +45,8 @@ const Measurement& measurement_of(const TextFile& file, const ProfileFile& profi
 
 struct Data {
   std::vector<double> x, logarithm;
-  Range range;  ///< with the points that were left out beyond it
+  Range range;             ///< with the points that were left out beyond it
+  std::size_t places = 0;  ///< that differ
 };
 
 Data data_of(const TextFile& file, const Case& given, const Measurement& measurement,
@@ -61,7 +61,6 @@ Data data_of(const TextFile& file, const Case& given, const Measurement& measure
     file.refuse(0, error.what());
   }
   Data data{.range = {infinity, 0}};
-  std::size_t places = 0;
   for (const Measurement::Point& point : points) {
     const std::optional<double> x = labels->x_at(point.place);
     if (x) data.range = {lesser(data.range.low, *x), greater(data.range.high, *x)};
@@ -71,14 +70,15 @@ Data data_of(const TextFile& file, const Case& given, const Measurement& measure
                   fmt::format("found {} = {:g} {} at r/a = {:.3g}, expected a positive value",
                               quantity.name, point.value, quantity.unit, *x));
     }
-    if (data.x.empty() || *x > data.x.back() + 1e-3 / static_cast<double>(points.size())) ++places;
+    if (data.x.empty() || *x > data.x.back() + 1e-3 / static_cast<double>(points.size()))
+      ++data.places;
     data.x.push_back(*x);
     data.logarithm.push_back(log(point.value));
   }
-  if (places < least_points || data.x.front() > 0.45 || data.x.back() < 0.55) {
+  if (data.places < least_points || data.x.front() > 0.45 || data.x.back() < 0.55) {
     file.refuse(0, fmt::format("found {} at {} radii within r/a = {:g}, its coordinate going from "
                                "{:g} to {:g}; expected {} or more, on both sides of r/a = 0.5",
-                               quantity.name, places, outermost, points.front().place,
+                               quantity.name, data.places, outermost, points.front().place,
                                points.back().place, least_points));
   }
   return data;
@@ -93,7 +93,8 @@ MeasuredProfiles::Fit fit_of(const Data& data, std::optional<double> smoothing) 
   double squares = 0;
   for (std::size_t k = 0; k < data.x.size(); ++k)
     squares += square(spline.value(data.x[k]) - data.logarithm[k]);
-  return {spline, spline.value(0.5), length, sqrt(squares / static_cast<double>(data.x.size()))};
+  return {spline, spline.value(0.5), length, sqrt(squares / static_cast<double>(data.x.size())),
+          data.x.size() / data.places};
 }
 
 }  // namespace
@@ -102,6 +103,7 @@ MeasuredProfiles::MeasuredProfiles(const Case& given, double outermost) {
   TextFile file(given.profiles.file.path, most_megabytes);
   const ProfileFile profiles = read_profiles(file);
   ion_mass_ = profiles.ion_mass;
+  has_electron_temperature_ = profiles.has(Meaning::electron_temperature);
   std::vector<double> numbers{ion_mass_.value_or(0)};
   for (std::size_t k = 0; k < wanted.size(); ++k) {
     const Wanted& quantity = wanted.at(k);

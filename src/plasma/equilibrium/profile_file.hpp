@@ -23,6 +23,10 @@ struct Measurement {
 struct ProfileFile {
   std::map<Meaning, Measurement> quantities;
   std::optional<double> ion_mass;  ///< in u
+
+  [[nodiscard]] bool has(Meaning meaning) const {
+    return quantities.contains(meaning) && !quantities.at(meaning).points.empty();
+  }
 };
 
 /// Of a p-file or a table, whichever it is. Throws InputError.

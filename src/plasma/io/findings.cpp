@@ -92,6 +92,19 @@ bool is_unsettled(const Average& rate) {
   return !(2 * rate.error <= std::max(0.1 * std::abs(rate.mean), 0.01));
 }
 
+/// Chi is NaN where the ions' temperature is flat, as it may be for a trapped-electron mode.
+std::vector<std::string> turbulence_doubts(const Case& given, const Transport& found) {
+  std::vector<std::string> doubts;
+  const auto require_settled = [&](const char* name, const Average& average) {
+    if (std::abs(average.first_half - average.second_half) > std::abs(average.mean) / 2)
+      doubts.push_back(unsettled(name, average));
+  };
+  require_settled("chi", found.chi);
+  if (given.has_kinetic_electrons())
+    require_settled("the electron heat flux", found.electron_heat_flux);
+  return doubts;
+}
+
 }  // namespace
 
 Findings findings_of(const Case& given, const History& history) {
@@ -111,9 +124,7 @@ std::vector<std::string> doubts_about(const Case& given, const Findings& finding
   if (findings.neoclassical) {
     doubts = doubts_about(given, *findings.neoclassical);
   } else if (findings.transport) {
-    const Average& chi = findings.transport->chi;
-    if (std::abs(chi.first_half - chi.second_half) > std::abs(chi.mean) / 2)
-      doubts.push_back(unsettled("chi", chi));
+    doubts = turbulence_doubts(given, *findings.transport);
   }
   if (findings.power_balance)
     std::ranges::move(doubts_about(*findings.power_balance), std::back_inserter(doubts));

@@ -38,7 +38,7 @@ void set_digest(const Entries& entries, std::string_view key, Case::File& file,
 
 /// The keys that are given decide, unless `equilibrium.shape` does.
 void choose_shape(Case::Equilibrium& equilibrium, const Entries& entries) {
-  const auto miller =
+  const auto* const miller =
       std::ranges::find_if(miller_keys, [&](const char* key) { return entries.has(key); });
   const bool has_file = entries.has("equilibrium.file");
   if (!entries.has("equilibrium.shape")) {

@@ -88,6 +88,8 @@ std::vector<std::string> doubts_about(const Case& given, const Neoclassical& fou
     if (std::abs(average.first_half - average.second_half) > allowed)
       doubts.push_back(unsettled(name, average));
   };
+  if (std::isnan(found.chi.mean))
+    doubts.emplace_back("chi, K2 and the flow coefficient need a gradient of the temperature");
   require_settled("chi", found.chi, 0.1 * std::abs(found.chi.mean));
   require_settled("the flow coefficient", found.flow_coefficient, 0.05);
   // A window that is short against the collision time has like halves, settled or not.

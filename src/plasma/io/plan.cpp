@@ -40,12 +40,14 @@ std::string size_rows(const Plan& plan) {
   const std::size_t room =
       plan.device.gpu ? plan.device.gpu->free_bytes : host_share_bytes(plan.device);
   const char* each = plan.device.ranks.alone() ? "" : " for each rank";
-  return row("grid", "{} x {} x {} x {} x {} in r, theta, alpha, v, mu: {} cells", grid.r,
-             grid.theta, grid.alpha, grid.v, grid.mu, most.cells) +
+  const char* species = plan.given.has_kinetic_electrons() ? ", for 2 species" : "";
+  const char* precision = plan.given.precision == Precision::mixed ? " in mixed precision" : "";
+  return row("grid", "{} x {} x {} x {} x {} in r, theta, alpha, v, mu{}: {} cells", grid.r,
+             grid.theta, grid.alpha, grid.v, grid.mu, species, most.cells) +
          split_row(plan, most) +
-         row("memory", "{:.3g} GB{}, {:.1f} bytes per cell; the device has {:.3g} GB{}",
+         row("memory", "{:.3g} GB{}, {:.1f} bytes per cell{}; the device has {:.3g} GB{}",
              bytes / 1e9, each, bytes * plan.split.ranks() / static_cast<double>(most.cells),
-             static_cast<double>(room) / 1e9, each);
+             precision, static_cast<double>(room) / 1e9, each);
 }
 
 /// Each output interval holds a whole number of steps.

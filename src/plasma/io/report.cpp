@@ -36,12 +36,20 @@ std::string rows_of(const Headlines& group, std::string_view prefix = "") {
   return rows;
 }
 
+/// The parts of the boundary's loss are left to the files: two are large, and cancel.
+std::string balance_rows(Headlines balance) {
+  std::erase_if(balance.items, [](const Headline& item) {
+    const std::string_view name = item.name;
+    return name == "walls" || name == "seam" || name == "buffers";
+  });
+  return "\nPower balance\n" + rows_of(balance);
+}
+
 std::string rows_of(const Case& given, const Findings& findings) {
   if (findings.zonal_flow) return zonal_rows(*findings.zonal_flow);
   if (!findings.transport) return mode_row(given, findings.modes.front());
   const std::vector<Headlines> groups = headlines_of(given, findings);
-  return rows_of(groups.front()) +
-         (findings.power_balance ? "\nPower balance\n" + rows_of(groups.back()) : "");
+  return rows_of(groups.front()) + (findings.power_balance ? balance_rows(groups.back()) : "");
 }
 
 std::string si_rows(const Case& given, const Outcome& outcome) {
@@ -58,10 +66,20 @@ std::string si_rows(const Case& given, const Outcome& outcome) {
     if (!history.findings) continue;
     const std::string prefix =
         given.run == Run::linear ? fmt::format("n = {:<4}", history.findings->modes.front().n) : "";
-    for (const Headlines& group : headlines_of(given, *history.findings))
-      text += rows_of(in_si(given, group), prefix);
+    const std::vector<Headlines> groups = headlines_of(given, *history.findings);
+    text += rows_of(in_si(given, groups.front()), prefix);
+    if (history.findings->power_balance) text += balance_rows(in_si(given, groups.back()));
   }
   return text + "\n";
+}
+
+/// A heated run's error in energy is its `imbalance`: the field holds too little to measure it by.
+std::string budget_row(const Case& given, const History& history) {
+  const RelativeErrors errors = relative_errors(history);
+  if (given.is_flux_driven())
+    return fmt::format("Budget error: {:.1e} of the particles\n", errors.particles);
+  return fmt::format("Budget errors: {:.1e} of the particles, {:.1e} of the peak field energy\n",
+                     errors.particles, errors.energy);
 }
 
 }  // namespace
@@ -84,11 +102,7 @@ std::string report(const Plan& plan, const Outcome& outcome) {
   }
   text += "\n" + rows + "\n";
   if (given.units) text += si_rows(given, outcome);
-  if (given.run == Run::turbulence) {
-    const RelativeErrors errors = relative_errors(outcome.histories.front());
-    text += fmt::format("Budget errors: {:.1e} of the particles, {:.1e} of the peak field energy\n",
-                        errors.particles, errors.energy);
-  }
+  if (given.run == Run::turbulence) text += budget_row(given, outcome.histories.front());
   return text + fmt::format("{} steps in {:.3g} s, {:.3g} cell-steps per second\n", outcome.steps,
                             outcome.step_seconds, outcome.cell_steps_per_second());
 }

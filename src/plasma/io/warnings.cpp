@@ -74,26 +74,46 @@ struct Review {
             "equilibrium.file states an axis at R = {:.4g} m, Z = {:.4g} m, but its psi has it at "
             "{:.4g} m, {:.4g} m, which is used",
             facts.stated_axis.major, facts.stated_axis.height, facts.axis.major, facts.axis.height);
-    const auto half =
-        std::ranges::find(facts.safety_factors, 0.5, &Provenance::SafetyFactor::poloidal_flux);
-    if (half == facts.safety_factors.end()) return;
-    const double q = scales.q(half->x);
-    warn_if(std::abs(std::abs(half->stated) / q - 1) > 0.03,
-            "equilibrium.file states q = {:.4g} at psi_N = 0.5, but its psi and fpol give {:.4g}, "
-            "which is used",
-            half->stated, q);
+    safety_factor(facts);
+  }
+
+  /// The file's q is the one check on its psi. Writers' own q is rough near the axis and the edge.
+  void safety_factor(const Provenance& facts) {
+    for (const auto& [level, x, stated] : facts.safety_factors) {
+      const double q = scales.q(x);
+      const bool is_half = level == 0.5;
+      warn_if(is_half && std::isnan(stated) && facts.is_per_radian && q < 1,
+              "equilibrium.file states no q, and its psi gives {:.3g} at psi_N = 0.5; if psi is in "
+              "Wb and not Wb/rad, that is 2 pi too low",
+              q);
+      if (!is_half && !given.domain.r.holds(x)) continue;
+      if (!(std::abs(std::abs(stated) / q - 1) > (is_half ? 0.03 : 0.05))) continue;
+      warnings.push_back(fmt::format(
+          "equilibrium.file states q = {:.4g} at psi_N = {:g}, but its psi and fpol give {:.4g}, "
+          "which is used",
+          stated, level, q));
+      return;
+    }
   }
 
   void measured() {
+    const MeasuredProfiles& profiles = *given.profiles.measured;
     for (const auto& [quantity, name] :
          {std::pair(Quantity::density, "the density"), std::pair(Quantity::temperature, "Ti"),
           std::pair(Quantity::electron_temperature, "Te")}) {
-      const double scatter = given.profiles.measured->fit(quantity).scatter;
+      const double scatter = profiles.fit(quantity).scatter;
       warn_if(
           scatter > 0.15,
           "in profiles.file, {} scatters by {:.0f} % about its fit, so its gradient is uncertain",
           name, 100 * scatter);
     }
+    const std::size_t repeats = profiles.fit(Quantity::temperature).repeats;
+    warn_if(repeats > 1,
+            "profiles.file has {} values of Ti at each radius, and one profile is fitted to them "
+            "all; if they are of several times, keep one",
+            repeats);
+    warn_if(!profiles.has_electron_temperature() && given.profiles.te_over_ti == 1,
+            "profiles.file has no column named Te, so the electrons have the ions' temperature");
   }
 
   void flux_driven() {
@@ -139,6 +159,9 @@ struct Review {
     want_points("grid.v", given.grid.v, given.grid.v * given.time.window.high / echo,
                 fmt::format("for time.window: recurrence begins at t = {:.3g}", echo));
     want_points("grid.mu", given.grid.mu, 8, "for the trapped particles that set the residual");
+    warn_if(given.has_kinetic_electrons(),
+            "with hybrid electrons the geodesic acoustic mode is too slow, and their echo spoils "
+            "its fit; use adiabatic ones for its frequency and damping");
   }
 
   void linear() {

@@ -76,6 +76,8 @@ TEST(PlasmaMeasured, ReadsTablesAsPeopleSaveThem) {
                with_commas(rows_of(plain("\"{}\",\"{}\",\"{}\",\"{}\"\n"))),
            "# from Thomson scattering\n# r/a Ti [eV] Te [eV] ne [m^-3]\n" + rows_of(spaced) +
                "# the end\n",
+           "rho [r/a],Ion temp (eV),T_elec,$n_e$ [$\\mathrm{m}^{-3}$]\n" +
+               rows_of(plain("{},{},{},{}\n", 1000, 1e19)),
            "roa Ti Te ne\n" + rows_of([&](double x) { return spaced(1 - x); }),
            "r/a\tTi\tTe\tn_e\r1\tkeV\tkeV\t10¹³ cm⁻³\r" + rows_of(plain("{}\t{}\t{}\t{}\r")),
            ",t [s],r/a,Ti [eV],Ti_err [eV],Te [eV],ni [m-3]\n0,1.5,0.51,,,nan,#N/A\n" +
@@ -194,6 +196,16 @@ TEST(PlasmaMeasured, DefaultsKeepASteepProfileWithinOneVelocityGrid) {
       case_with(usual_table(), {"profiles.Ti_gradient_scale=2.5", "domain.r=[0.15,0.85]"});
   EXPECT_GT(wide.grid.mu, given.grid.mu);
   EXPECT_EQ(warnings_about(wide, 1), Settings{});
+}
+
+TEST(PlasmaMeasured, WarnsOfAnUnreadTeAndOfSeveralTimes) {
+  const std::string rows = rows_of(plain("{},{},{},{}\n"));
+  const std::string unread = "r/a,Ti [keV],Te_TS [keV],ne [1e19 m^-3]\n" + rows;
+  EXPECT_NE(warnings_about(case_with(unread), 1).at(0).find("no column named Te"),
+            std::string::npos);
+  EXPECT_EQ(warnings_about(case_with(unread, {"profiles.Te_over_Ti=1.2"}), 1), Settings{});
+  const Case twice = case_with(usual_table() + rows_of(plain("{},{},{},{}\n", 1.1)));
+  EXPECT_NE(warnings_about(twice, 1).at(0).find("2 values of Ti at each"), std::string::npos);
 }
 
 TEST(PlasmaMeasured, BadDataAreRefusedWithTheCause) {

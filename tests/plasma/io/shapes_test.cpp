@@ -182,6 +182,17 @@ TEST(PlasmaEqdsk, TheCurrentTellsTheUnitOfFluxWhereQIsMissing) {
   // 2 pi a^2 B0/(mu0 q R0)
   file.current = -4e5;
   EXPECT_NEAR(equilibrium_facts(case_on(file.text()))["local"]["q"], 1.41, 1e-3);
+  file.current = 0;
+  EXPECT_NE(warnings_about(case_on(file.text()), 1).at(0).find("2 pi too low"), std::string::npos);
+}
+
+TEST(PlasmaEqdsk, WarnsWhereTheFilesQDiffersWithinTheDomain) {
+  Eqdsk file = solovev();
+  file.q = [](double level) { return solovev().q(level) * (level > 0.68 ? 1.1 : 1); };
+  EXPECT_EQ(warnings_about(case_on(file.text()), 1), Settings{});
+  EXPECT_NE(
+      warnings_about(case_on(file.text(), {"domain.r=[0.3,0.9]"}), 1).at(0).find("psi_N = 0.7"),
+      std::string::npos);
 }
 
 TEST(PlasmaEqdsk, FindsTheBoundaryOfAFluxThatIsFlatOutside) {

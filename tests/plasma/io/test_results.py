@@ -50,6 +50,20 @@ class Results(PlasmaTest):
         self.assertLess(abs(terms["imbalance"]), 0.01)
         self.assertIn("far from steady", "".join(summary["doubts"]))
 
+    def test_dry_run_foretells_the_memory_of_two_species_in_mixed_precision(self):
+        line = [
+            *self.line(LINEAR, "domain.n=4", "electrons.model=hybrid", "electrons.mass_ratio=1"),
+            "--precision",
+            "mixed",
+        ]
+        told = self.run_line([*line, "--dry-run"]).stdout
+        summary = self.summary_of(line)
+        self.assertEqual(summary["cells"], 2 * 16384)
+        self.assertIn("for 2 species: 32768 cells", told)
+        self.assertIn(f" {summary['device_bytes'] / 1e9:.3g} GB", told)
+        work = summary["rate"]["cell_steps_per_second"] * summary["timings"]["steps"]
+        self.assertAlmostEqual(work / summary["steps"], 32768)
+
     def test_dry_run_foretells_the_run_and_writes_nothing(self):
         line = self.line(LINEAR, "domain.n=4")
         done = self.run_line([*line, "--dry-run"])

@@ -86,6 +86,23 @@ TEST(PlasmaNeoclassical, IsDoubtedWhileItDriftsOrHasHadNoTimeToSettle) {
   EXPECT_EQ(doubts(0.01, 0), 1);
 }
 
+TEST(PlasmaTransport, AFlatTemperatureHidesNoDoubt) {
+  const History history = history_of([](Sample& sample) {
+    sample.mean_chi = std::nan("");
+    sample.mean_electron_heat_flux = std::exp(sample.time / 100);
+  });
+  const auto doubts = [&](const Case& given) {
+    return testing::PrintToString(doubts_about(given, findings_of(given, history)));
+  };
+  Case hybrid = plain_case();
+  hybrid.electrons.model = ElectronModel::hybrid;
+  EXPECT_NE(doubts(hybrid).find("electron heat flux has not settled"), std::string::npos);
+  Case neoclassical = plain_case();
+  neoclassical.run = Run::neoclassical;
+  neoclassical.collisions.nu_star = 1;
+  EXPECT_NE(doubts(neoclassical).find("need a gradient"), std::string::npos);
+}
+
 TEST(PlasmaPower, BalanceCountsEachTermOnce) {
   Case given = plain_case();
   given.heating.power = 10;
@@ -107,6 +124,17 @@ TEST(PlasmaPower, BalanceCountsEachTermOnce) {
   EXPECT_TRUE(doubts(2.8).find("misses by 6 %") != std::string::npos);
   EXPECT_TRUE(doubts(1).find("misses by 21 %") != std::string::npos);
   EXPECT_TRUE(doubts(1).find("steady") == std::string::npos);
+}
+
+TEST(PlasmaPower, TheTerminalShowsOnlyWhatJudgesAHeatedRun) {
+  Case given = plain_case();
+  given.heating.power = 10;
+  Outcome outcome{.histories = {heated(3)}};
+  outcome.histories[0].findings = findings_of(given, outcome.histories[0]);
+  const std::string text = report({.given = given, .tasks = {{given}}}, outcome);
+  EXPECT_NE(text.find("boundary loss"), std::string::npos);
+  EXPECT_EQ(text.find("walls"), std::string::npos);
+  EXPECT_EQ(text.find("peak field energy"), std::string::npos);
 }
 
 // Deuterons at 2 keV in 2 T have v_ti = 3.0957e5 m/s and rho_i = 3.2303 mm.

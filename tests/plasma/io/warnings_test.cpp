@@ -38,6 +38,7 @@ TEST(PlasmaWarnings, EachFaultGivesItsOwn) {
       {zonal, {"grid.r=12"}, "wavelength; use at least 32"},
       {zonal, {"grid.mu=4"}, "trapped"},
       {zonal, {"domain.r=[0.45,0.55]"}, "1.59 wavelengths"},
+      {zonal, {"electrons.model=hybrid"}, "their echo spoils"},
       {linear, {"domain.v_max=4"}, "hottest surface; use at least 5.1"},
       {linear, {"grid.v=24"}, "coldest surface; use at least 31"},
       {linear, {"grid.mu=8"}, "recurrence in mu can shift or split; use at least 16"},

@@ -19,8 +19,9 @@ std::string add_axis(NetcdfFile& file, const ScanAxis& axis) {
   if (std::ranges::all_of(axis.values, &Json::is_number)) {
     file.dimension(label, Json(axis.values).get<std::vector<double>>());
   } else {
-    std::vector<std::string> texts;
-    for (const Json& value : axis.values) texts.push_back(valid(text_of(value)));
+    std::vector<std::string> texts(axis.values.size());
+    std::ranges::transform(axis.values, texts.begin(),
+                           [](const Json& value) { return valid(text_of(value)); });
     file.dimension(label, texts);
   }
   return label.name;
