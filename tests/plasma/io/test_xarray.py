@@ -58,7 +58,7 @@ class Dataset(PlasmaTest):
             self.assertEqual("si_units" in variable.attrs, is_converted, name)
 
     def test_neoclassical_run_has_its_coefficients_by_radius(self):
-        found = self.summary_of(self.line(NEOCLASSICAL))["neoclassical"]
+        found = self.summary_of(self.line(NEOCLASSICAL, "output.r=[0.4,0.6]"))["neoclassical"]
         data = self.dataset().sel(time=slice(2, 4), r=slice(0.4, 0.6))
         for name in ("K2", "flow_coefficient", "particle_flux", "radial_field"):
             mean = data[name].weighted(data.area).mean("r").integrate("time") / 2
