@@ -180,24 +180,28 @@ class Engine final : public Backend {
   /// field's short stages leave a GPU room for work `meanwhile`, which still sees the last flow.
   template <class Work>
   void prepare(unsigned stage, Work meanwhile) {
+    // The tally of energy reads the last potential.
+    const bool can_sum_early = stage != middle_stage + 1;
     shop_.executor.side_by_side(
         [&] {
+          if (grid_.modes == 0) return;
           const trace::Stage scope("field");
-          if (grid_.modes > 0) solve_field<Loops>(shop_, stage);
+          solve_field<Loops>(shop_, stage);
+          if (can_sum_early) Loops::sum_modes(shop_);
         },
         [&] {
           meanwhile();
           if (!grid_.exchanges) shift_at_seam(stage);
         });
-    find_flow_for(stage);
+    find_flow_for(stage, can_sum_early);
     if (!grid_.exchanges) return;
     const trace::Stage scope("halo");
     shop_.peers.finish_ghosts();
   }
 
-  void find_flow_for(unsigned stage) {
+  void find_flow_for(unsigned stage, bool has_potential) {
     const trace::Stage scope("field");
-    if (grid_.modes > 0) Loops::sum_modes(shop_);
+    if (grid_.modes > 0 && !has_potential) Loops::sum_modes(shop_);
     if (stage == 0) {
       shop_.template each<find_flow_and_crossing<V, Real>>(shop_.columns());
     } else {

@@ -200,7 +200,8 @@ TERCET_INLINE Reflected reflected(const Tables& tables, int i, int mode) {
 TERCET_INLINE void average_over_ring(const Tables& tables, const State& state, uint32_t index) {
   const Grid& grid = tables.grid;
   const auto [n, mode] = ModeIndex(grid, index);
-  const Site site = grid.inner_site(n);
+  // The deposit has left its last rings in the cache.
+  const Site site = grid.inner_site(grid.inner_sites() - 1 - n);
   const MuPoint& mu = tables.mus[site.mu];
   const Complex value =
       grid.multiplicity(mode) *

@@ -1,85 +1,13 @@
-// The sweep at the pace of the memory. A block fills a multiprocessor, and marches a tile along v.
-// Its threads copy the tile's cells, with their neighbours, into shared memory some steps ahead.
+// The sweep at the pace of the memory. A block fills a multiprocessor, and marches tile after tile
+// along v. Its threads copy the cells, with their neighbours, into shared memory some steps ahead.
 #pragma once
 
-#include <optional>
-
-#include "plasma/gpu/launch.cuh"
-#include "plasma/gpu/vector.cuh"
-#include "plasma/tile.hpp"
+#include "plasma/gpu/staging.cuh"
 #include "plasma/vlasov/march.hpp"
 
 namespace tercet::plasma {
 
-/// The layout of shared memory, in bytes. There are two rings of slots, one slot for each v. A box
-/// holds the tile's rows with their ghosts in r and theta, and then the chunks beyond each row's
-/// ends. A tray holds what each thread alone reads, and then each site's row of the tables.
-struct Staging {
-  static constexpr int chunk = 16;
-  static constexpr int table_row = 3 * chunk;
-  static constexpr int most_copies = 4;  ///< into a box, by one thread
-  static constexpr int lead = 4;         ///< the slots that are on their way
-
-  /// `tile` counts threads, each with a chunk.
-  Staging(dim3 tile, int packs, int earlier_states)
-      : tile(tile),
-        threads(tile.x * tile.y * tile.z),
-        ends(static_cast<int>(tile.x) == packs ? 0 : 2 * tile.y * tile.z),
-        copies(threads + 2 * ghosts * (tile.y + tile.z) * tile.x + ends),
-        row(tile.x * chunk),
-        plane((tile.y + 2 * ghosts) * row),
-        first_end((tile.z + 2 * ghosts) * plane),
-        box(whole_lines(first_end + ends * chunk)),
-        tables(earlier_states * threads * chunk),
-        tray(whole_lines(tables + tile.y * tile.z * table_row)) {}
-
-  dim3 tile;
-  int threads;
-  int ends;  ///< none if the rows are whole, and wrap around
-  int copies;
-  int row, plane, first_end, box, tables, tray;
-  int resident = 0;  ///< blocks on the whole GPU
-
-  /// A copy that is not aligned as its source is fetches every sector twice.
-  static int whole_lines(int bytes) { return (bytes + 127) / 128 * 128; }
-
-  [[nodiscard]] TERCET_INLINE int boxes() const { return (lead + 1 + ghosts) * box; }
-  [[nodiscard]] TERCET_INLINE int trays() const { return (lead + 1) * tray; }
-
-  /// Of a chunk in a box, counted from the tile's first.
-  [[nodiscard]] __device__ int place(int pack, int i, int j) const {
-    const int across = tile.x;
-    if (pack >= 0 && pack < across) return (j + ghosts) * plane + (i + ghosts) * row + pack * chunk;
-    if (ends == 0) return (j + ghosts) * plane + (i + ghosts) * row + (pack < 0 ? row - chunk : 0);
-    return first_end + (2 * (j * tile.y + i) + (pack < 0 ? 1 : 0)) * chunk;
-  }
-
-  /// The chunk of a thread's copy `turn`: its own, then those of the ghosts in r and in theta, and
-  /// then those beyond the rows' ends.
-  [[nodiscard]] __device__ int3 copied(int turn) const {
-    if (turn == 0) return make_int3(threadIdx.x, threadIdx.y, threadIdx.z);
-    const auto beyond = [](unsigned ghost, unsigned count) {
-      return static_cast<int>(ghost < ghosts ? ghost : ghost + count) - ghosts;
-    };
-    const unsigned site = ((turn - 1) * tile.z + threadIdx.z) * tile.y + threadIdx.y;
-    const unsigned line = site / (2 * ghosts);
-    const unsigned ghost = site % (2 * ghosts);
-    if (line < tile.z) return make_int3(threadIdx.x, beyond(ghost, tile.y), line);
-    if (line < tile.z + tile.y) return make_int3(threadIdx.x, line - tile.z, beyond(ghost, tile.z));
-    const unsigned end = (site - 2 * ghosts * (tile.y + tile.z)) * tile.x + threadIdx.x;
-    return make_int3(end % 2 == 0 ? static_cast<int>(tile.x) : -1, end / 2 % tile.y,
-                     end / 2 / tile.y);
-  }
-};
-
 #if !defined(__CUDA_ARCH__) || __CUDA_ARCH__ >= 800
-
-/// A place in a ring of slots.
-struct Slot {
-  int at, size, end;
-
-  __device__ void next() { at = at + size == end ? 0 : at + size; }
-};
 
 /// One thread's part in filling the slots.
 template <unsigned Stage, class Real>
@@ -87,51 +15,54 @@ class Stager {
   using V = Chunk<Real>;
 
  public:
-  /// `corner` is the tile's first column, and `column` the thread's own.
   __device__ Stager(const Tables& tables, const State& state, const Staging& layout,
-                    const Column& corner, const Column& column, unsigned shared)
-      : layout_(layout),
-        f_(state.cells<Real>().f),
-        speeds_(tables.grid.v.count),
-        row_(tables.grid.alpha.count),
-        shared_(shared),
-        box_{0, layout.box, layout.boxes()},
-        tray_{0, layout.tray, layout.trays()},
-        corner_(f_[Stage] + tables.grid.by_cell(corner.index)),
-        own_(tables.grid.by_cell(column.index) + column.alpha) {
-    const Grid& grid = tables.grid;
+                    const char* shared)
+      : tables_(tables),
+        state_(state),
+        cells_(state.cells<Real>()),
+        layout_(layout),
+        shared_(static_cast<unsigned>(__cvta_generic_to_shared(shared))) {}
+
+  /// Turns to the first cells of a tile, or to nothing past the last.
+  __device__ void aim_at(unsigned tile) {
+    has_tile_ = tile < layout_.count;
+    if (!has_tile_) return;
+    const Grid& grid = tables_.grid;
+    const int row = grid.alpha.count;
+    const auto [corner, column, inside] = TilePlace<V>(grid, layout_, tile);
+    corner_ = cells_.f[Stage] + grid.by_cell(corner.index);
+    own_ = grid.by_cell(column.index) + column.alpha;
     TERCET_UNROLL
     for (int n = 0; n < Staging::most_copies; ++n) {
-      const int copy = thread() + n * layout.threads;
-      const auto [pack, i, j] = layout.copied(n);
-      const bool exists = copy < layout.copies && corner.r + i < grid.r.count + ghosts &&
+      const auto [pack, i, j] = layout_.copied(n);
+      const bool exists = Staging::thread() + n * layout_.threads < layout_.copies &&
+                          corner.r + i < grid.r.count + ghosts &&
                           corner.theta + j < grid.theta.count + ghosts;
       const int alpha = corner.alpha + pack * Pack<V>::width;
-      const int within = alpha < 0 ? alpha + row_ : alpha < row_ ? alpha : 0;
-      from_[n] = (j * grid.plane() + i) * speeds_ * row_ + within;
-      to_[n] = exists ? layout.place(pack, i, j) : -1;
+      const int within = alpha < 0 ? alpha + row : alpha < row ? alpha : 0;
+      from_[n] = (j * grid.plane() + i) * grid.v.count * row + within;
+      to_[n] = exists ? layout_.place(pack, i, j) : -1;
     }
     // The first threads of a site fetch its tables: the source, and the background by chunks.
     const std::ptrdiff_t first = grid.by_v(column.index);
     table_ = threadIdx.x == 0
-                 ? reinterpret_cast<const char*>(state.source + first)
-                 : reinterpret_cast<const char*>(tables.background_in<Real>() + first) +
+                 ? reinterpret_cast<const char*>(state_.source + first)
+                 : reinterpret_cast<const char*>(tables_.background_in<Real>() + first) +
                        (threadIdx.x - 1) * Staging::chunk;
+    const auto& [r, theta, alpha, force, force_by_v] = cells_.flow;
+    for (const Real* part : {r, theta, alpha, force, force_by_v})
+      prefetch(part + grid.by_alpha(column.index) + column.alpha);
   }
 
-  __device__ static int site() { return threadIdx.z * blockDim.y + threadIdx.y; }
-  __device__ static int thread() { return site() * blockDim.x + threadIdx.x; }
-
-  /// Starts the copies for the next box, and for the tray of the cell that first needs that box.
+  /// Starts the copies for the next slot.
   __device__ void fetch() {
-    if (next_ < speeds_) fetch_box();
-    if (next_ >= ghosts && next_ < speeds_ + ghosts) fetch_tray();
-    ++next_;
+    if (has_tile_) fill(shared_ + slot_);
+    slot_ = layout_.slot_after(slot_);
     asm volatile("cp.async.commit_group;" ::: "memory");
   }
 
   /// Until the whole block has finished with its slots, and has the next.
-  __device__ void wait() const {
+  __device__ static void wait() {
     asm volatile("cp.async.wait_group %0;" ::"n"(Staging::lead - 1) : "memory");
     __syncthreads();
   }
@@ -153,41 +84,34 @@ class Stager {
         : "memory");
   }
 
-  __device__ void fetch_box() {
+  __device__ void fill(unsigned slot) {
     TERCET_UNROLL
-    for (int n = 0; n < Staging::most_copies; ++n) {
-      copy(shared_ + box_.at + to_[n], corner_ + from_[n], to_[n] >= 0);
-    }
-    corner_ += row_;
-    box_.next();
-  }
-
-  __device__ void fetch_tray() {
-    const unsigned tray = shared_ + layout_.boxes() + tray_.at;
+    for (int n = 0; n < Staging::most_copies; ++n)
+      copy(slot + to_[n], corner_ + from_[n], to_[n] >= 0);
     TERCET_UNROLL
     for (unsigned state = 0; state < 3; ++state) {
-      if (!March<Stage, V>::reads(state)) continue;
-      copy(tray + (state * layout_.threads + thread()) * Staging::chunk, f_[state] + own_);
+      if (March<Stage, V>::reads(state))
+        copy(slot + layout_.own_earlier(state), cells_.f[state] + own_);
     }
-    const unsigned row =
-        tray + layout_.tables + site() * Staging::table_row + threadIdx.x * Staging::chunk;
+    const unsigned row = slot + layout_.own_tables() + threadIdx.x * Staging::chunk;
     copy_double(row, table_, threadIdx.x == 0);
     copy(row, table_, threadIdx.x - 1 < sizeof(BasicBackground<Real>) / Staging::chunk);
     table_ += threadIdx.x == 0 ? sizeof(double) : sizeof(BasicBackground<Real>);
-    own_ += row_;
-    tray_.next();
+    corner_ += tables_.grid.alpha.count;
+    own_ += tables_.grid.alpha.count;
   }
 
+  const Tables& tables_;
+  const State& state_;
+  const Cells<Real>& cells_;
   const Staging& layout_;
-  const std::array<Real*, 4>& f_;
-  int speeds_, row_;
   unsigned shared_;
-  Slot box_, tray_;
+  int slot_ = 0;
+  bool has_tile_;
   const Real* corner_;
   std::ptrdiff_t own_;
   const char* table_;
   int from_[Staging::most_copies], to_[Staging::most_copies];
-  int next_ = 0;
 };
 
 /// What a thread finds in the slots.
@@ -199,150 +123,93 @@ class Staged {
  public:
   __device__ Staged(const Staging& layout, const char* shared)
       : layout_(layout),
-        own_(shared + layout.place(threadIdx.x, threadIdx.y, threadIdx.z)),
-        before_(shared + layout.place(threadIdx.x - 1, threadIdx.y, threadIdx.z)),
-        after_(shared + layout.place(threadIdx.x + 1, threadIdx.y, threadIdx.z)),
-        trays_(shared + layout.boxes()),
-        now_{0, layout.box, layout.boxes()},
-        ahead_{ghosts * layout.box, layout.box, layout.boxes()},
-        tray_{0, layout.tray, layout.trays()} {}
+        shared_(shared),
+        own_(layout.place(threadIdx.x, threadIdx.y, threadIdx.z)),
+        before_(layout.place(threadIdx.x - 1, threadIdx.y, threadIdx.z)),
+        after_(layout.place(threadIdx.x + 1, threadIdx.y, threadIdx.z)),
+        ahead_(ghosts * layout.slot) {}
 
   /// As March::start.
   [[nodiscard]] __device__ Five<V> start() const {
-    return {{V(0), V(0), V(0), in<V>(own_), in<V>(own_ + layout_.box)}};
+    return {{V(0), V(0), V(0), in<V>(now_ + own_), in<V>(layout_.slot_after(now_) + own_)}};
   }
 
   /// As March::fetch, for the next cell.
   __device__ Inputs take(const Five<V>& v, bool has_ahead) {
-    const char* const here = own_ + now_.at;
-    const char* const tray = trays_ + tray_.at;
-    const char* const row =
-        tray + layout_.tables + Stager<Stage, Real>::site() * Staging::table_row;
-    const V ahead = has_ahead ? in<V>(own_ + ahead_.at) : V(0);
     const auto along = [&](int stride) {
       return Five<V>::from(
-          [&](int offset) { return offset == 0 ? v[1] : in<V>(here + offset * stride); });
+          [&](int offset) { return offset == 0 ? v[1] : in<V>(now_ + offset * stride + own_); });
     };
     const auto earlier = [&](unsigned state) {
-      const int place = state * layout_.threads + Stager<Stage, Real>::thread();
-      return March<Stage, V>::reads(state) ? in<V>(tray + place * Staging::chunk) : v[1];
+      return March<Stage, V>::reads(state) ? in<V>(now_ + layout_.own_earlier(state)) : v[1];
     };
-    const Five<V> around =
-        Pack<V>::between(in<V>(before_ + now_.at), v[1], in<V>(after_ + now_.at));
-    now_.next();
-    ahead_.next();
-    tray_.next();
-    return {along(layout_.row),
-            along(layout_.plane),
-            around,
-            {{v[-1], v[0], v[1], v[2], ahead}},
-            {earlier(0), earlier(1), earlier(2)},
-            in<BasicBackground<Real>>(row + Staging::chunk),
-            in<double>(row)};
+    const Inputs inputs{along(layout_.row),
+                        along(layout_.plane),
+                        Pack<V>::between(in<V>(now_ + before_), v[1], in<V>(now_ + after_)),
+                        {{v[-1], v[0], v[1], v[2], has_ahead ? in<V>(ahead_ + own_) : V(0)}},
+                        {earlier(0), earlier(1), earlier(2)},
+                        in<BasicBackground<Real>>(now_ + layout_.own_tables() + Staging::chunk),
+                        in<double>(now_ + layout_.own_tables())};
+    now_ = layout_.slot_after(now_);
+    ahead_ = layout_.slot_after(ahead_);
+    return inputs;
   }
 
  private:
   template <class T>
-  __device__ static const T& in(const char* place) {
-    return *reinterpret_cast<const T*>(place);
+  [[nodiscard]] __device__ const T& in(int place) const {
+    return *reinterpret_cast<const T*>(shared_ + place);
   }
 
   const Staging& layout_;
-  const char *own_, *before_, *after_, *trays_;
-  Slot now_, ahead_, tray_;
+  const char* shared_;
+  int own_, before_, after_;  ///< within a slot
+  int now_ = 0, ahead_;       ///< slots
 };
-
-/// A thread's place in one of the tiles.
-template <class V>
-struct TilePlace {
-  Column corner, column;
-  bool inside;  ///< those past the grid's end help to copy, and keep no result
-
-  __device__ TilePlace(const Grid& grid, Span planes, uint3 tile) {
-    const unsigned across = packs<V>(grid) / blockDim.x;
-    corner = {grid.site(tile.z, planes.first + tile.x / across * blockDim.z, tile.y * blockDim.y),
-              static_cast<int>(tile.x % across * blockDim.x * Pack<V>::width)};
-    const int j = corner.theta + threadIdx.z;
-    const int i = corner.r + threadIdx.y;
-    inside = j < planes.end() && i < grid.r.count;
-    column = {grid.site(corner.mu, lesser(j, planes.end() - 1), lesser(i, grid.r.count - 1)),
-              corner.alpha + static_cast<int>(threadIdx.x) * Pack<V>::width};
-  }
-};
-
-/// The block that takes this one's place then waits less for its stencil.
-template <class Real>
-__device__ void ask_for_next_flow(const Grid& grid, const State& state, const Staging& layout,
-                                  Span planes) {
-  const unsigned next =
-      (blockIdx.z * gridDim.y + blockIdx.y) * gridDim.x + blockIdx.x + layout.resident;
-  const uint3 tile{next % gridDim.x, next / gridDim.x % gridDim.y, next / gridDim.x / gridDim.y};
-  if (tile.z >= gridDim.z) return;
-  const Column column = TilePlace<Chunk<Real>>(grid, planes, tile).column;
-  const auto& [r, theta, alpha, force, force_by_v] = state.cells<Real>().flow;
-  for (const Real* part : {r, theta, alpha, force, force_by_v})
-    prefetch(part + grid.by_alpha(column.index) + column.alpha);
-}
 
 #endif
 
-/// Blocks that follow each other are neighbours, and find each other's cells in the second cache.
+/// Blocks that run together have neighbouring tiles, and find each other's cells in the second
+/// cache.
 template <unsigned Stage, class Real>
 __global__ __launch_bounds__(staged_tile_threads, 1) void sweep_staged(
     Guard guard, const __grid_constant__ Tables tables, const __grid_constant__ State state,
-    const __grid_constant__ Staging layout, Span planes, Real* to) {
+    const __grid_constant__ Staging layout, Real* to) {
 #if __CUDA_ARCH__ >= 800
+  if (guard.closed()) return;
   using V = Chunk<Real>;
   extern __shared__ __align__(128) char shared[];
   const Grid& grid = tables.grid;
-  const auto [corner, column, inside] = TilePlace<V>(grid, planes, blockIdx);
-
-  if (guard.closed()) return;
-  Stager<Stage, Real> stager(tables, state, layout, corner, column,
-                             static_cast<unsigned>(__cvta_generic_to_shared(shared)));
-  // The stencil's own loads should not queue behind more than the first cell needs.
-#pragma unroll 1
-  for (int k = 0; k <= ghosts; ++k) stager.fetch();
-  March<Stage, V> march(tables, state, column, to);
-#pragma unroll 1
-  for (int k = 1; k < Staging::lead; ++k) stager.fetch();
+  Stager<Stage, Real> stager(tables, state, layout, shared);
   Staged<Stage, Real> staged(layout, shared);
-  stager.wait();
-  Five<V> window = staged.start();
-  // Five turns bring the window back to the same registers.
-#pragma unroll 5
-  for (int k = 0; k < grid.v.count; ++k) {
-    stager.fetch();
-    const auto inputs = staged.take(window, k + ghosts < grid.v.count);
-    const V next = march.advance(inputs);
-    if (inside) march.put(k, next);
-    window = inputs.v;
+  stager.aim_at(blockIdx.x);
+#pragma unroll 1
+  for (int k = 1; k < Staging::slots; ++k) stager.fetch();
+  for (unsigned tile = blockIdx.x; tile < layout.count; tile += gridDim.x) {
+    const auto [corner, column, inside] = TilePlace<V>(grid, layout, tile);
+    March<Stage, V> march(tables, state, column, to);
     stager.wait();
+    Five<V> window = staged.start();
+    const auto march_over = [&, inside = inside](int first, int end, auto unrolled) {
+#pragma unroll(decltype(unrolled)::value)
+      for (int k = first; k < end; ++k) {
+        stager.fetch();
+        const auto inputs = staged.take(window, k + ghosts < grid.v.count);
+        const V next = march.advance(inputs);
+        if (inside) march.put(k, next);
+        window = inputs.v;
+        stager.wait();
+      }
+    };
+    // During the last cells, the next tile's first are fetched. Five turns bring the window back to
+    // the same registers.
+    const int turning = grid.v.count - (Staging::slots - 1);
+    march_over(0, turning, std::integral_constant<int, 5>{});
+    stager.aim_at(tile + gridDim.x);
+    march_over(turning, grid.v.count, std::integral_constant<int, 1>{});
+    if (inside) march.finish(grid, state, column);
   }
-  ask_for_next_flow<Real>(grid, state, layout, planes);
-  if (inside) march.finish(grid, state, column);
 #endif
-}
-
-/// The nearest to `shape` that suits the grid, if any does and fits in `room` bytes.
-template <unsigned Stage, class Real>
-std::optional<Staging> staging_for(const Grid& grid, Tile shape, int planes, int room) {
-  using V = Chunk<Real>;
-  if (grid.alpha.count % Pack<V>::width != 0) return {};
-  int across = lesser(shape.alpha, 32);
-  while (packs<V>(grid) % across != 0) --across;
-  if (size_of(across - 1, Staging::chunk) < sizeof(BasicBackground<Real>)) return {};
-  const int theta = lesser(shape.theta, planes);
-  const int threads = shape.alpha * shape.r * shape.theta;
-  Staging layout(dim3(across, lesser(threads / (across * theta), grid.r.count), theta),
-                 packs<V>(grid),
-                 Stage == 3  ? 3
-                 : Stage > 0 ? 1
-                             : 0);
-  const bool fits = layout.boxes() + layout.trays() <= room &&
-                    layout.copies <= Staging::most_copies * layout.threads &&
-                    size_of(theta + ghosts, grid.plane(), grid.by_cell(1)) <= INT32_MAX;
-  return fits ? std::optional(layout) : std::nullopt;
 }
 
 /// False if it cannot.
@@ -351,15 +218,13 @@ bool sweep_by_stages(GpuExecutor& executor, const Tables& tables, const State& s
                      Span planes, Real* to) {
   constexpr auto kernel = sweep_staged<Stage, Real>;
   static const int room = is_for_ampere(kernel) ? claim_shared_memory(kernel) : 0;
-  const Grid& grid = tables.grid;
-  std::optional<Staging> layout = staging_for<Stage, Real>(grid, shape, planes.count, room);
+  constexpr int earlier_states = Stage == 3 ? 3 : lesser(Stage, 1U);
+  const auto layout = staging_for<Real>(tables.grid, shape, planes, earlier_states, room);
   if (!layout) return false;
-  layout->resident = executor.multiprocessors();
-  const dim3& tile = layout->tile;
-  const dim3 blocks(packs<Chunk<Real>>(grid) / tile.x * tiles_over(planes.count, tile.z),
-                    tiles_over(grid.r.count, tile.y), grid.mu);
-  executor.launch_sharing(kernel, blocks, tile, layout->boxes() + layout->trays(), tables, state,
-                          *layout, planes, to);
+  const bool lasting = (std::atoi(std::getenv("HINTS") ? std::getenv("HINTS") : "15") >> Stage) & 1;
+  executor.launch_sharing(
+      kernel, lasting ? lesser(layout->count, executor.multiprocessors()) : layout->count,
+      layout->tile, layout->bytes, tables, state, *layout, to);
   return true;
 }
 
