@@ -169,8 +169,8 @@ class Engine final : public Backend {
   void tally(unsigned stage) {
     const trace::Stage scope("tallies");
     const int columns = shop_.inner_columns();
-    if (stage == middle_stage) {
-      Loops::template long_sum<gain_rates<V, Real>, add_gains>(shop_, columns, stage);
+    if (energy_weight<Real>(stage) > 0) {
+      Loops::template long_sum<gain_rates<V, Real>, add_gains<Real>>(shop_, columns, stage);
     } else {
       Loops::template long_sum<particle_rates<V, Real>, add_particles>(shop_, columns, stage);
     }
@@ -181,7 +181,7 @@ class Engine final : public Backend {
   template <class Work>
   void prepare(unsigned stage, Work meanwhile) {
     // The tally of energy reads the last potential.
-    const bool can_sum_early = stage != middle_stage + 1;
+    const bool can_sum_early = energy_weight<Real>((stage + 3) % 4) == 0;
     shop_.executor.side_by_side(
         [&] {
           if (grid_.modes == 0) return;
@@ -228,17 +228,18 @@ class Engine final : public Backend {
                  SeamArrays<Real>{{shop_.cells().f[stage], grid_.v.count, shop_.cells().f_outbox},
                                   {{{moments.plain, 1, state_.plain_outbox},
                                     {moments.stream, 1, state_.stream_outbox}}},
-                                  stage == middle_stage ? 2 : 1});
+                                  energy_weight<Real>(stage) > 0 ? 2 : 1});
   }
 
   void send_edges(unsigned stage) {
     shift_at_seam(stage);
     const trace::Stage scope("halo");
     const Moments<double*>& moments = state_.moments[stage % 2];
-    shop_.peers.start_ghosts({{shop_.cells().f[stage], grid_.by_cell(1), shop_.cells().f_outbox},
-                              {moments.plain, grid_.by_alpha(1), state_.plain_outbox, true},
-                              {moments.stream, stage == middle_stage ? grid_.by_alpha(1) : 0,
-                               state_.stream_outbox, true}});
+    shop_.peers.start_ghosts(
+        {{shop_.cells().f[stage], grid_.by_cell(1), shop_.cells().f_outbox},
+         {moments.plain, grid_.by_alpha(1), state_.plain_outbox, true},
+         {moments.stream, energy_weight<Real>(stage) > 0 ? grid_.by_alpha(1) : 0,
+          state_.stream_outbox, true}});
   }
 
   void follow_with_source() {

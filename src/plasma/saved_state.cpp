@@ -44,6 +44,7 @@ std::vector<Array> arrays_of(const State& state, const Model& model) {
       {"delta_f", nullptr, size_of(grid.by_cell(1))},
       {"moment.plain", state.moments[0].plain, row},
       {"moment.density", state.moments[0].density, row},
+      {"moment.stream", state.moments[0].stream, row},
       {"sampled_potential", &state.earlier_potential->re, size_of(2, grid.modes), false}};
   if (model.has_source) {
     arrays.push_back({"source", state.source, size_of(grid.v.count)});

@@ -88,6 +88,7 @@ State allocate_state(Memory& memory, const Grid& grid, int angles, Features feat
   if (grid.has_electrons()) give.trapped(state.trapped);
   give(state.plain_outbox, grid.by_alpha(give.sent()));
   give(state.stream_outbox, grid.by_alpha(give.sent()));
+  give(state.tickets, 2);
   give(state.clock);
   give(state.tallies);
 

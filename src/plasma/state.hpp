@@ -150,6 +150,8 @@ struct State : Cells<double> {
   /// For the planes of two moments that are sent across the seam.
   double *plain_outbox, *stream_outbox;
 
+  /// Where the blocks of a GPU's sweep draw their tiles: for the inner planes, and for the edges.
+  unsigned* tickets;
   Clock* clock;
   Tallies* tallies;  ///< of this rank's cells
 

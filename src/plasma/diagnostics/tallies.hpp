@@ -1,7 +1,6 @@
 // The rates at which particles and energy enter, other than by the flow between two cells. They are
-// found apart from the stencil. Particles are integrated with its Runge-Kutta weights, so their
-// budget closes to rounding only if the stencil does conserve. For energy, which the stencil keeps
-// only to its truncation error, the midpoint rule is enough.
+// found apart from the stencil and integrated with its Runge-Kutta weights, so the particle budget
+// closes to rounding only if the stencil does conserve.
 #pragma once
 
 #include "plasma/vlasov/gains.hpp"
@@ -73,7 +72,7 @@ TERCET_INLINE ParticleRates particles_of(const GainRates& rates) {
           rates.source.particles, rates.sink.particles};
 }
 
-/// Stage: a third of the work of `gain_rates`.
+/// Stage: the cheaper part of `gain_rates`.
 template <class V, class Real>
 TERCET_INLINE ParticleRates particle_rates(const Tables& tables, const State& state,
                                            const unsigned& stage, uint32_t index) {
@@ -83,7 +82,7 @@ TERCET_INLINE ParticleRates particle_rates(const Tables& tables, const State& st
 /// Finishes `particle_rates`.
 TERCET_INLINE void add_particles(const Tables& /*tables*/, const State& state,
                                  const unsigned& stage, const ParticleRates& rates) {
-  const double time = state.clock->step / (stage == 0 || stage == 3 ? 6 : 3);
+  const double time = state.clock->step * stage_weight(stage);
   Gains& gains = state.tallies->particles;
   gains.walls += time * rates.walls;
   gains.seam += time * rates.seam;
@@ -92,11 +91,12 @@ TERCET_INLINE void add_particles(const Tables& /*tables*/, const State& state,
   gains.sink += time * rates.sink;
 }
 
-/// Finishes `gain_rates`, at the middle stage.
+/// Finishes `gain_rates`.
+template <class Real>
 TERCET_INLINE void add_gains(const Tables& tables, const State& state, const unsigned& stage,
                              const GainRates& rates) {
   add_particles(tables, state, stage, particles_of(rates));
-  const double time = state.clock->step;
+  const double time = state.clock->step * energy_weight<Real>(stage);
   Gains& gains = state.tallies->energy;
   gains.walls += time * rates.walls.energy;
   gains.seam += time * rates.seam.energy;

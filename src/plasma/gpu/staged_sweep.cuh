@@ -40,7 +40,10 @@ class Stager {
                           corner.theta + j < grid.theta.count + ghosts;
       const int alpha = corner.alpha + pack * Pack<V>::width;
       const int within = alpha < 0 ? alpha + row : alpha < row ? alpha : 0;
-      from_[n] = (j * grid.plane() + i) * grid.v.count * row + within;
+      // Past a wall all is zero, so one site there serves the whole tile.
+      const int wall = i < 0 ? -1 : grid.r.count - corner.r;
+      const int sites = grid.r.holds(corner.r + i) ? j * grid.plane() + i : wall;
+      from_[n] = sites * grid.v.count * row + within;
       to_[n] = exists ? layout_.place(pack, i, j) : -1;
     }
     // The first threads of a site fetch its tables: the source, and the background by chunks.
@@ -174,7 +177,7 @@ class Staged {
 template <unsigned Stage, class Real>
 __global__ __launch_bounds__(staged_tile_threads, 1) void sweep_staged(
     Guard guard, const __grid_constant__ Tables tables, const __grid_constant__ State state,
-    const __grid_constant__ Staging layout, Real* to) {
+    const __grid_constant__ Staging layout, unsigned* tickets, Real* to) {
 #if __CUDA_ARCH__ >= 800
   if (guard.closed()) return;
   using V = Chunk<Real>;
@@ -185,9 +188,13 @@ __global__ __launch_bounds__(staged_tile_threads, 1) void sweep_staged(
   stager.aim_at(blockIdx.x);
 #pragma unroll 1
   for (int k = 1; k < Staging::slots; ++k) stager.fetch();
-  for (unsigned tile = blockIdx.x; tile < layout.count; tile += gridDim.x) {
+  // Tiles are drawn in order, which keeps neighbours in step. The last draw resets the counter.
+  unsigned& drawn = *reinterpret_cast<unsigned*>(shared + layout.bytes);
+  for (unsigned tile = blockIdx.x; tile < layout.count;) {
+    const unsigned ticket = Staging::thread() == 0 ? atomicInc(tickets, layout.count - 1) : 0;
     const auto [corner, column, inside] = TilePlace<V>(grid, layout, tile);
     March<Stage, V> march(tables, state, column, to);
+    if (Staging::thread() == 0) drawn = gridDim.x + ticket;
     stager.wait();
     Five<V> window = staged.start();
     const auto march_over = [&, inside = inside](int first, int end, auto unrolled) {
@@ -205,7 +212,8 @@ __global__ __launch_bounds__(staged_tile_threads, 1) void sweep_staged(
     // the same registers.
     const int turning = grid.v.count - (Staging::slots - 1);
     march_over(0, turning, std::integral_constant<int, 5>{});
-    stager.aim_at(tile + gridDim.x);
+    tile = drawn;
+    stager.aim_at(tile);
     march_over(turning, grid.v.count, std::integral_constant<int, 1>{});
     if (inside) march.finish(grid, state, column);
   }
@@ -219,12 +227,14 @@ bool sweep_by_stages(GpuExecutor& executor, const Tables& tables, const State& s
   constexpr auto kernel = sweep_staged<Stage, Real>;
   static const int room = is_for_ampere(kernel) ? claim_shared_memory(kernel) : 0;
   constexpr int earlier_states = Stage == 3 ? 3 : lesser(Stage, 1U);
-  const auto layout = staging_for<Real>(tables.grid, shape, planes, earlier_states, room);
+  const auto layout =
+      staging_for<Real>(tables.grid, shape, planes, earlier_states, room - Staging::chunk);
   if (!layout) return false;
-  const bool lasting = (std::atoi(std::getenv("HINTS") ? std::getenv("HINTS") : "15") >> Stage) & 1;
-  executor.launch_sharing(
-      kernel, lasting ? lesser(layout->count, executor.multiprocessors()) : layout->count,
-      layout->tile, layout->bytes, tables, state, *layout, to);
+  // The edges are swept one after the other, but beside the inner planes.
+  const bool is_edge = planes.first == 0 || planes.end() == tables.grid.theta.count;
+  executor.launch_sharing(kernel, lesser(layout->count, executor.multiprocessors()), layout->tile,
+                          layout->bytes + Staging::chunk, tables, state, *layout,
+                          state.tickets + (is_edge ? 1 : 0), to);
   return true;
 }
 

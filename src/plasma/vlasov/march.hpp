@@ -33,8 +33,18 @@ class MomentSums {
   Moments<V> sums_{V(0.), V(0.), V(0.)};
 };
 
-/// The Runge-Kutta stage whose state is nearest the middle of the step. Energy is tallied there.
-inline constexpr unsigned middle_stage = 2;
+/// The weight of a Runge-Kutta stage's rates in a step.
+TERCET_INLINE constexpr double stage_weight(unsigned stage) {
+  return stage == 0 || stage == 3 ? 1. / 6 : 1. / 3;
+}
+
+/// Likewise, in the tally of energy. Mixed precision takes only the state nearest the step's
+/// middle.
+template <class Real>
+TERCET_INLINE constexpr double energy_weight(unsigned stage) {
+  if (std::is_same_v<Real, double>) return stage_weight(stage);
+  return stage == 2 ? 1 : 0;
+}
 
 /// Of the distribution, read or written by the four stages.
 inline constexpr double words_per_cell_step = 13;
@@ -131,7 +141,7 @@ class March {
     const bool at_seam = !grid.theta.whole_holds(column.theta - ghosts) ||
                          !grid.theta.whole_holds(column.theta + ghosts);
     sums_.write(state.moments[(Stage + 1) % 2], grid.by_alpha(column.index) + column.alpha,
-                Stage + 1 == middle_stage, at_seam);
+                energy_weight<Real>((Stage + 1) % 4) > 0, at_seam);
   }
 
  private:

@@ -10,7 +10,6 @@ from plasma_command import PlasmaTest
 DEVICE = os.environ.get("TERCET_TEST_DEVICE", "cpu")
 # These are differences of much larger numbers, or come from them.
 CANCELLING = ("particle", "energy_error", "energy_gain", "kinetic_energy")
-ENERGY_TALLIES = ("energy_error", "energy_gain")
 
 
 def until(end, interval=0.125):
@@ -57,13 +56,6 @@ class ComparingTest(PlasmaTest):
         self.assertEqual(found.keys(), expected.keys())
         for name in unknown:
             expected[name][:samples] = np.nan
-        for name in (n for n in expected if samples and n.startswith(ENERGY_TALLIES)):
-            # Its tallies were summed over four stages, and not at a step's middle. They have to
-            # carry on, and what is added to them has to agree in full.
-            tolerance = 0.01 * np.abs(expected[name]).max()
-            np.testing.assert_allclose(found[name], expected[name], 0, tolerance, err_msg=name)
-            for arrays in (expected, found):
-                arrays[name] = arrays[name][samples:] - arrays[name][samples]
         if len(expected["n"]) > 1 and expected["n"][0] == 0:
             # In turbulence, n = 0 grows out of rounding errors in the first interval.
             for arrays in (expected, found):
