@@ -212,8 +212,9 @@ TEST_P(PlasmaRun, NoTileChangesABit) {
     for (const uint32_t points : {12U, 72U}) {
       const std::vector<double> usual = distribution_on(device(), points, precision);
       // None of them divides the grid.
-      for (const Tile tile : {Tile::within(128, 8, 3), Tile::within(8, 5, 1),
-                              Tile::within(64, 1, 7), Tile::within(staged_tile_threads, 7, 7)})
+      for (const Tile tile :
+           {Tile::within(128, 8, 3), Tile::within(8, 5, 1), Tile::within(64, 1, 7),
+            Tile::within(staged_tile_threads, 7, 7), Tile::within(staged_tile_threads, 16, 1)})
         EXPECT_TRUE(distribution_on(device(), points, precision, tile) == usual) << tile.alpha;
     }
   }

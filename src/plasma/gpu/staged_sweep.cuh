@@ -41,7 +41,7 @@ class Stager {
       const int alpha = corner.alpha + pack * Pack<V>::width;
       const int within = alpha < 0 ? alpha + row : alpha < row ? alpha : 0;
       // Past a wall all is zero, so one site there serves the whole tile.
-      const int wall = i < 0 ? -1 : grid.r.count - corner.r;
+      const int wall = (i < 0 ? -1 : grid.r.count) - corner.r;
       const int sites = grid.r.holds(corner.r + i) ? j * grid.plane() + i : wall;
       from_[n] = sites * grid.v.count * row + within;
       to_[n] = exists ? layout_.place(pack, i, j) : -1;
@@ -230,11 +230,13 @@ bool sweep_by_stages(GpuExecutor& executor, const Tables& tables, const State& s
   const auto layout =
       staging_for<Real>(tables.grid, shape, planes, earlier_states, room - Staging::chunk);
   if (!layout) return false;
+  // Lasting blocks would keep the urgent work of an exchange waiting.
+  const unsigned blocks =
+      tables.grid.exchanges ? layout->count : lesser(layout->count, executor.multiprocessors());
   // The edges are swept one after the other, but beside the inner planes.
   const bool is_edge = planes.first == 0 || planes.end() == tables.grid.theta.count;
-  executor.launch_sharing(kernel, lesser(layout->count, executor.multiprocessors()), layout->tile,
-                          layout->bytes + Staging::chunk, tables, state, *layout,
-                          state.tickets + (is_edge ? 1 : 0), to);
+  executor.launch_sharing(kernel, blocks, layout->tile, layout->bytes + Staging::chunk, tables,
+                          state, *layout, state.tickets + (is_edge ? 1 : 0), to);
   return true;
 }
 
