@@ -247,8 +247,8 @@ class Engine final : public Backend {
     Loops::average_rows(shop_);
     shop_.template each<find_leaks<V, Real>>(shop_.inner_columns());
     Loops::template each_by_crew<damp_average>(shop_, grid_.inner_sites());
-    Loops::template each_by_crew<find_removed_density>(shop_, grid_.r.count);
-    shop_.peers.sum(Over::both, state_.removed, grid_.r.count);
+    Loops::template each_by_crew<find_removed_density>(shop_, grid_.species() * grid_.r.count);
+    shop_.peers.sum(Over::both, state_.removed, grid_.species() * grid_.r.count);
     Loops::template each_by_crew<restore_density>(shop_, grid_.inner_sites());
   }
 

@@ -83,7 +83,7 @@ State allocate_state(Memory& memory, const Grid& grid, int angles, Features feat
   give(state.source, grid.sites(), grid.v.count);
   give(state.source_sums, grid.sites());
   give(state.site_removals, grid.sites());
-  give(state.removed, grid.r.count);
+  give(state.removed, grid.species(), grid.r.count);
   if (features.collisions) give.collisions(state.collisions);
   if (grid.has_electrons()) give.trapped(state.trapped);
   give(state.plain_outbox, grid.by_alpha(give.sent()));

@@ -41,9 +41,9 @@ struct Tallies {
   Gains particles, energy;
 };
 
-/// Of a site, and then of a flux surface. All but the first are of the ions.
+/// Of a site, and then of one species on a flux surface.
 struct Removal {
-  double lost;  ///< the charge that damping and leaks take in unit time
+  double lost;  ///< the particles that damping and leaks take in unit time
   double maxwellian;
   double heat;                   ///< that the inner wall of a flux-driven run lets in, in unit time
   double energy, square_energy;  ///< of f_M
@@ -142,7 +142,7 @@ struct State : Cells<double> {
   double* source;           ///< by site and v
   SourceSums* source_sums;  ///< by site
   Removal* site_removals;
-  Removal* removed;  ///< by r
+  Removal* removed;  ///< by species and r
 
   CollisionState collisions;
   TrappedState trapped;

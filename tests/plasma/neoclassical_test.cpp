@@ -78,6 +78,19 @@ TEST_P(PlasmaNeoclassicalRun, TakesNoHeatFromTheInnerWallIfItIsFluxDriven) {
   RecordProperty("ratios", testing::PrintToString(std::array{ratio, gains.buffers / gains.walls}));
 }
 
+TEST_P(PlasmaNeoclassicalRun, GivesElectronsNoHeatFromTheInnerWallEither) {
+  Case given = neoclassical(3);
+  given.electrons = {ElectronModel::hybrid, 4};
+  given.profiles.te_over_ti = 2;
+  given.dissipation.buffer_rate = 0.2;
+  given.heating = {1e-20, {0.45, 0.5}};
+  Simulation simulation(given, device());
+  simulation.advance_to(10);
+  const Gains gains = simulation.sample().budget.energy_gains;
+  EXPECT_NEAR(gains.buffers / gains.walls, -1, 0.1);
+  RecordProperty("ratio", testing::PrintToString(gains.buffers / gains.walls));
+}
+
 TERCET_ON_EACH_DEVICE(PlasmaNeoclassicalRun);
 
 }  // namespace

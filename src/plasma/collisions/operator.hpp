@@ -54,28 +54,29 @@ struct Corner {
 class CollisionCell {
  public:
   TERCET_INLINE CollisionCell(const Tables& tables, const State& state, const Site& site, int k)
-      : grid_(tables.grid),
+      : v_(tables.grid.v),
         node_(tables.nodes[site.node]),
         point_(tables.mus[site.mu]),
         k_(k),
-        species_(grid_.species_of(site.mu)),
+        species_(tables.grid.species_of(site.mu)),
         first_{tables.surfaces[site.r].density, tables.surfaces[site.r].temperature_of(species_)},
         bath_(first_),
-        size_(point_.weight * node_.jacobian_at(grid_.v.at(k))) {
-    const Fit& fit = state.collisions.fits[species_ * grid_.r.count + site.r];
+        size_(point_.weight * node_.jacobian_at(v_.at(k))) {
+    const Fit& fit = state.collisions.fits[species_ * tables.grid.r.count + site.r];
     bath_ = {first_.density + fit.density, first_.temperature + fit.temperature};
-    rate_ = tables.collisions.rates[static_cast<unsigned>(species_)] * bath_.density /
-            (bath_.temperature * sqrt(bath_.temperature));
+    rate_ = (species_ == 0 ? tables.collisions.rates[0] : tables.collisions.rates[1]) *
+            bath_.density / (bath_.temperature * sqrt(bath_.temperature));
     for (const int along_v : {-1, 1}) {
-      if (!grid_.v.holds(k + along_v)) continue;
+      if (!v_.holds(k + along_v)) continue;
       add_corner(along_v, -1);
       if (point_.neighbours[1].exists) add_corner(along_v, 1);
     }
     const double share = bath_.at(energy(0, 0)) / size_;
     row.restoring = {share * probe.gain.momentum, share * probe.gain.energy};
     const double* excess = tables.collisions.excess;
-    add_offsets(excess == nullptr ? nullptr
-                                  : excess + 3 * (grid_.by_v(grid_.inner_index(site)) + k) + 1);
+    add_offsets(excess == nullptr
+                    ? nullptr
+                    : excess + 3 * (tables.grid.by_v(tables.grid.inner_index(site)) + k) + 1);
   }
 
   CollisionRow row{};
@@ -89,7 +90,7 @@ class CollisionCell {
 
   [[nodiscard]] TERCET_INLINE double energy(int along_v, int along_mu) const {
     const double mu = along_mu == 0 ? point_.mu : neighbour(along_mu).mu;
-    return square(grid_.v.at(k_ + along_v)) / 2 + mu * node_.field;
+    return square(v_.at(k_ + along_v)) / 2 + mu * node_.field;
   }
 
   [[nodiscard]] TERCET_INLINE double& weight(int along_v, int along_mu) {
@@ -98,8 +99,8 @@ class CollisionCell {
   }
 
   [[nodiscard]] TERCET_INLINE Corner corner_towards(int along_v, int along_mu) const {
-    const double v = (grid_.v.at(k_) + grid_.v.at(k_ + along_v)) / 2;
-    const double v_step = along_v * grid_.v.spacing;
+    const double v = (v_.at(k_) + v_.at(k_ + along_v)) / 2;
+    const double v_step = along_v * v_.spacing;
     const auto [exists, mu, face] = neighbour(along_mu);
     if (!exists) return {v, point_.mu / 2, node_.field, v_step, 0, point_.mu, 0};
     return {v, face, node_.field, v_step, mu - point_.mu, abs(face - point_.mu), abs(mu - face)};
@@ -111,8 +112,7 @@ class CollisionCell {
     const double error = std::erf(x);
     const double chandrasekhar =
         (error - 2 * std::numbers::inv_sqrtpi * x * exp(-x * x)) / (2 * x * x);
-    const double rate =
-        2 * pi * grid_.v.spacing * node_.jacobian_at(corner.v) * rate_ / (x * x * x);
+    const double rate = 2 * pi * v_.spacing * node_.jacobian_at(corner.v) * rate_ / (x * x * x);
     const double deflection = rate * (error - chandrasekhar);
     const Couplings alike = corner.couplings(deflection, 2 * rate * chandrasekhar);
     // Electrons are also deflected by the ions, which are at rest and take no energy.
@@ -143,7 +143,7 @@ class CollisionCell {
     const bool moved = bath_.density != first_.density || bath_.temperature != first_.temperature;
     for (int along_mu = -1; along_mu <= 1; ++along_mu) {
       for (int along_v = -1; along_v <= 1; ++along_v) {
-        if (!grid_.v.holds(k_ + along_v)) continue;
+        if (!v_.holds(k_ + along_v)) continue;
         const double there = energy(along_v, along_mu);
         const double offset = (excess == nullptr ? 0 : excess[3 * along_v + along_mu]) +
                               (moved ? first_.at(there) - bath_.at(there) : 0);
@@ -153,7 +153,7 @@ class CollisionCell {
     }
   }
 
-  const Grid& grid_;
+  Axis v_;
   const Node& node_;
   const MuPoint& point_;
   int k_, species_;

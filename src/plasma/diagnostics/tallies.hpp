@@ -37,12 +37,13 @@ TERCET_INLINE GainRates gain_rates(const Tables& tables, const State& state, con
     return of_moments(V(sums.density), V(sums.stream));
   };
 
-  GainRates rates{.walls = total(gains.walls()),
-                  .seam = total(gains.seam(moments)),
-                  .source = of_source(state.source_sums[column.index]),
+  // What every column has comes before the first branch, so that a GPU loads it all at once.
+  GainRates rates{.source = of_source(state.source_sums[column.index]),
                   .dissipation = energy(gains.smoothed_energy() * load<V>(moments.plain + at)),
                   .background = energy(V(tables.held_drift[column.index]) *
                                        load<V>(state.ring_potential + at))};
+  rates.walls = total(gains.walls());
+  rates.seam = total(gains.seam(moments));
   if (node.damping() > 0) {
     const auto held = of_moments(load<V>(moments.density + at), load<V>(moments.stream + at));
     rates.buffers.add(-node.buffer_rate, held);

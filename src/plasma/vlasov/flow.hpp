@@ -27,20 +27,23 @@ TERCET_INLINE Flow<V> flow_of(const Grid& grid, const Node* nodes, const Site& s
   const auto by_theta = [&](auto factor) { return slope(grid.theta, grid.plane(), factor); };
   const auto b_alpha = [](const Node& n) { return n.b.alpha; };
 
-  Flow<V> flow{V(0.), V(0.), V(0.), V(0.), V(0.)};
-  if (grid.theta.holds(site.theta)) {
-    flow.r = V(node->curl.r) * chi(0) + V(node->b.theta) * chi_by_alpha - by_theta(b_alpha);
-  }
-  if (!grid.r.holds(site.r)) return flow;
-  flow.theta = V(node->curl.theta) * chi(0) + by_r(b_alpha) - V(node->b.r) * chi_by_alpha;
-  if (!grid.theta.holds(site.theta)) return flow;
-  flow.alpha = V(node->curl.alpha) * chi(0) + by_theta([](const Node& n) { return n.b.r; }) -
-               by_r([](const Node& n) { return n.b.theta; });
-  flow.force = V(-node->flux_slope) * by_theta([](const Node&) { return 1.; });
-  flow.force_by_v = V(-node->curl.alpha) * chi_by_alpha -
-                    by_r([](const Node& n) { return n.curl.r; }) -
-                    by_theta([](const Node& n) { return n.curl.theta; });
-  return flow;
+  const auto radial = [&] {
+    return V(node->curl.r) * chi(0) + V(node->b.theta) * chi_by_alpha - by_theta(b_alpha);
+  };
+  const auto poloidal = [&] {
+    return V(node->curl.theta) * chi(0) + by_r(b_alpha) - V(node->b.r) * chi_by_alpha;
+  };
+
+  const V none(0.);
+  if (!grid.r.holds(site.r))
+    return {grid.theta.holds(site.theta) ? radial() : none, none, none, none, none};
+  if (!grid.theta.holds(site.theta)) return {none, poloidal(), none, none, none};
+  return {radial(), poloidal(), V(node->curl.alpha) * chi(0) + by_theta([](const Node& n) {
+                                  return n.b.r;
+                                }) - by_r([](const Node& n) { return n.b.theta; }),
+          V(-node->flux_slope) * by_theta([](const Node&) { return 1.; }),
+          V(-node->curl.alpha) * chi_by_alpha - by_r([](const Node& n) { return n.curl.r; }) -
+              by_theta([](const Node& n) { return n.curl.theta; })};
 }
 
 /// The flow of the gyro-averaged potential, which it also stores.

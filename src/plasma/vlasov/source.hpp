@@ -52,7 +52,8 @@ TERCET_INLINE void find_leaks(const Tables& tables, const State& state, uint32_t
   if (!insulates(tables, column.r)) return;
   // Particles are taken out again with the mean energy.
   const V each =
-      V(1.5 * tables.surfaces[column.r].temperature) + load<V>(state.ring_potential + at);
+      V(1.5 * tables.surfaces[column.r].temperature_of(tables.grid.species_of(column.mu))) +
+      load<V>(state.ring_potential + at);
   store(heat_leaks(state) + at, walls.energy - each * walls.particles);
 }
 
@@ -97,33 +98,35 @@ TERCET_INLINE void damp_average(const Tables& tables, const State& state, Crew c
   crew.write(state.site_removals[site.index], sum_over_crew(sums));
 }
 
-/// Stage for a crew, by r: this rank's part.
+/// Stage for a crew, by species and r: this rank's part.
 TERCET_INLINE void find_removed_density(const Tables& tables, const State& state, Crew crew,
                                         uint32_t index) {
   const Grid& grid = tables.grid;
+  const int first = static_cast<int>(index) / grid.r.count * grid.ions;
   Removal sums{};
-  for (int n = crew.rank; n < grid.mu * grid.theta.count; n += Crew::size) {
-    const Site site = grid.inner_site(n * grid.r.count + static_cast<int>(index));
-    const MuPoint& mu = tables.mus[site.mu];
+  for (int n = crew.rank; n < grid.ions * grid.theta.count; n += Crew::size) {
+    const Site site = grid.site(first + n / grid.theta.count, n % grid.theta.count,
+                                static_cast<int>(index) % grid.r.count);
+    const double weight = tables.mus[site.mu].weight;
     const Removal& own = state.site_removals[site.index];
-    const double ions = site.mu < grid.ions ? mu.weight : 0;
-    sums = {sums.lost + mu.charge * mu.weight * own.lost, sums.maxwellian + ions * own.maxwellian,
-            sums.heat + ions * own.heat, sums.energy + ions * own.energy,
-            sums.square_energy + ions * own.square_energy};
+    sums = {sums.lost + weight * own.lost, sums.maxwellian + weight * own.maxwellian,
+            sums.heat + weight * own.heat, sums.energy + weight * own.energy,
+            sums.square_energy + weight * own.square_energy};
   }
   crew.write(state.removed[index], sum_over_crew(sums));
 }
 
-/// d ln T/dt, the same over all of the insulating buffer. Heat given back to the wall's own cells
-/// would leave again at once.
-TERCET_INLINE double insulating_rate(const Tables& tables, const State& state, Crew crew) {
+/// d ln T/dt of a species, the same over all of the insulating buffer. Heat given back to the
+/// wall's own cells would leave again at once.
+TERCET_INLINE double insulating_rate(const Tables& tables, const State& state, Crew crew,
+                                     int species) {
   double heat = 0;
   double capacity = 0;
   for (int i = crew.rank; insulates(tables, i); i += Crew::size) {
-    const Removal& sums = state.removed[i];
+    const Removal& sums = state.removed[species * tables.grid.r.count + i];
     heat += sums.heat;
     capacity += (sums.square_energy - square(sums.energy) / sums.maxwellian) /
-                tables.surfaces[i].temperature;
+                tables.surfaces[i].temperature_of(species);
   }
   return -Crew::sum(heat) / Crew::sum(capacity);
 }
@@ -134,12 +137,14 @@ TERCET_INLINE void restore_density(const Tables& tables, const State& state, Cre
   const Grid& grid = tables.grid;
   const Site site = grid.inner_site(static_cast<int>(index));
   const Node& node = tables.nodes[site.node];
-  const Removal& removal = state.removed[site.r];
-  const double removed = site.mu < grid.ions ? removal.lost / removal.maxwellian : 0;
-  const double warming =
-      site.mu < grid.ions && insulates(tables, site.r)
-          ? insulating_rate(tables, state, crew) / tables.surfaces[site.r].temperature
-          : 0;
+  const int species = grid.species_of(site.mu);
+  const Removal& removal = state.removed[species * grid.r.count + site.r];
+  const double electrons = grid.has_electrons() ? state.removed[grid.r.count + site.r].lost : 0;
+  const double removed = species == 0 ? (removal.lost - electrons) / removal.maxwellian : 0;
+  const double warming = insulates(tables, site.r)
+                             ? insulating_rate(tables, state, crew, species) /
+                                   tables.surfaces[site.r].temperature_of(species)
+                             : 0;
   const double across = tables.mus[site.mu].mu * node.field - removal.energy / removal.maxwellian;
   SourceSums sums{};
   for (int k = crew.rank; k < grid.v.count; k += Crew::size) {
