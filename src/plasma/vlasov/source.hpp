@@ -6,8 +6,8 @@
 // The first term holds the gradients. The second undoes the inner buffer of a flux-driven run for
 // n = 0. c(r) gives each flux surface back, in ions, the charge that these, the buffers, the sink,
 // the seam and the walls take. Charge that entered at one wall and left at the other would be a
-// radial current, whose torque spins the plasma up. d gives that inner buffer back the heat that
-// passes its wall, which would otherwise be a bath at the first temperature.
+// radial current, whose torque spins the plasma up. In that inner buffer each species gets its own
+// particles back, and by d the heat that passes the wall, which would otherwise be a bath.
 #pragma once
 
 #include "plasma/crew.hpp"
@@ -139,12 +139,14 @@ TERCET_INLINE void restore_density(const Tables& tables, const State& state, Cre
   const Node& node = tables.nodes[site.node];
   const int species = grid.species_of(site.mu);
   const Removal& removal = state.removed[species * grid.r.count + site.r];
-  const double electrons = grid.has_electrons() ? state.removed[grid.r.count + site.r].lost : 0;
-  const double removed = species == 0 ? (removal.lost - electrons) / removal.maxwellian : 0;
-  const double warming = insulates(tables, site.r)
-                             ? insulating_rate(tables, state, crew, species) /
-                                   tables.surfaces[site.r].temperature_of(species)
-                             : 0;
+  const bool insulating = insulates(tables, site.r);
+  // The damping holds the electrons' density, and the ions follow it.
+  const double kept =
+      grid.has_electrons() && !insulating ? state.removed[grid.r.count + site.r].lost : 0;
+  const double removed = (removal.lost - kept) / removal.maxwellian;
+  const double warming = insulating ? insulating_rate(tables, state, crew, species) /
+                                          tables.surfaces[site.r].temperature_of(species)
+                                    : 0;
   const double across = tables.mus[site.mu].mu * node.field - removal.energy / removal.maxwellian;
   SourceSums sums{};
   for (int k = crew.rank; k < grid.v.count; k += Crew::size) {
