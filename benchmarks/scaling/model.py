@@ -62,7 +62,7 @@ class Plasma:
     alpha: int
     v: int
     mu: int
-    rate: float = 9.1e9  # cell-steps a second
+    rate: float = 1.5e10  # cell-steps a second
 
     def step(self, ranks: int, network: Network) -> float:
         parts = min(ranks, self.mu)

@@ -15,6 +15,8 @@ struct Band {
   Complex* potential;
   std::ptrdiff_t stride;  ///< between points
 
+  // NOLINTBEGIN(modernize-use-nodiscard): the last rows leave nothing that is needed.
+
   /// It carries the last three values.
   template <bool Writes>
   TERCET_INLINE Carry forwards(Span span, Carry carry, double share = 1) const {
@@ -41,6 +43,8 @@ struct Band {
     }
     return carry;
   }
+
+  // NOLINTEND(modernize-use-nodiscard)
 };
 
 }  // namespace tercet::plasma
