@@ -193,6 +193,16 @@ void run_plasma(const Request& request, const Options& options, const Tuner* tun
   }
 }
 
+/// Read as each comes: an option of a vector type would split a list, and take CASE for a value.
+void add_repeated(CLI::App& command, const char* name, const char* form,
+                  std::vector<std::string>& texts, const char* help) {
+  command
+      .add_option_function<std::string>(
+          name, [&texts](const std::string& text) { texts.push_back(text); }, help)
+      ->type_name(form)
+      ->trigger_on_parse();
+}
+
 }  // namespace
 
 void add_plasma_command(CLI::App& parent, const Tuner* tuner) {
@@ -201,19 +211,10 @@ void add_plasma_command(CLI::App& parent, const Tuner* tuner) {
       "For example:\ntercet plasma examples/plasma/cyclone-linear.toml --set profiles.R_over_LT=8");
   const auto request = std::make_shared<Request>();
   command.add_option("CASE", request->file, "A TOML file")->required()->type_name("");
-  // Read as each comes: an option of a vector type would split a list, and take CASE for a value.
-  command
-      .add_option_function<std::string>(
-          "--set", [=](const std::string& text) { request->settings.push_back(text); },
-          "In place of the file's value; may be repeated")
-      ->type_name("TABLE.KEY=VALUE")
-      ->trigger_on_parse();
-  command
-      .add_option_function<std::string>(
-          "--scan", [=](const std::string& text) { request->scans.push_back(text); },
-          "Run each value, into one dataset; repeat it for a grid of points")
-      ->type_name("TABLE.KEY=A,B,...")
-      ->trigger_on_parse();
+  add_repeated(command, "--set", "TABLE.KEY=VALUE", request->settings,
+               "In place of the file's value; may be repeated");
+  add_repeated(command, "--scan", "TABLE.KEY=A,B,...", request->scans,
+               "Run each value, into one dataset; repeat it for a grid of points");
   command.add_flag("--dry-run", request->dry_run,
                    "Print the grid, memory, time step and scales, and stop");
   const auto options = std::make_shared<Options>(command, specs);
