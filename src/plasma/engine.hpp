@@ -125,7 +125,7 @@ class Engine final : public Backend {
     runge_kutta_stage<1>(f[2]);
     runge_kutta_stage<2>(f[3]);
     if (collider_) {
-      sweep<3>({0, grid_.theta.count}, f[1]);
+      sweep<3>({0, grid_.theta.count}, shop_.cells().blend);
       collider_->step();
       if (grid_.exchanges) send_edges(0);
       prepare(0, [this] { tally(3); });

@@ -30,7 +30,9 @@ class Allocator {
 
   template <class Real>
   void cells(Cells<Real>& cells, Features features) const {
-    for (Real*& f : cells.f) (*this)(f, grid_.by_cell(grid_.sites()));
+    for (Real** f : {&cells.f[0], &cells.f[1], &cells.f[2], &cells.blend})
+      (*this)(*f, grid_.by_cell(grid_.sites()));
+    cells.f[3] = cells.f[1];
     auto& [r, theta, alpha, force, force_by_v] = cells.flow;
     columns(r, theta, alpha, force, force_by_v);
     (*this)(cells.f_outbox, grid_.by_cell(sent()));

@@ -111,8 +111,9 @@ struct TrappedState {
 /// The arrays that have the run's precision.
 template <class Real>
 struct Cells {
-  /// Delta f, and the three inner states of a Runge-Kutta step.
+  /// Delta f, and the three inner states of a Runge-Kutta step. f[3] takes the place of f[1].
   std::array<Real*, 4> f;
+  Real* blend;       ///< f[2] + (f[1] - f[0])/2: all that the last stage needs of those
   Flow<Real*> flow;  ///< of <phi>, by site and alpha
   Real* f_outbox;    ///< for the planes that are sent across the seam
   /// For collisions, by species, side, node, v and alpha: the planes of mu next to this rank's.

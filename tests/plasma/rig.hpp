@@ -98,14 +98,14 @@ class Rig {
     return backend_->read(array, size_of(grid().by_alpha(grid().sites())));
   }
 
-  /// d(delta f)/dt in Omega_i, from the first stage of one step. The case must have a time.step
-  /// of 1.
+  /// d(delta f)/dt in Omega_i, from what the first stage of one step has left in the blend. The case
+  /// must have a time.step of 1.
   [[nodiscard]] std::vector<double> rates() const {
-    const std::vector<double> before = distribution();
     backend_->advance_to(1);
-    std::vector<double> rates = distribution(1);
-    const double half_step = geometry().equilibrium.major_radius() / 2;
-    for (std::size_t n = 0; n < rates.size(); ++n) rates[n] = (rates[n] - before[n]) / half_step;
+    const std::vector<double> second = distribution(2);
+    std::vector<double> rates = backend_->read(state().blend, second.size());
+    const double quarter_step = geometry().equilibrium.major_radius() / 4;
+    for (std::size_t n = 0; n < rates.size(); ++n) rates[n] = (rates[n] - second[n]) / quarter_step;
     return rates;
   }
 

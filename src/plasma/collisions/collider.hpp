@@ -2,6 +2,7 @@
 #pragma once
 
 #include <string>
+#include <utility>
 
 #include "core/errors.hpp"
 #include "plasma/collisions/collide.hpp"
@@ -60,15 +61,15 @@ class Collider {
     build();
   }
 
-  /// From the first inner state to delta f, by way of the second.
+  /// From the blend's array to delta f, by way of f[2].
   void step() {
     const trace::Stage stage("collisions");
     const Cells<Real>& cells = shop_.cells();
-    for (int n = 0; n < passes_; ++n) {
+    Real* from = cells.blend;
+    Real* spare = cells.f[2];
+    for (int n = 0; n < passes_; ++n, std::swap(from, spare)) {
       const bool is_last = n + 1 == passes_;
-      Real* const from = at(cells.f, 1 + n % 2);
-      const CollisionPass<Real> pass{from, at(cells.f, is_last ? 0 : 2 - n % 2), 1. / passes_,
-                                     is_last};
+      const CollisionPass<Real> pass{from, is_last ? cells.f[0] : spare, 1. / passes_, is_last};
       shop_.peers.start_mu_ghosts({from, grid_.by_cell(1)}, cells.mu_ghosts);
       shop_.template each<probe_collisions<V, Real>>(shop_.inner_columns(), pass);
       shop_.template each<sum_collision_gains<V>>(shop_.inner_columns() / grid_.ions);

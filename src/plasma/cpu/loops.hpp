@@ -87,17 +87,17 @@ struct CpuLoops : PlainLoops {
                                                                  const Site& site, Real* to) {
     const Grid& grid = tables.grid;
     const int speeds = grid.v.count;
-    const std::array<Real*, 4> f = state.cells<Real>().f;
+    const Cells<Real> cells = state.cells<Real>();
     std::ptrdiff_t next = grid.by_cell(site.index + grid.plane());
-    const Real* const newest = f[Stage] + grid.by_cell(ghosts);
+    const Real* const newest = cells.f[Stage] + grid.by_cell(ghosts);
     for (int alpha = 0; alpha < grid.alpha.count; alpha += Pack<V>::width) {
       March<Stage, V> march(tables, state, {site, alpha}, to);
       Five<V> window = march.start();
       for (int k = 0; k < speeds; ++k, next += Pack<V>::width) {
         Pack<V>::prefetch(newest + next);
-        for (unsigned other = 0; other < 4; ++other) {
-          if (march.reads(other) || other == Stage + 1) Pack<V>::prefetch(f[other] + next);
-        }
+        Pack<V>::prefetch(to + next);
+        if (march.reads_base) Pack<V>::prefetch(march.base_of(cells) + next);
+        if (march.writes_blend) Pack<V>::prefetch(cells.blend + next);
         const auto inputs = march.fetch(k, window);
         march.put(k, march.advance(inputs));
         window = inputs.v;

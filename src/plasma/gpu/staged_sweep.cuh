@@ -91,11 +91,8 @@ class Stager {
     TERCET_UNROLL
     for (int n = 0; n < Staging::most_copies; ++n)
       copy(slot + to_[n], corner_ + from_[n], to_[n] >= 0);
-    TERCET_UNROLL
-    for (unsigned state = 0; state < 3; ++state) {
-      if (March<Stage, V>::reads(state))
-        copy(slot + layout_.own_earlier(state), cells_.f[state] + own_);
-    }
+    if constexpr (March<Stage, V>::reads_base)
+      copy(slot + layout_.own_base(), March<Stage, V>::base_of(cells_) + own_);
     const unsigned row = slot + layout_.own_tables() + threadIdx.x * Staging::chunk;
     copy_double(row, table_, threadIdx.x == 0);
     copy(row, table_, threadIdx.x - 1 < sizeof(BasicBackground<Real>) / Staging::chunk);
@@ -143,14 +140,11 @@ class Staged {
       return Five<V>::from(
           [&](int offset) { return offset == 0 ? v[1] : in<V>(now_ + offset * stride + own_); });
     };
-    const auto earlier = [&](unsigned state) {
-      return March<Stage, V>::reads(state) ? in<V>(now_ + layout_.own_earlier(state)) : v[1];
-    };
     const Inputs inputs{along(layout_.row),
                         along(layout_.plane),
                         Pack<V>::between(in<V>(now_ + before_), v[1], in<V>(now_ + after_)),
                         {{v[-1], v[0], v[1], v[2], has_ahead ? in<V>(ahead_ + own_) : V(0)}},
-                        {earlier(0), earlier(1), earlier(2)},
+                        March<Stage, V>::reads_base ? in<V>(now_ + layout_.own_base()) : v[1],
                         in<BasicBackground<Real>>(now_ + layout_.own_tables() + Staging::chunk),
                         in<double>(now_ + layout_.own_tables())};
     now_ = layout_.slot_after(now_);
@@ -202,8 +196,8 @@ __global__ __launch_bounds__(staged_tile_threads, 1) void sweep_staged(
       for (int k = first; k < end; ++k) {
         stager.fetch();
         const auto inputs = staged.take(window, k + ghosts < grid.v.count);
-        const V next = march.advance(inputs);
-        if (inside) march.put(k, next);
+        const auto outputs = march.advance(inputs);
+        if (inside) march.put(k, outputs);
         window = inputs.v;
         stager.wait();
       }
@@ -226,9 +220,8 @@ bool sweep_by_stages(GpuExecutor& executor, const Tables& tables, const State& s
                      Span planes, Real* to) {
   constexpr auto kernel = sweep_staged<Stage, Real>;
   static const int room = is_for_ampere(kernel) ? claim_shared_memory(kernel) : 0;
-  constexpr int earlier_states = Stage == 3 ? 3 : lesser(Stage, 1U);
   const auto layout =
-      staging_for<Real>(tables.grid, shape, planes, earlier_states, room - Staging::chunk);
+      staging_for<Real>(tables.grid, shape, planes, March<Stage, Real>::reads_base, room - Staging::chunk);
   if (!layout) return false;
   // Lasting blocks would keep the urgent work of an exchange waiting.
   const unsigned blocks =

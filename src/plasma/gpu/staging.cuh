@@ -11,7 +11,7 @@
 namespace tercet::plasma {
 
 /// In bytes. There is a ring of slots, one for each v in use. A slot holds the tile's rows with
-/// their ghosts in r and theta, the chunks beyond each row's ends, the earlier states that each
+/// their ghosts in r and theta, the chunks beyond each row's ends, the base state that each
 /// thread alone reads, and each site's row of the tables.
 struct Staging {
   static constexpr int chunk = 16;
@@ -21,7 +21,7 @@ struct Staging {
   static constexpr int slots = lead + ghosts + 1;
 
   /// `tile` counts threads, each with a chunk, of which a row has `packs`.
-  Staging(const Grid& grid, Span planes, dim3 tile, int packs, int earlier_states)
+  Staging(const Grid& grid, Span planes, dim3 tile, int packs, bool has_base)
       : planes(planes),
         tile(tile),
         tiles(packs / tile.x, tiles_over(planes.count, tile.z), tiles_over(grid.r.count, tile.y)),
@@ -32,8 +32,8 @@ struct Staging {
         row(tile.x * chunk),
         plane((tile.y + 2 * ghosts) * row),
         first_end((tile.z + 2 * ghosts) * plane),
-        earlier(whole_lines(first_end + ends * chunk)),
-        tables(earlier + earlier_states * threads * chunk),
+        base(whole_lines(first_end + ends * chunk)),
+        tables(base + (has_base ? threads * chunk : 0)),
         slot(whole_lines(tables + tile.y * tile.z * table_row)),
         bytes(slots * slot) {}
 
@@ -44,7 +44,7 @@ struct Staging {
   int threads;
   int ends;  ///< none if the rows are whole, and wrap around
   int copies;
-  int row, plane, first_end, earlier, tables, slot, bytes;
+  int row, plane, first_end, base, tables, slot, bytes;
 
   /// A copy that is not aligned as its source is fetches every sector twice.
   static int whole_lines(int bytes) { return (bytes + 127) / 128 * 128; }
@@ -54,9 +54,7 @@ struct Staging {
   }
   __device__ static int site() { return threadIdx.z * blockDim.y + threadIdx.y; }
   __device__ static int thread() { return site() * blockDim.x + threadIdx.x; }
-  [[nodiscard]] __device__ int own_earlier(unsigned state) const {
-    return earlier + (state * threads + thread()) * chunk;
-  }
+  [[nodiscard]] __device__ int own_base() const { return base + thread() * chunk; }
   [[nodiscard]] __device__ int own_tables() const { return tables + site() * table_row; }
 
   /// Of a chunk in a slot, counted from the tile's first.
@@ -111,7 +109,7 @@ struct TilePlace {
 
 /// The nearest to `shape` that suits the grid, if any does and fits in `room` bytes.
 template <class Real>
-std::optional<Staging> staging_for(const Grid& grid, Tile shape, Span planes, int earlier_states,
+std::optional<Staging> staging_for(const Grid& grid, Tile shape, Span planes, bool has_base,
                                    int room) {
   using V = Chunk<Real>;
   if (grid.alpha.count % Pack<V>::width != 0) return {};
@@ -122,7 +120,7 @@ std::optional<Staging> staging_for(const Grid& grid, Tile shape, Span planes, in
   const int threads = shape.alpha * shape.r * shape.theta;
   const Staging layout(grid, planes,
                        dim3(across, lesser(threads / (across * theta), grid.r.count), theta),
-                       packs<V>(grid), earlier_states);
+                       packs<V>(grid), has_base);
   const bool fits = layout.bytes <= room &&
                     layout.copies <= Staging::most_copies * layout.threads &&
                     size_of(theta + ghosts, grid.plane(), grid.by_cell(1)) <= INT32_MAX;

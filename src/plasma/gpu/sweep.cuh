@@ -19,7 +19,7 @@ __global__ __launch_bounds__(max_tile_threads, resident_tiles) void sweep_column
   if (guard.closed()) return;
   constexpr int lead = 4;  // how many cells ahead a thread has the second cache fetch
   const Grid& grid = tables.grid;
-  const auto& f = state.cells<Real>().f;
+  const Cells<Real>& cells = state.cells<Real>();
   const unsigned alpha_tiles = (grid.alpha.count - 1) / blockDim.x + 1;
   const int alpha = blockIdx.x % alpha_tiles * blockDim.x + threadIdx.x;
   const int j = planes.first + blockIdx.x / alpha_tiles * blockDim.z + threadIdx.z;
@@ -35,15 +35,13 @@ __global__ __launch_bounds__(max_tile_threads, resident_tiles) void sweep_column
 #pragma unroll 1
   for (int k = 0; k < grid.v.count; ++k) {
     if (k + lead < grid.v.count) {
-      prefetch(f[Stage] + march.cell(k + lead + 2));
-      for (unsigned other = 0; other < 3; ++other) {
-        if (march.reads(other)) prefetch(f[other] + march.cell(k + lead));
-      }
+      prefetch(cells.f[Stage] + march.cell(k + lead + 2));
+      if (march.reads_base) prefetch(march.base_of(cells) + march.cell(k + lead));
     }
     // With the next cell's loads issued together, a thread waits for memory once a cell.
-    const Real next = march.advance(inputs);
+    const auto outputs = march.advance(inputs);
     inputs = march.fetch(k + 1, inputs.v);
-    march.put(k, next);
+    march.put(k, outputs);
   }
   march.finish(grid, state, {site, alpha});
 }

@@ -47,11 +47,12 @@ TERCET_INLINE constexpr double energy_weight(unsigned stage) {
 }
 
 /// Of the distribution, read or written by the four stages.
-inline constexpr double words_per_cell_step = 13;
+inline constexpr double words_per_cell_step = 2 + 4 + 3 + 3;
 
 /// Stage `Stage` of the classical method reads f[Stage] and writes the next state `to` an array.
-/// Keeping the states and not the rates moves the fewest words. A device calls `fetch`, `advance`
-/// and `put` for each k in turn. It may fetch the next before it puts, or gather the inputs itself.
+/// Stage 1 also writes the blend, since it has all three of its terms at hand. The step then ends at
+/// blend + (f[3] - blend)/3 + dt/6 times the last rate. A device calls `fetch`, `advance` and `put`
+/// for each k in turn. It may fetch the next before it puts, or gather the inputs itself.
 template <unsigned Stage, class V>
 class March {
  public:
@@ -61,10 +62,14 @@ class March {
   /// All that one cell reads.
   struct Inputs {
     Five<V> r, theta, alpha, v;
-    std::array<V, 3> earlier;  ///< f[0] to f[2], as far as this stage needs them
+    V base;
     /// A GPU loads it with the rest. A CPU's vectors have no registers to spare.
     std::conditional_t<Pack<V>::has_spare_registers, Background, const Background&> background;
     double source;
+  };
+
+  struct Outputs {
+    V next, blend;
   };
 
   TERCET_INLINE March(const Tables& tables, const State& state, const Column& column, Real* to)
@@ -78,15 +83,19 @@ class March {
         block_(v_.count * row_),
         plane_(block_ * tables.grid.plane()),
         first_(tables.grid.by_cell(column.index) + column.alpha),
-        f_(state.cells<Real>().f),
+        f_(state.cells<Real>().f[Stage]),
+        base_(base_of(state.cells<Real>())),
+        blend_(state.cells<Real>().blend),
         to_(to),
         background_(tables.background_in<Real>() + tables.grid.by_v(column.index)),
         source_(state.source + tables.grid.by_v(column.index)) {}
 
-  /// Whether it reads f[stage] at the cell itself, besides the state that it differentiates.
-  static constexpr bool reads(unsigned stage) {
-    return stage != Stage && (stage == 0 || Stage == 3);
+  /// The state that it sets out from, and reads at the cell alone. Stage 0 has that already.
+  TERCET_INLINE static const Real* base_of(const Cells<Real>& cells) {
+    return Stage == 3 ? cells.blend : cells.f[0];
   }
+  static constexpr bool reads_base = Stage > 0;
+  static constexpr bool writes_blend = Stage == 1;
 
   /// Where cell k is in the arrays of f.
   [[nodiscard]] TERCET_INLINE std::ptrdiff_t cell(int k) const {
@@ -95,47 +104,44 @@ class March {
 
   /// Delta f along v, around the cell before the first.
   [[nodiscard]] TERCET_INLINE Five<V> start() const {
-    return {{uniform<V>(0), uniform<V>(0), uniform<V>(0), load<V>(f_[Stage] + cell(0)),
-             load<V>(f_[Stage] + cell(1))}};
+    return {{uniform<V>(0), uniform<V>(0), uniform<V>(0), load<V>(f_ + cell(0)),
+             load<V>(f_ + cell(1))}};
   }
 
   /// `v` is from the cell before. One cell past the end may be fetched too: a ghost site follows.
   [[nodiscard]] TERCET_INLINE Inputs fetch(int k, const Five<V>& v) const {
-    const Real* const here = opaque(f_[Stage] + cell(k));
+    const Real* const here = opaque(f_ + cell(k));
     const auto along = [&](std::ptrdiff_t stride) {
       return Five<V>::from(
           [&](int offset) { return offset == 0 ? v[1] : load<V>(here + offset * stride); });
-    };
-    const auto earlier = [&](unsigned stage) {
-      return reads(stage) ? load<V>(f_[stage] + cell(k)) : v[1];
     };
     return {
         along(block_),
         along(plane_),
         Pack<V>::around(here - alpha_, row_, alpha_, v[1]),
         {{v[-1], v[0], v[1], v[2], k + 2 < v_.count ? load<V>(here + row_ + row_) : uniform<V>(0)}},
-        {earlier(0), earlier(1), earlier(2)},
+        reads_base ? load<V>(base_ + cell(k)) : v[1],
         background_[k],
         source_[k]};
   }
 
-  /// The new value of the next cell.
-  [[nodiscard]] TERCET_INLINE V advance(const Inputs& in) {
-    V start = in.earlier[0];
-    if constexpr (Stage == 3) {
-      const V ends = (in.earlier[1] - start) + (in.v[0] - start);
-      start = fused(uniform<V>(1. / 3), fused(uniform<V>(2), in.earlier[2] - start, ends), start);
-    }
+  /// For the next cell.
+  [[nodiscard]] TERCET_INLINE Outputs advance(const Inputs& in) {
+    const V moved = in.v[0] - in.base;
+    const V start = Stage == 3 ? fused(uniform<V>(1. / 3), moved, in.base) : in.base;
     const V speed(place_ * static_cast<Real>(v_.spacing));
     const V next =
         fused(step_, stencil_.rate(in.r, in.theta, in.alpha, in.v, speed, in.background, in.source),
               start);
     sums_.add(Wide<V>(place_ * v_.spacing), Pack<V>::widened(next));
     place_ += 1;
-    return next;
+    return {next, fused(uniform<V>(0.5), moved, next)};
   }
 
-  TERCET_INLINE void put(int k, V value) const { store(to_ + cell(k), value); }
+  TERCET_INLINE void put(int k, const Outputs& out) const {
+    store(to_ + cell(k), out.next);
+    if constexpr (writes_blend) store(blend_ + cell(k), out.blend);
+  }
 
   TERCET_INLINE void finish(const Grid& grid, const State& state, const Column& column) const {
     const bool at_seam = !grid.theta.whole_holds(column.theta - ghosts) ||
@@ -153,8 +159,8 @@ class March {
   Axis v_;
   int alpha_, row_, block_, plane_;
   std::ptrdiff_t first_;
-  std::array<Real*, 4> f_;
-  Real* to_;
+  const Real *f_, *base_;
+  Real *blend_, *to_;
   const Background* background_;
   const double* source_;
 };
