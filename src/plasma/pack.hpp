@@ -77,7 +77,7 @@ TERCET_INLINE V stored(Stored* to, V value) {
 /// Hides where an address came from. nvcc then reaches each neighbour with one addition, and does
 /// not rebuild its address from indices.
 template <class Real>
-TERCET_INLINE const Real* opaque(const Real* address) {
+TERCET_INLINE Real* opaque(Real* address) {
 #ifdef __CUDA_ARCH__
   asm("" : "+l"(address));
   __builtin_assume(__isGlobal(address));

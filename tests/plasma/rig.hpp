@@ -98,8 +98,8 @@ class Rig {
     return backend_->read(array, size_of(grid().by_alpha(grid().sites())));
   }
 
-  /// d(delta f)/dt in Omega_i, from what the first stage of one step has left in the blend. The case
-  /// must have a time.step of 1.
+  /// d(delta f)/dt in Omega_i, from what the first stage of one step has left in the blend. The
+  /// case must have a time.step of 1.
   [[nodiscard]] std::vector<double> rates() const {
     backend_->advance_to(1);
     const std::vector<double> second = distribution(2);

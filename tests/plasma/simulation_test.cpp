@@ -220,6 +220,34 @@ TEST_P(PlasmaRun, NoTileChangesABit) {
   }
 }
 
+TEST_P(PlasmaRun, NoTileChangesABitWhenABlockTakesSeveral) {
+  // Over 200 tiles, with whole rows and with parts of them, and an even and an odd count in v.
+  for (const Case::Points grid : {Case::Points{42, 18, 64, 8, 4}, {34, 10, 128, 11, 4}}) {
+    for (const Precision precision : {Precision::full, Precision::mixed}) {
+      Case given = turbulent();
+      given.precision = precision;
+      given.domain.wedge = 1;
+      given.grid = grid;
+      given.time.step = 0.005;
+      const Rig rig(given, device());
+      const auto stepped = [&](Tile tile) {
+        rig.backend().set_tile(tile);
+        rig.backend().perturb(0, first_perturbation(given, rig.geometry()));
+        Clock clock = rig.backend().read(rig.state().clock).front();
+        clock.time = 0;
+        clock.steps = 0;
+        rig.backend().memory().copy(rig.state().clock, &clock, 1);
+        rig.backend().advance_to(0.01);
+        return rig.distribution();
+      };
+      const std::vector<double> unstaged = stepped(Tile::within(max_tile_threads, 32, 2));
+      EXPECT_GT(std::ranges::max(unstaged), 0);
+      for (const int across : {16, 8})
+        EXPECT_TRUE(stepped(Tile::within(staged_tile_threads, across, 4)) == unstaged) << across;
+    }
+  }
+}
+
 TEST_P(PlasmaRun, LinearRunIsUnchangedByScalingItsPerturbation) {
   const auto last_sample = [&](double amplitude) {
     Case given = turbulent();

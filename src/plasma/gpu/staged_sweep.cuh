@@ -21,6 +21,7 @@ class Stager {
         state_(state),
         cells_(state.cells<Real>()),
         layout_(layout),
+        slots_(layout.slots),
         shared_(static_cast<unsigned>(__cvta_generic_to_shared(shared))) {}
 
   /// Turns to the first cells of a tile, or to nothing past the last.
@@ -35,7 +36,7 @@ class Stager {
     TERCET_UNROLL
     for (int n = 0; n < Staging::most_copies; ++n) {
       const auto [pack, i, j] = layout_.copied(n);
-      const bool exists = Staging::thread() + n * layout_.threads < layout_.copies &&
+      const bool exists = Slots::thread() + n * layout_.threads < layout_.copies &&
                           corner.r + i < grid.r.count + ghosts &&
                           corner.theta + j < grid.theta.count + ghosts;
       const int alpha = corner.alpha + pack * Pack<V>::width;
@@ -46,27 +47,21 @@ class Stager {
       from_[n] = sites * grid.v.count * row + within;
       to_[n] = exists ? layout_.place(pack, i, j) : -1;
     }
-    // The first threads of a site fetch its tables: the source, and the background by chunks.
-    const std::ptrdiff_t first = grid.by_v(column.index);
-    table_ = threadIdx.x == 0
-                 ? reinterpret_cast<const char*>(state_.source + first)
-                 : reinterpret_cast<const char*>(tables_.background_in<Real>() + first) +
-                       (threadIdx.x - 1) * Staging::chunk;
+    tables_at_ = column.index * grid.v.count;
     const auto& [r, theta, alpha, force, force_by_v] = cells_.flow;
     for (const Real* part : {r, theta, alpha, force, force_by_v})
       prefetch(part + grid.by_alpha(column.index) + column.alpha);
   }
 
-  /// Starts the copies for the next slot.
-  __device__ void fetch() {
-    if (has_tile_) fill(shared_ + slot_);
-    slot_ = layout_.slot_after(slot_);
+  /// Starts the copies of the next cells.
+  __device__ void fetch(int slot) {
+    if (has_tile_) fill(shared_ + slot);
     asm volatile("cp.async.commit_group;" ::: "memory");
   }
 
-  /// Until the whole block has finished with its slots, and has the next.
+  /// Until the whole block has finished with a slot, and has the next two.
   __device__ static void wait() {
-    asm volatile("cp.async.wait_group %0;" ::"n"(Staging::lead - 1) : "memory");
+    asm volatile("cp.async.wait_group %0;" ::"n"(Slots::count - 3) : "memory");
     __syncthreads();
   }
 
@@ -87,30 +82,40 @@ class Stager {
         : "memory");
   }
 
+  /// An odd count in v ends with a cell of the next site, which nothing reads.
   __device__ void fill(unsigned slot) {
     TERCET_UNROLL
-    for (int n = 0; n < Staging::most_copies; ++n)
-      copy(slot + to_[n], corner_ + from_[n], to_[n] >= 0);
-    if constexpr (March<Stage, V>::reads_base)
-      copy(slot + layout_.own_base(), March<Stage, V>::base_of(cells_) + own_);
-    const unsigned row = slot + layout_.own_tables() + threadIdx.x * Staging::chunk;
-    copy_double(row, table_, threadIdx.x == 0);
-    copy(row, table_, threadIdx.x - 1 < sizeof(BasicBackground<Real>) / Staging::chunk);
-    table_ += threadIdx.x == 0 ? sizeof(double) : sizeof(BasicBackground<Real>);
-    corner_ += tables_.grid.alpha.count;
-    own_ += tables_.grid.alpha.count;
+    for (int cell = 0; cell < Slots::cells; ++cell) {
+      const unsigned first = slot + cell * slots_.cell;
+      TERCET_UNROLL
+      for (int n = 0; n < Staging::most_copies; ++n)
+        copy(first + to_[n], corner_ + from_[n], to_[n] >= 0);
+      if constexpr (March<Stage, V>::reads_base)
+        copy(first + slots_.own_base(), March<Stage, V>::base_of(cells_) + own_);
+      corner_ += tables_.grid.alpha.count;
+      own_ += tables_.grid.alpha.count;
+    }
+    // The first threads of a site fetch its tables: the source, and the background by chunks.
+    const unsigned row = slot + slots_.own_tables();
+    const unsigned lane = threadIdx.x;
+    copy_double(row + lane * sizeof(double), state_.source + (tables_at_ + lane),
+                lane < Slots::cells);
+    copy(row + Slots::cells * sizeof(double) + lane * Slots::chunk,
+         reinterpret_cast<const V*>(tables_.background_in<Real>() + tables_at_) + lane,
+         lane < Slots::cells * sizeof(BasicBackground<Real>) / Slots::chunk);
+    tables_at_ += Slots::cells;
   }
 
   const Tables& tables_;
   const State& state_;
   const Cells<Real>& cells_;
   const Staging& layout_;
+  const Slots& slots_;
   unsigned shared_;
-  int slot_ = 0;
   bool has_tile_;
   const Real* corner_;
   std::ptrdiff_t own_;
-  const char* table_;
+  unsigned tables_at_;
   int from_[Staging::most_copies], to_[Staging::most_copies];
 };
 
@@ -122,46 +127,55 @@ class Staged {
 
  public:
   __device__ Staged(const Staging& layout, const char* shared)
-      : layout_(layout),
+      : slots_(layout.slots),
         shared_(shared),
         own_(layout.place(threadIdx.x, threadIdx.y, threadIdx.z)),
         before_(layout.place(threadIdx.x - 1, threadIdx.y, threadIdx.z)),
         after_(layout.place(threadIdx.x + 1, threadIdx.y, threadIdx.z)),
-        ahead_(ghosts * layout.slot) {}
+        spent_(slots_.bytes - slots_.slot),
+        next_(slots_.slot) {}
 
   /// As March::start.
   [[nodiscard]] __device__ Five<V> start() const {
-    return {{V(0), V(0), V(0), in<V>(now_ + own_), in<V>(layout_.slot_after(now_) + own_)}};
+    return {{V(0), V(0), V(0), in<V>(now_ + own_), in<V>(now_ + own_ + slots_.cell)}};
   }
 
-  /// As March::fetch, for the next cell.
-  __device__ Inputs take(const Five<V>& v, bool has_ahead) {
+  /// As March::fetch, for a `cell` of the present slot.
+  __device__ Inputs take(int cell, const Five<V>& v, bool has_ahead) const {
+    const auto chunk = [&](int place) { return in<V>(place + cell * slots_.cell); };
     const auto along = [&](int stride) {
       return Five<V>::from(
-          [&](int offset) { return offset == 0 ? v[1] : in<V>(now_ + offset * stride + own_); });
+          [&](int offset) { return offset == 0 ? v[1] : chunk(now_ + own_ + offset * stride); });
     };
-    const Inputs inputs{along(layout_.row),
-                        along(layout_.plane),
-                        Pack<V>::between(in<V>(now_ + before_), v[1], in<V>(now_ + after_)),
-                        {{v[-1], v[0], v[1], v[2], has_ahead ? in<V>(ahead_ + own_) : V(0)}},
-                        March<Stage, V>::reads_base ? in<V>(now_ + layout_.own_base()) : v[1],
-                        in<BasicBackground<Real>>(now_ + layout_.own_tables() + Staging::chunk),
-                        in<double>(now_ + layout_.own_tables())};
-    now_ = layout_.slot_after(now_);
-    ahead_ = layout_.slot_after(ahead_);
-    return inputs;
+    const int tables = now_ + slots_.own_tables();
+    return {along(slots_.row),
+            along(slots_.plane),
+            Pack<V>::between(chunk(now_ + before_), v[1], chunk(now_ + after_)),
+            {{v[-1], v[0], v[1], v[2], has_ahead ? chunk(next_ + own_) : V(0)}},
+            March<Stage, V>::reads_base ? chunk(now_ + slots_.own_base()) : v[1],
+            in<BasicBackground<Real>>(tables + Slots::cells * sizeof(double), cell),
+            in<double>(tables, cell)};
+  }
+
+  /// The slot before the present one, which may be filled again.
+  [[nodiscard]] __device__ int spent() const { return spent_; }
+
+  __device__ void move_on() {
+    spent_ = now_;
+    now_ = next_;
+    next_ = slots_.after(next_);
   }
 
  private:
   template <class T>
-  [[nodiscard]] __device__ const T& in(int place) const {
-    return *reinterpret_cast<const T*>(shared_ + place);
+  [[nodiscard]] __device__ const T& in(int place, int index = 0) const {
+    return reinterpret_cast<const T*>(shared_ + place)[index];
   }
 
-  const Staging& layout_;
+  const Slots& slots_;
   const char* shared_;
-  int own_, before_, after_;  ///< within a slot
-  int now_ = 0, ahead_;       ///< slots
+  int own_, before_, after_;    ///< within a slot
+  int spent_, now_ = 0, next_;  ///< slots
 };
 
 #endif
@@ -177,38 +191,43 @@ __global__ __launch_bounds__(staged_tile_threads, 1) void sweep_staged(
   using V = Chunk<Real>;
   extern __shared__ __align__(128) char shared[];
   const Grid& grid = tables.grid;
+  const Slots& slots = layout.slots;
   Stager<Stage, Real> stager(tables, state, layout, shared);
   Staged<Stage, Real> staged(layout, shared);
   stager.aim_at(blockIdx.x);
 #pragma unroll 1
-  for (int k = 1; k < Staging::slots; ++k) stager.fetch();
+  for (int n = 0; n < Slots::count - 1; ++n) stager.fetch(n * slots.slot);
   // Tiles are drawn in order, which keeps neighbours in step. The last draw resets the counter.
-  unsigned& drawn = *reinterpret_cast<unsigned*>(shared + layout.bytes);
+  unsigned& drawn = *reinterpret_cast<unsigned*>(shared + slots.bytes);
   for (unsigned tile = blockIdx.x; tile < layout.count;) {
-    const unsigned ticket = Staging::thread() == 0 ? atomicInc(tickets, layout.count - 1) : 0;
+    const unsigned ticket = Slots::thread() == 0 ? atomicInc(tickets, layout.count - 1) : 0;
     const auto [corner, column, inside] = TilePlace<V>(grid, layout, tile);
     March<Stage, V> march(tables, state, column, to);
-    if (Staging::thread() == 0) drawn = gridDim.x + ticket;
+    if (Slots::thread() == 0) drawn = gridDim.x + ticket;
     stager.wait();
     Five<V> window = staged.start();
-    const auto march_over = [&, inside = inside](int first, int end, auto unrolled) {
-#pragma unroll(decltype(unrolled)::value)
-      for (int k = first; k < end; ++k) {
-        stager.fetch();
-        const auto inputs = staged.take(window, k + ghosts < grid.v.count);
+    int k = 0;
+    const auto march_through_slot = [&, inside = inside](int cells, bool is_last) {
+      stager.fetch(staged.spent());
+      TERCET_UNROLL
+      for (int cell = 0; cell < cells; ++cell, ++k) {
+        const auto inputs = staged.take(cell, window, !is_last || k + ghosts < grid.v.count);
         const auto outputs = march.advance(inputs);
         if (inside) march.put(k, outputs);
         window = inputs.v;
-        stager.wait();
       }
+      staged.move_on();
+      stager.wait();
     };
-    // During the last cells, the next tile's first are fetched. Five turns bring the window back to
-    // the same registers.
-    const int turning = grid.v.count - (Staging::slots - 1);
-    march_over(0, turning, std::integral_constant<int, 5>{});
+    // During the last slots, the next tile's first are fetched.
+#pragma unroll 1
+    while (k + (Slots::count - 1) * Slots::cells < grid.v.count)
+      march_through_slot(Slots::cells, false);
     tile = drawn;
     stager.aim_at(tile);
-    march_over(turning, grid.v.count, std::integral_constant<int, 1>{});
+#pragma unroll 1
+    while (k + Slots::cells <= grid.v.count) march_through_slot(Slots::cells, true);
+    if (k < grid.v.count) march_through_slot(1, true);
     if (inside) march.finish(grid, state, column);
   }
 #endif
@@ -220,15 +239,15 @@ bool sweep_by_stages(GpuExecutor& executor, const Tables& tables, const State& s
                      Span planes, Real* to) {
   constexpr auto kernel = sweep_staged<Stage, Real>;
   static const int room = is_for_ampere(kernel) ? claim_shared_memory(kernel) : 0;
-  const auto layout =
-      staging_for<Real>(tables.grid, shape, planes, March<Stage, Real>::reads_base, room - Staging::chunk);
+  const auto layout = staging_for<Real>(tables.grid, shape, planes, March<Stage, Real>::reads_base,
+                                        room - Slots::chunk);
   if (!layout) return false;
   // Lasting blocks would keep the urgent work of an exchange waiting.
   const unsigned blocks =
       tables.grid.exchanges ? layout->count : lesser(layout->count, executor.multiprocessors());
   // The edges are swept one after the other, but beside the inner planes.
   const bool is_edge = planes.first == 0 || planes.end() == tables.grid.theta.count;
-  executor.launch_sharing(kernel, blocks, layout->tile, layout->bytes + Staging::chunk, tables,
+  executor.launch_sharing(kernel, blocks, layout->tile, layout->slots.bytes + Slots::chunk, tables,
                           state, *layout, state.tickets + (is_edge ? 1 : 0), to);
   return true;
 }

@@ -10,17 +10,41 @@
 
 namespace tercet::plasma {
 
-/// In bytes. There is a ring of slots, one for each v in use. A slot holds the tile's rows with
-/// their ghosts in r and theta, the chunks beyond each row's ends, the base state that each
-/// thread alone reads, and each site's row of the tables.
-struct Staging {
+/// In bytes. There is a ring of slots, each for two neighbouring values of v. For either, a slot
+/// holds the tile's rows with their ghosts in r and theta, the chunks beyond each row's ends, and
+/// the base state. Each site's part of the tables comes last.
+struct Slots {
   static constexpr int chunk = 16;
-  static constexpr int table_row = 3 * chunk;
-  static constexpr int most_copies = 4;  ///< of the state that is differentiated, by one thread
-  static constexpr int lead = 4;         ///< the slots that are on their way
-  static constexpr int slots = lead + ghosts + 1;
+  static constexpr int cells = ghosts;  ///< so the stencil in v ends in the next slot
+  static constexpr int count = 4;       ///< two are read, and the others are on their way
+  static constexpr int table_row = cells * (sizeof(double) + sizeof(Background));
 
-  /// `tile` counts threads, each with a chunk, of which a row has `packs`.
+  /// `tile` counts threads, each with a chunk.
+  Slots(dim3 tile, bool has_ends, bool has_base)
+      : row(tile.x * chunk),
+        plane((tile.y + 2 * ghosts) * row),
+        first_end((tile.z + 2 * ghosts) * plane),
+        base(whole_lines(first_end + (has_ends ? 2 * tile.y * tile.z * chunk : 0))),
+        cell(whole_lines(base + (has_base ? tile.y * tile.z * row : 0))),
+        slot(whole_lines(cells * cell + tile.y * tile.z * table_row)),
+        bytes(count * slot) {}
+
+  int row, plane, first_end, base, cell, slot, bytes;
+
+  /// A copy that is not aligned as its source is fetches every sector twice.
+  static int whole_lines(int bytes) { return (bytes + 127) / 128 * 128; }
+
+  [[nodiscard]] __device__ int after(int at) const { return at + slot == bytes ? 0 : at + slot; }
+  __device__ static int site() { return threadIdx.z * blockDim.y + threadIdx.y; }
+  __device__ static int thread() { return site() * blockDim.x + threadIdx.x; }
+  [[nodiscard]] __device__ int own_base() const { return base + thread() * chunk; }
+  [[nodiscard]] __device__ int own_tables() const { return cells * cell + site() * table_row; }
+};
+
+struct Staging {
+  static constexpr int most_copies = 4;  ///< of the state that is differentiated, by one thread
+
+  /// `tile` counts threads, of which a row has `packs`.
   Staging(const Grid& grid, Span planes, dim3 tile, int packs, bool has_base)
       : planes(planes),
         tile(tile),
@@ -29,13 +53,7 @@ struct Staging {
         threads(tile.x * tile.y * tile.z),
         ends(tiles.x == 1 ? 0 : 2 * tile.y * tile.z),
         copies(threads + 2 * ghosts * (tile.y + tile.z) * tile.x + ends),
-        row(tile.x * chunk),
-        plane((tile.y + 2 * ghosts) * row),
-        first_end((tile.z + 2 * ghosts) * plane),
-        base(whole_lines(first_end + ends * chunk)),
-        tables(base + (has_base ? threads * chunk : 0)),
-        slot(whole_lines(tables + tile.y * tile.z * table_row)),
-        bytes(slots * slot) {}
+        slots(tile, ends > 0, has_base) {}
 
   Span planes;
   dim3 tile;
@@ -44,25 +62,15 @@ struct Staging {
   int threads;
   int ends;  ///< none if the rows are whole, and wrap around
   int copies;
-  int row, plane, first_end, base, tables, slot, bytes;
-
-  /// A copy that is not aligned as its source is fetches every sector twice.
-  static int whole_lines(int bytes) { return (bytes + 127) / 128 * 128; }
-
-  [[nodiscard]] __device__ int slot_after(int at) const {
-    return at + slot == bytes ? 0 : at + slot;
-  }
-  __device__ static int site() { return threadIdx.z * blockDim.y + threadIdx.y; }
-  __device__ static int thread() { return site() * blockDim.x + threadIdx.x; }
-  [[nodiscard]] __device__ int own_base() const { return base + thread() * chunk; }
-  [[nodiscard]] __device__ int own_tables() const { return tables + site() * table_row; }
+  Slots slots;
 
   /// Of a chunk in a slot, counted from the tile's first.
   [[nodiscard]] __device__ int place(int pack, int i, int j) const {
     const int across = tile.x;
-    if (pack >= 0 && pack < across) return (j + ghosts) * plane + (i + ghosts) * row + pack * chunk;
-    if (ends == 0) return (j + ghosts) * plane + (i + ghosts) * row + (pack < 0 ? row - chunk : 0);
-    return first_end + (2 * (j * tile.y + i) + (pack < 0 ? 1 : 0)) * chunk;
+    const int row = (j + ghosts) * slots.plane + (i + ghosts) * slots.row;
+    if (pack >= 0 && pack < across) return row + pack * Slots::chunk;
+    if (ends == 0) return row + (pack < 0 ? slots.row - Slots::chunk : 0);
+    return slots.first_end + (2 * (j * tile.y + i) + (pack < 0 ? 1 : 0)) * Slots::chunk;
   }
 
   /// The chunk of a thread's copy `turn`: its own, then those of the ghosts in r and in theta, and
@@ -115,13 +123,14 @@ std::optional<Staging> staging_for(const Grid& grid, Tile shape, Span planes, bo
   if (grid.alpha.count % Pack<V>::width != 0) return {};
   int across = lesser(shape.alpha, 32);
   while (packs<V>(grid) % across != 0) --across;
-  if (size_of(across - 1, Staging::chunk) < sizeof(BasicBackground<Real>)) return {};
+  if (size_of(across, Slots::chunk) < Slots::cells * sizeof(BasicBackground<Real>)) return {};
   const int theta = lesser(shape.theta, planes.count);
   const int threads = shape.alpha * shape.r * shape.theta;
   const Staging layout(grid, planes,
                        dim3(across, lesser(threads / (across * theta), grid.r.count), theta),
                        packs<V>(grid), has_base);
-  const bool fits = layout.bytes <= room &&
+  const bool fits = layout.slots.bytes <= room && grid.v.count >= Slots::count * Slots::cells &&
+                    size_of(grid.sites(), grid.v.count) <= INT32_MAX &&
                     layout.copies <= Staging::most_copies * layout.threads &&
                     size_of(theta + ghosts, grid.plane(), grid.by_cell(1)) <= INT32_MAX;
   return fits ? std::optional(layout) : std::nullopt;

@@ -50,9 +50,9 @@ TERCET_INLINE constexpr double energy_weight(unsigned stage) {
 inline constexpr double words_per_cell_step = 2 + 4 + 3 + 3;
 
 /// Stage `Stage` of the classical method reads f[Stage] and writes the next state `to` an array.
-/// Stage 1 also writes the blend, since it has all three of its terms at hand. The step then ends at
-/// blend + (f[3] - blend)/3 + dt/6 times the last rate. A device calls `fetch`, `advance` and `put`
-/// for each k in turn. It may fetch the next before it puts, or gather the inputs itself.
+/// Stage 1 also writes the blend, since it has all three of its terms at hand. The step then ends
+/// at blend + (f[3] - blend)/3 + dt/6 times the last rate. A device calls `fetch`, `advance` and
+/// `put` for each k in turn. It may fetch the next before it puts, or gather the inputs itself.
 template <unsigned Stage, class V>
 class March {
  public:
@@ -85,8 +85,8 @@ class March {
         first_(tables.grid.by_cell(column.index) + column.alpha),
         f_(state.cells<Real>().f[Stage]),
         base_(base_of(state.cells<Real>())),
-        blend_(state.cells<Real>().blend),
-        to_(to),
+        blend_(opaque(state.cells<Real>().blend + first_)),
+        to_(opaque(to + first_)),
         background_(tables.background_in<Real>() + tables.grid.by_v(column.index)),
         source_(state.source + tables.grid.by_v(column.index)) {}
 
@@ -139,8 +139,9 @@ class March {
   }
 
   TERCET_INLINE void put(int k, const Outputs& out) const {
-    store(to_ + cell(k), out.next);
-    if constexpr (writes_blend) store(blend_ + cell(k), out.blend);
+    const int offset = k * row_;
+    store(to_ + offset, out.next);
+    if constexpr (writes_blend) store(blend_ + offset, out.blend);
   }
 
   TERCET_INLINE void finish(const Grid& grid, const State& state, const Column& column) const {
