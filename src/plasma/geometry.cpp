@@ -30,6 +30,7 @@ Grid grid_of(const Case& given) {
   grid.first_mode = linear || !given.field.zonal_flows ? 1 : 0;
   // The two-thirds rule: products of the harmonics kept alias only into those that are not.
   grid.modes = linear ? 1 : grid.alpha.count / 3 + 1 - grid.first_mode;
+  grid.by_modes = Divisor(greater(grid.modes, 1));
   return grid;
 }
 

@@ -3,6 +3,7 @@
 #include <array>
 #include <cstddef>
 
+#include "core/divisor.hpp"
 #include "core/math.hpp"
 
 // Has a GPU's thread issue the loads of that many turns of the next loop together.
@@ -79,6 +80,7 @@ struct Axis {
   int count = 0;
   double low = 0, spacing = 0, inverse_spacing = 0;
   int first = 0, whole = 0;  ///< where the part starts, and the cells of all parts
+  Divisor by_count{greater(count, 1)}, by_padded{padded()};
 
   static Axis between(double low, double high, uint32_t count) {
     const int cells = static_cast<int>(count);
@@ -119,6 +121,7 @@ struct Grid {
   /// The potential has the harmonics of the wedge from `first_mode` on.
   int first_mode = 0, modes = 0;
   int wedge = 1;
+  Divisor by_modes{};
   Span solved;             ///< the planes whose potential this rank finds
   bool exchanges = false;  ///< whether the ghosts in theta come through MPI
 
@@ -139,10 +142,14 @@ struct Grid {
   }
   /// Counting all sites, or those without ghosts.
   [[nodiscard]] TERCET_INLINE Site any_site(int n) const {
-    return site(n / nodes(), n % nodes() / plane() - ghosts, n % plane() - ghosts);
+    const auto [row, i] = r.by_padded.into(n);
+    const auto [m, j] = theta.by_padded.into(row);
+    return site(m, j - ghosts, i - ghosts);
   }
   [[nodiscard]] TERCET_INLINE Site inner_site(int n) const {
-    return site(n / points(), n % points() / r.count, n % r.count);
+    const auto [row, i] = r.by_count.into(n);
+    const auto [m, j] = theta.by_count.into(row);
+    return site(m, j, i);
   }
 
   [[nodiscard]] TERCET_INLINE int point_of(const Site& site) const {

@@ -105,14 +105,14 @@ TERCET_INLINE int packs(const Grid& grid) {
 
 template <class V>
 TERCET_INLINE Column any_column(const Grid& grid, uint32_t index) {
-  const int n = static_cast<int>(index);
-  return {grid.any_site(n / packs<V>(grid)), n % packs<V>(grid) * Pack<V>::width};
+  const auto [site, alpha] = grid.alpha.by_count.into(static_cast<int>(index) * Pack<V>::width);
+  return {grid.any_site(site), alpha};
 }
 
 template <class V>
 TERCET_INLINE Column inner_column(const Grid& grid, uint32_t index) {
-  const int n = static_cast<int>(index);
-  return {grid.inner_site(n / packs<V>(grid)), n % packs<V>(grid) * Pack<V>::width};
+  const auto [site, alpha] = grid.alpha.by_count.into(static_cast<int>(index) * Pack<V>::width);
+  return {grid.inner_site(site), alpha};
 }
 
 /// An array by site and alpha, seen from one column.

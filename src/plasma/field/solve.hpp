@@ -14,7 +14,9 @@ struct ModeIndex {
   int item, mode;
 
   TERCET_INLINE ModeIndex(const Grid& grid, uint32_t index)
-      : item(static_cast<int>(index) / grid.modes), mode(static_cast<int>(index) % grid.modes) {}
+      : ModeIndex(grid.by_modes.into(static_cast<int>(index))) {}
+  TERCET_INLINE explicit ModeIndex(Divisor::Division parts)
+      : item(parts.quotient), mode(parts.remainder) {}
 };
 
 TERCET_INLINE std::ptrdiff_t by_mode(const Grid& grid, std::ptrdiff_t item, int mode) {

@@ -130,7 +130,6 @@ std::optional<Staging> staging_for(const Grid& grid, Tile shape, Span planes, bo
                        dim3(across, lesser(threads / (across * theta), grid.r.count), theta),
                        packs<V>(grid), has_base);
   const bool fits = layout.slots.bytes <= room && grid.v.count >= Slots::count * Slots::cells &&
-                    size_of(grid.sites(), grid.v.count) <= INT32_MAX &&
                     layout.copies <= Staging::most_copies * layout.threads &&
                     size_of(theta + ghosts, grid.plane(), grid.by_cell(1)) <= INT32_MAX;
   return fits ? std::optional(layout) : std::nullopt;
