@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <ranges>
 
 #include "core/errors.hpp"
 #include "core/math.hpp"
@@ -26,6 +27,37 @@ double interpolated(const std::vector<double>& values, double level) {
   for (int k = 0; k < 4; ++k)
     sum += lagrange_weight(place - static_cast<double>(first), k, 4) * values[first + size_of(k)];
   return sum;
+}
+
+/// Some fixed-boundary codes write one number, usually zero, for all of psi outside the plasma. A
+/// spline would ring at that jump, so the boundary's flux takes its place.
+EqdskFile without_filler(EqdskFile file) {
+  const double filler = file.flux.front();
+  std::vector<double*> outside;
+  std::vector<double> rim;
+  for (std::size_t row = 0; row < file.rows; ++row) {
+    const std::span values(&file.flux[row * file.columns], file.columns);
+    const auto walk_inwards = [&](auto&& from_one_end) {
+      for (double& value : from_one_end) {
+        if (value != filler) return rim.push_back(value);
+        outside.push_back(&value);
+      }
+    };
+    walk_inwards(values);
+    walk_inwards(values | std::views::reverse);
+  }
+  if (rim.empty() || outside.size() < file.flux.size() / 20) return file;
+  std::ranges::sort(rim);
+  const double median = rim[rim.size() / 2];
+  for (auto [boundary, axis] : file.flux_ends) {
+    if (abs(axis - median) < abs(boundary - median)) std::swap(boundary, axis);
+    const double span = abs(boundary - axis);
+    if (!(abs(boundary - median) < span / 4)) continue;
+    if (abs(filler - median) < span / 10) break;  // it is flat already
+    for (double* value : outside) *value = boundary;
+    break;
+  }
+  return file;
 }
 
 /// R where a surface passes the height of the axis, at the angle 0 or pi.
@@ -210,7 +242,7 @@ class Tracer {
 }  // namespace
 
 FluxSurfaces eqdsk_surfaces(const EqdskFile& file, IonDrift drift) {
-  return Tracer(file, drift).surfaces();
+  return Tracer(without_filler(file), drift).surfaces();
 }
 
 }  // namespace tercet::plasma

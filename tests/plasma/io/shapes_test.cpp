@@ -204,6 +204,26 @@ TEST(PlasmaEqdsk, FindsTheBoundaryOfAFluxThatIsFlatOutside) {
   EXPECT_NEAR(equilibrium_facts(case_on(file.text()))["a_m"], 0.36, 1e-3);
 }
 
+TEST(PlasmaEqdsk, AFillerOutsideTheBoundaryReadsAsAFlatFlux) {
+  for (const double offset : {0., -0.3, 2.}) {
+    const auto filled_with = [&](double filler) {
+      Eqdsk file = circles();
+      file.flux_offset = offset;
+      file.flux = [&, whole = file](double major, double height) {
+        const double flux = whole.flux(major, height);
+        return flux < whole.boundary_flux ? flux : filler;
+      };
+      return case_on(file.text());
+    };
+    const Case flat = filled_with(circles().boundary_flux);
+    for (const double written : {0., 1e10}) {
+      const Case filled = filled_with(written - offset);
+      EXPECT_NEAR(equilibrium_facts(filled)["a_m"], 0.36, 1e-3) << offset << ' ' << written;
+      expect_same_field(flat, filled, 1e-9);
+    }
+  }
+}
+
 TEST(PlasmaEqdsk, TheOtherIonDriftTurnsThePlasmaOver) {
   expect_same_field(case_on(solovev(0.5).text()),
                     case_on(solovev(0.5).text(), {"equilibrium.ion_drift=up"}), 1e-7, -1);
