@@ -232,6 +232,9 @@ void check_numerics(const Case& given, const Entries& entries) {
     entries.refuse("grid.mu", given.grid.mu,
                    fmt::format("at least {} with collisions", least_colliding_mu));
   }
+  // The restoring terms divide by its square.
+  if (given.collisions.nu_star > 0 && given.collisions.nu_star < 1e-30)
+    entries.refuse("collisions.nu_star", given.collisions.nu_star, "0, or at least 1e-30");
   check_heating(given, entries);
   check_times(given, entries);
   check_history(given, entries);

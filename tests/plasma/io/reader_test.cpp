@@ -68,6 +68,7 @@ TEST(PlasmaReader, RefusesPhysicsThatDoesNotGoTogether) {
   expect_refusal(neoclassical, {"profiles.neoclassical_drive=false"}, "true in a neoclassical run");
   expect_refusal(neoclassical, {"electrons.model=hybrid"}, R"("adiabatic" in a neoclassical run)");
   expect_refusal(neoclassical, {"grid.mu=3"}, "at least 4 with collisions");
+  expect_refusal(turbulence, {"collisions.nu_star=1e-200"}, "0, or at least 1e-30");
   expect_refusal(linear, {"heating.power=1"}, "only in turbulence and neoclassical runs");
   expect_refusal(turbulence, {"heating.power_MW=1"}, "only with physical units");
   expect_refusal(turbulence, {"units.B0_T=1"},
