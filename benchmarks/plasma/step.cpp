@@ -15,9 +15,9 @@
 namespace tercet::plasma {
 namespace {
 
-/// The distribution is read or written 13 times a step. The limit allows two more words for the
+/// The distribution is read or written 12 times a step. The limit allows two more words for the
 /// fields and moments.
-constexpr double words_per_cell_step = 15;
+constexpr double words_per_cell_step = 14;
 
 using Settings = std::vector<std::string>;
 

@@ -30,7 +30,7 @@ class Profiles(EngineTest):
                     self.assertLessEqual(kernels, one["seconds"])
                 self.assertIn(profile["largest_cost"], printed)
         sweep = stages["sweep"]
-        moved = 13 * 8 * summary["cells"] * summary["steps"]
+        moved = 12 * 8 * summary["cells"] * summary["steps"]
         self.assertAlmostEqual(sweep["bytes_per_second"] * sweep["seconds"] / moved, 1)
 
     def test_compare_sets_runs_of_any_length_and_device_side_by_side(self):
