@@ -1,5 +1,6 @@
 #include <gtest/gtest.h>
 #include <sys/resource.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 #include <csignal>
@@ -11,6 +12,19 @@
 #include "core/errors.hpp"
 #include "core/io/checkpoints.hpp"
 #include "core/stop_signals.hpp"
+
+namespace {
+
+// NOLINTNEXTLINE(cppcoreguidelines-avoid-non-const-global-variables)
+std::function<void()> during_sync;
+
+}  // namespace
+
+/// In place of the C library's, so that a test can act while a writer waits for the disk.
+extern "C" int fsync(int fd) {
+  if (during_sync) during_sync();
+  return static_cast<int>(syscall(SYS_fsync, fd));
+}
 
 namespace tercet {
 namespace {
@@ -103,6 +117,23 @@ TEST_F(Checkpoint, ThatAnotherRunHasPutInItsPlaceMovesToABackup) {
   save(other, 3);
   save(one, 4);
   EXPECT_EQ(CheckpointReader(folder / "backup-2/checkpoint.h5", ranks).size("squares"), 3U);
+}
+
+TEST_F(Checkpoint, ThatAnotherRunHasPutThereDuringTheLastSyncMovesToABackup) {
+  const fs::path file = folder / Checkpoints::file_name;
+  during_sync = [&] {
+    if (!exists(file)) return;
+    std::ofstream(folder / "other") << "another's";
+    fs::rename(folder / "other", file);
+  };
+  Checkpoints run = opened({});
+  save(run, 3);
+  during_sync = nullptr;
+  save(run, 4);
+  EXPECT_EQ(squares().size(), 4U);
+  std::string kept;
+  std::ifstream(folder / "backup-1" / Checkpoints::file_name) >> kept;
+  EXPECT_EQ(kept, "another's");
 }
 
 TEST_F(Checkpoint, IsWantedAtTheEndOfARunThatHasOne) {

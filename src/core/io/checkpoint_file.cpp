@@ -167,7 +167,8 @@ void CheckpointWriter::end() {
   draft_->attempt([&] { draft_->array->createAttribute(checksum_key, draft_->sum); });
 }
 
-void CheckpointWriter::commit() {
+std::optional<FileStamp> CheckpointWriter::commit() {
+  std::optional<FileStamp> stamp;
   if (draft_) {
     draft_->attempt([&] {
       draft_->file->flush();
@@ -175,10 +176,12 @@ void CheckpointWriter::commit() {
       draft_->file.reset();
     });
     sync_to_disk(draft_->path);
+    stamp = stamp_of(draft_->path);
     fs::rename(draft_->path, draft_->name);
     sync_to_disk(fs::absolute(draft_->name).parent_path());
   }
   ranks_.wait_for_all();
+  return stamp;
 }
 
 struct CheckpointReader::Opened {

@@ -11,6 +11,7 @@
 
 #include "core/comm/group.hpp"
 #include "core/io/json.hpp"
+#include "core/io/output_folder.hpp"
 
 namespace tercet {
 
@@ -61,8 +62,8 @@ class CheckpointWriter {
     end();
   }
 
-  /// Syncs the file, and gives it its name.
-  void commit();
+  /// Syncs the file, and gives it its name. The first rank gets its stamp.
+  std::optional<FileStamp> commit();
 
  private:
   void begin(const std::string& name, Element element, std::uint64_t total);

@@ -186,9 +186,8 @@ void Checkpoints::write(const std::function<void(CheckpointWriter&)>& save) {
     fs::rename(file_, backup / file_name);
     tell_("note", "an earlier run's checkpoint moved to " + backup.string());
   }
-  writer.commit();
+  stamp_ = writer.commit();
   owns_file_ = true;
-  stamp_ = stamp_of(file_);
   written_at_ = clock_.seconds();
   asked_at_ = written_at_;
   longest_write_ = std::max(longest_write_, written_at_ - began);

@@ -97,8 +97,8 @@ std::optional<fs::path> OutputFolder::publish() {
     fs::rename(folder_ / name, *backup / name);
   }
   for (const auto& name : names_) {
+    own_[name] = stamp_of(draft_path(name));
     fs::rename(draft_path(name), folder_ / name);
-    resume(name);
   }
   names_.clear();
   return backup;

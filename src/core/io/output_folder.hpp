@@ -25,7 +25,8 @@ void remove_abandoned_drafts(const std::filesystem::path& folder);
 
 /// Tells a file from another that has taken its name: its inode, and when it was last written.
 using FileStamp = std::array<std::int64_t, 3>;
-/// Nothing if there is no such file.
+/// Nothing if there is no such file. Take it from the draft: once a file has its name, another run
+/// may replace it.
 std::optional<FileStamp> stamp_of(const std::filesystem::path& file);
 
 /// The folder for a run's results. New files appear together, once all are whole, and those of an
