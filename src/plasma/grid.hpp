@@ -121,7 +121,7 @@ struct Grid {
   /// The potential has the harmonics of the wedge from `first_mode` on.
   int first_mode = 0, modes = 0;
   int wedge = 1;
-  Divisor by_modes{};
+  Divisor by_modes{1};
   Span solved;             ///< the planes whose potential this rank finds
   bool exchanges = false;  ///< whether the ghosts in theta come through MPI
 

@@ -39,7 +39,10 @@ EqdskFile without_filler(EqdskFile file) {
     const std::span values(&file.flux[row * file.columns], file.columns);
     const auto walk_inwards = [&](auto&& from_one_end) {
       for (double& value : from_one_end) {
-        if (value != filler) return rim.push_back(value);
+        if (value != filler) {
+          rim.push_back(value);
+          break;
+        }
         outside.push_back(&value);
       }
     };
