@@ -67,31 +67,56 @@ def kill_while_writing(process, out):
             return
 
 
-def killed_runs(test, line_for, folder, seconds, seed):
-    """Yields 20 folders, each of a run that was killed and then resumed to its end.
+def timed_run(test, line, out):
+    """The seconds before the run's first checkpoint, and those after it."""
+    began = time.monotonic()
+    with started(line, out.parent) as process:
+        wait_until((out / "checkpoint.h5").exists, process)
+        start_up = time.monotonic() - began
+        stderr = process.communicate()[1]
+    test.assertEqual(process.returncode, 0, stderr)
+    return start_up, time.monotonic() - began - start_up
 
-    `line_for(out)` is the command, with frequent checkpoints, and takes about `seconds` alone.
-    Every fourth kill falls while a checkpoint is being written.
+
+def kill_run(line, out, delay, *, after_checkpoint, while_writing):
+    """The process, which has ended by itself if the delay was too long."""
+    with started(line, out.parent) as process:
+        if after_checkpoint:
+            wait_until((out / "checkpoint.h5").exists, process)
+        time.sleep(delay)
+        kill_while_writing(process, out) if while_writing else process.kill()
+        process.communicate()
+    return process
+
+
+def killed_runs(test, line_for, folder, seed):
+    """Yields the folder of a run left alone, then 20 of runs that were killed and resumed.
+
+    `line_for(out)` is the command, with frequent checkpoints. Three kills are aimed at the start.
+    The others are timed from the first checkpoint, since the start's share of a run depends on the
+    machine. Every fourth kill falls while a checkpoint is being written.
     """
+    out = folder / "left-alone"
+    start_up, rest = timed_run(test, line_for(out), out)
+    yield out
     moments = random.Random(seed)
-    resumed = 0
     for number in range(20):
-        delay = moments.uniform(0.05, 0.9) * seconds
+        late, writing = number >= 3, number % 4 == 0
+        delay = moments.uniform(0, 0.9) * (rest if late else start_up)
         for attempt in range(20):
             out = folder / f"killed-{number}-{attempt}"
-            with started(line_for(out), folder) as process:
-                time.sleep(delay)
-                kill_while_writing(process, out) if number % 4 == 0 else process.kill()
-                process.communicate()
-            if process.returncode == -signal.SIGKILL:
+            process = kill_run(
+                line_for(out), out, delay, after_checkpoint=late, while_writing=writing
+            )
+            if process.returncode != 0:
                 break
             delay *= 0.7  # the machine is quicker than it was
         test.assertEqual(process.returncode, -signal.SIGKILL)
-        test.assertTrue(number % 4 != 0 or draft_of(process, out).exists())
-        resumed += (out / "checkpoint.h5").exists()
+        test.assertTrue(not writing or draft_of(process, out).exists())
         with started([*line_for(out), "--resume"], folder) as process:
             stderr = process.communicate()[1]
         test.assertEqual(process.returncode, 0, stderr)
+        if late:  # a run that began again would also end with the same results
+            test.assertIn("note: resuming", stderr)
         test.assertEqual(list(out.glob(".checkpoint*")), [])
         yield out
-    test.assertGreaterEqual(resumed, 5, "too few kills came after a checkpoint")

@@ -1,7 +1,6 @@
 import json
 import shutil
 import signal
-import time
 import unittest
 from functools import partial
 from pathlib import Path
@@ -23,12 +22,8 @@ def resumed(out: Any, ranks: int = 0, **options: Any) -> list[Any]:
 class Resume(RunsTest):
     def assert_survives_kills(self, seed: int, **options: Any) -> None:
         expected = self.reference(**options)
-        began = time.monotonic()
-        self.succeed(shower("often", **OFTEN, **options))
-        seconds = time.monotonic() - began
-        self.assert_identical("often", expected)
         line_for = partial(shower, **OFTEN, **options)
-        for out in killed_runs(self, line_for, self.folder, seconds, seed):
+        for out in killed_runs(self, line_for, self.folder, seed):
             self.assert_identical(out, expected)
             shutil.rmtree(out)
 

@@ -2,7 +2,6 @@
 
 import shutil
 import signal
-import time
 import unittest
 from pathlib import Path
 
@@ -48,11 +47,8 @@ class Checkpoints(MdTest):
         def line_for(out):
             return self.md_line("--checkpoint-every=20ms", "--out", out)
 
-        began = time.monotonic()
-        self.assertEqual(self.run_line(line_for("often")).returncode, 0)
-        seconds = time.monotonic() - began
         self.md("--out=whole")
-        for out in killed_runs(self, line_for, self.folder, seconds, seed=7):
+        for out in killed_runs(self, line_for, self.folder, seed=7):
             self.assert_same_run(out, "whole")
 
     def test_signals_and_the_time_limit(self):

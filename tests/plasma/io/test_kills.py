@@ -1,6 +1,5 @@
 """Runs that are killed outright, and resumed, end as if nothing had happened."""
 
-import time
 import unittest
 
 from launch import killed_runs
@@ -14,9 +13,7 @@ class Kills(ComparingTest):
             return self.line_to(out, case, *settings, options=["--checkpoint-every=20ms"])
 
         self.ends(0, self.line_to("straight", case, *settings))
-        start = time.monotonic()
-        self.ends(0, line_for("timed"))
-        for out in killed_runs(self, line_for, self.folder, time.monotonic() - start, seed):
+        for out in killed_runs(self, line_for, self.folder, seed):
             self.assert_identical(out, "straight")
 
     def test_turbulence(self):
