@@ -26,3 +26,9 @@ dependencies:
   - python=3.12
   - numpy
   - h5py
+  - xarray
+  - matplotlib-base
+  - ase
+  - nanobind
+  - scikit-build-core
+  - pip

@@ -24,7 +24,6 @@ add_library(
   tune/problem.cpp
   tune/search.cpp
   tune/store.cpp)
-set_target_properties(tercet_core PROPERTIES POSITION_INDEPENDENT_CODE ON)
 target_include_directories(tercet_core PUBLIC ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(tercet_core PUBLIC tercet_options fmt::fmt nlohmann_json::nlohmann_json OpenMP::OpenMP_CXX
                                          ${CMAKE_DL_LIBS})

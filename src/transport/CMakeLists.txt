@@ -1,7 +1,3 @@
-# These also go into the offload's shared library.
-set(CMAKE_POSITION_INDEPENDENT_CODE ON)
-set(CMAKE_CXX_VISIBILITY_PRESET hidden)
-
 add_library(
   tercet_transport STATIC
   field/fields.cpp

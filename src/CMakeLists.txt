@@ -1,0 +1,15 @@
+# All of this also goes into shared libraries: the Python module, and the offload's.
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_CXX_VISIBILITY_PRESET hidden)
+
+add_subdirectory(core)
+if(TERCET_TRANSPORT)
+  add_subdirectory(transport)
+endif()
+if(TERCET_MD)
+  add_subdirectory(md)
+endif()
+if(TERCET_PLASMA)
+  add_subdirectory(plasma)
+endif()
+add_subdirectory(cli)
