@@ -17,7 +17,7 @@ import sample_runs as runs
 from numpy.testing import assert_allclose, assert_array_equal
 from sample_runs import FRAMES, NVE, RDF, copy_of, edit, sample
 from tercet.errors import InputError, TercetWarning
-from tercet.results import MdRun, PlasmaRun, ScanRun, TransportRun, load
+from tercet.results import MdRun, PlasmaRun, PlasmaScan, TransportRun, load
 
 EDGE = 28.9  # of the argon's cell, in Å
 
@@ -319,7 +319,7 @@ class Plasma(LoadTest):
 
     def test_scan(self):
         scan = load(sample("scan"))
-        self.assertIsInstance(scan, ScanRun)
+        self.assertIsInstance(scan, PlasmaScan)
         self.assertEqual(scan.dimensions("growth_rate"), ("profiles_R_over_LT", "n"))
         point = scan.point(profiles_R_over_LT=6)
         self.assertEqual(point.summary["inputs"]["profiles"]["R_over_LT"], 6)

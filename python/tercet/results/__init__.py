@@ -6,7 +6,7 @@ from .loading import load
 from .md import MdRun
 from .plasma import PlasmaRun
 from .run import Estimate, Run
-from .scan import ScanRun
+from .scan import PlasmaScan
 from .trajectory import Trajectory
 from .transport import TransportRun
 
@@ -16,8 +16,8 @@ __all__ = [
     "Hits",
     "MdRun",
     "PlasmaRun",
+    "PlasmaScan",
     "Run",
-    "ScanRun",
     "Trajectory",
     "TransportRun",
     "load",

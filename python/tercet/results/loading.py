@@ -10,7 +10,7 @@ from .files import PinnedFile, backups_in, reading
 from .md import MdRun
 from .plasma import PlasmaRun
 from .run import Run
-from .scan import ScanRun
+from .scan import PlasmaScan
 from .summary import read_summary
 from .transport import TransportRun
 
@@ -69,5 +69,5 @@ def read_run(file: PinnedFile) -> Run:
                 f"{file.path}: found the engine {summary['engine']!r}, "
                 f"expected one of {', '.join(ENGINES)}"
             )
-        kind = ScanRun if "scan" in summary else ENGINES[summary["engine"]]
+        kind = PlasmaScan if "scan" in summary else ENGINES[summary["engine"]]
         return kind(file, summary)

@@ -13,7 +13,7 @@ from .run import Contents, Run
 from .summary import read_summary
 
 
-class ScanRun(Run):
+class PlasmaScan(Run):
     """`keys` has the values of each scanned key, and `arrays` the results on their grid."""
 
     def __init__(self, file: PinnedFile, summary: dict[str, Any]) -> None:
