@@ -49,7 +49,7 @@ def flux_driven_figure(run: PlasmaRun) -> Figure:
     plots.draw_temperature(panels["T"], run)
     plots.draw_power(panels["P"], run)
     panels["Q"].set_title("Ion heat flux")
-    figure.suptitle(f"Profiles at {plots.late_samples(run)[1]}", x=0.8, fontsize="medium")
+    figure.suptitle(f"Profiles {plots.late_samples(run)[1]}", x=0.8, fontsize="medium")
     return figure
 
 

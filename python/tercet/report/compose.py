@@ -60,7 +60,7 @@ def about(run: Run) -> list[Item]:
     units = list(flattened(summary.get("units", {})))
     return [
         Table("The run", (), facts),
-        Table("Inputs, as they were understood", (), inputs, folded=True),
+        Table("Inputs, as they were understood", (), inputs),
         *([Table("Their units", (), units, folded=True)] if units else []),
     ]
 
@@ -70,7 +70,13 @@ def html_of(run: Run) -> str:
         report = report_of(run)
         device = run.summary["device"]
         ranks = text.counted(device["ranks"], "rank") if device["ranks"] > 1 else ""
-        facts = [f"{run.written:%Y-%m-%d %H:%M %Z}", device["name"], ranks, report.rate]
+        facts = [
+            report.extent,
+            device["name"],
+            ranks,
+            report.rate,
+            f"{run.written:%Y-%m-%d %H:%M %Z}",
+        ]
         sections = {
             "Results": report.results,
             "Speed": [*profile_items(run), *tuning_items(run)],

@@ -18,18 +18,17 @@ class Headline:
 
 @dataclass(frozen=True)
 class Plot:
-    """`draw` fills an empty figure. A `wide` one takes both columns of the page."""
+    """`draw` fills an empty figure."""
 
     title: str
     caption: str
     draw: Callable[[Figure], None]
-    wide: bool = False
     height: float = 3.5  # inches
 
 
 @dataclass(frozen=True)
 class Absent:
-    """In place of a plot that the run has no data for."""
+    """In place of a plot that the run has no data for. Options in `advice` have backquotes."""
 
     title: str
     advice: str
@@ -57,5 +56,6 @@ class Report:
     headlines: list[Headline]
     results: list[Item]
     rate: str
+    extent: str = ""
     ending: str = ""  # why the run stopped, if it did not complete
     doubts: list[str] = field(default_factory=list)

@@ -16,6 +16,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.rcsetup import cycler
+from matplotlib.transforms import ScaledTranslation
 
 from ..results.run import Array
 from .content import Plot
@@ -24,7 +25,7 @@ from .content import Plot
 COLOURS = ("#1f6fb2", "#d55e00", "#009e73", "#a8508f", "#e69f00", "#56b4e9", "#555555", "#8c6d31")
 BLUE, RED = COLOURS[:2]
 GREY, SHADE = "#6b7280", "#eceff3"
-NARROW, WIDE = 5.4, 11.2  # inches
+WIDTH = 5.4  # inches
 MOST_POINTS = 2000
 LONGEST_LABEL = 34
 STYLE: Any = {
@@ -64,14 +65,10 @@ def own_style() -> Iterator[None]:
             fonts.setLevel(level)
 
 
-def size_of(plot: Plot) -> tuple[float, float]:
-    return WIDE if plot.wide else NARROW, plot.height
-
-
 def svg_of(plot: Plot) -> bytes:
     """Letters are outlines, so that the file looks the same wherever it goes."""
     with own_style():
-        figure = Figure(figsize=size_of(plot), layout="constrained")
+        figure = Figure(figsize=(WIDTH, plot.height), layout="constrained")
         plot.draw(figure)
         svg = io.BytesIO()
         figure.savefig(svg, format="svg", dpi=150, metadata={"Date": None})
@@ -146,9 +143,14 @@ def legend(axes: Axes) -> None:
         # Mathematics takes less room than its source.
         longest = max(len(label) // (2 if "\\mathrm" in label else 1) for label in labels)
         columns = max(1, min(4, 66 // (longest + 6)))
+        # An axis of very small or large numbers has a power of ten at its top.
+        reach = max(map(abs, axes.get_ylim()))
+        has_power = axes.get_yscale() == "linear" and not 1e-2 <= reach < 1e6  # noqa: PLR2004
+        lift = ScaledTranslation(0, 0.2 if has_power else 0.07, axes.figure.dpi_scale_trans)
         axes.legend(
             loc="lower left",
-            bbox_to_anchor=(0, 1.04),
+            bbox_to_anchor=(0, 1),
+            bbox_transform=axes.transAxes + lift,
             ncols=columns,
             borderaxespad=0,
             borderpad=0,

@@ -35,7 +35,7 @@ def cost_plot(title: str, caption: str, costs: dict[str, float], profile: dict[s
 def profile_items(run: Run) -> list[Item]:
     profile = run.summary.get("profile")
     if not profile:
-        return [Absent("Time by stage", "run with --profile to record it.")]
+        return [Absent("Time by stage", "run with `--profile` to record it.")]
     if not (profile["stages"] and profile["seconds"]):
         return [Absent("Time by stage", "the profile has no steps in it.")]
     stages = {name: stage["seconds"] for name, stage in profile["stages"].items()}
@@ -59,9 +59,7 @@ def measured_speeds(run: Run) -> tuple[float, float]:
     tuning = run.summary["tuning"]
     path = Path(tuning["file"])
     try:
-        stored = json.loads(path.read_bytes()) if path.is_file() else None
-        if stored is None:
-            raise FileNotFoundError(path)
+        stored = json.loads(path.read_bytes()) if path.is_file() else {}
         is_newer = path.stat().st_mtime > run.written.timestamp()
         is_same = stored["values"] == tuning["values"] and stored["engine"] == run.engine
         gain, noise = stored["speed"] / stored["default_speed"], float(stored["noise"])
@@ -75,13 +73,12 @@ def measured_speeds(run: Run) -> tuple[float, float]:
 
 
 def tuning_plot(run: Run) -> Item:
-    file = run.summary["tuning"]["file"]
-    if file is None:
-        return Absent("Tuning", f"the run used none; tercet tune {run.engine} searches for one.")
+    if run.summary["tuning"]["file"] is None:
+        return Absent("Tuning", f"the run used none; `tercet tune {run.engine}` searches for one.")
     try:
         gain, noise = measured_speeds(run)
     except ValueError as cause:
-        return Absent("Tuning", f"its gain is not known, because {file} {cause}.")
+        return Absent("Tuning", f"its gain is not known, because its file {cause}.")
 
     def draw(figure: Figure) -> None:
         axes = figure.subplots()
@@ -89,13 +86,14 @@ def tuning_plot(run: Run) -> Item:
         axes.patches[0].set_color(GREY)
         axes.set_xlabel("speed, over that of the defaults")
 
-    caption = f"As tercet tune measured it in short trials, with a noise of {text.percent(noise)}."
+    caption = f"As the search measured it, in short trials, with a noise of {text.percent(noise)}."
     return Plot("Tuning", caption, draw, height=height_for_bars(2))
 
 
 def tuning_items(run: Run) -> list[Item]:
-    if "tuning" not in run.summary:
+    if not run.summary.get("tuning"):  # as in a scan whose first point has not ended
         return []
     values = [(name, str(value)) for name, value in run.summary["tuning"]["values"].items()]
-    is_default = run.summary["tuning"]["file"] is None
-    return [tuning_plot(run), Table("Parameters in use", (), values, folded=is_default)]
+    if file := run.summary["tuning"]["file"]:
+        values.append(("Tuning file", file))
+    return [tuning_plot(run), Table("Parameters in use", (), values, folded=not file)]

@@ -48,21 +48,28 @@ def mark_equilibration(axes: Axes, run: MdRun, label: str | None = "equilibratio
     shade(axes, (time[0], float(np.interp(steps, run.arrays["step"], time))), label)
 
 
-def draw_trace(run: MdRun, name: str, axes: Axes, with_legend: bool = True) -> None:
-    curve(axes, run.arrays["time"], run.arrays[name])
+def draw_trace(run: MdRun, name: str, axes: Axes, first: int = 0) -> None:
+    curve(axes, run.arrays["time"][first:], run.arrays[name][first:])
     mark_equilibration(axes, run)
     if name in run.averages:
         span = run.final["time"] - run.summary["results"]["averages"]["time"], run.final["time"]
         level(axes, span, run.averages[name], "mean")
     axes.set_ylabel(f"{name.removesuffix('_energy')} [{units_of(run, name)}]")
-    if with_legend:
-        legend(axes)
+
+
+def first_conserved(run: MdRun) -> int:
+    """Equilibration changes the energy by far more than any drift, which it would hide."""
+    steps = run.summary["inputs"]["dynamics"]["equilibration"]["steps"]
+    # Step 0 also lacks a barostat's energy.
+    first = int(np.searchsorted(run.arrays["step"], max(steps, "cell" in run.arrays)))
+    return first if first + 1 < run.arrays["step"].size else 0
 
 
 def draw_energies(run: MdRun, figure: Figure) -> None:
     upper, lower = figure.subplots(2, sharex=True)
     draw_trace(run, "potential_energy", upper)
-    draw_trace(run, "conserved_energy", lower, with_legend=False)
+    legend(upper)
+    draw_trace(run, "conserved_energy", lower, first_conserved(run))
     lower.set_xlabel("time [ps]")
     figure.align_ylabels()
 
@@ -80,6 +87,7 @@ def trace(run: MdRun, name: str, caption: str) -> Plot:
     def draw(figure: Figure) -> None:
         axes = figure.subplots()
         draw_trace(run, name, axes)
+        legend(axes)
         axes.set_xlabel("time [ps]")
 
     return Plot(label_of(name), caption, draw)
@@ -122,14 +130,16 @@ def time_series(run: MdRun) -> list[Item]:
         if run.status != "completed":
             advice = "the run stopped before STATIS had two records."
         elif run.summary["steps"] == 0:
-            advice = "the run took no steps; raise --steps."
+            advice = "the run took no steps; raise `--steps`."
         else:
-            advice = "they need two records in STATIS; set stats_frequency (or stats) in CONTROL."
+            advice = "STATIS needs two records; set `stats_frequency` or `stats` in CONTROL."
         return [Absent("Energies, temperature and pressure", advice)]
     ensemble = run.summary["inputs"]["ensemble"]
     has_target = ensemble["kind"] != "nve"
     target = f" The thermostat's target is {ensemble['temperature']:g} K." if has_target else ""
     energies = "The conserved energy includes that of any thermostat and barostat."
+    if first_conserved(run) > 1:
+        energies += " It is drawn from the end of equilibration."
     items: list[Item] = [
         Plot("Energies", energies, partial(draw_energies, run)),
         trace(run, "temperature", "From the kinetic energy." + target),
@@ -148,7 +158,7 @@ def rdf(run: MdRun) -> Item:
     if "rdf" not in run.arrays:
         if run.summary["inputs"]["schedule"].get("rdf", {}).get("print"):
             return Absent(title, "there is no RDFDAT, which needs steps after equilibration.")
-        return Absent(title, "add rdf_calculate on to CONTROL, or rdf and print rdf (old style).")
+        return Absent(title, "CONTROL needs `rdf_calculate on`, or `rdf` and `print rdf`.")
     places, remark = commonest(run, run.arrays["pair"])
 
     def draw(figure: Figure) -> None:
@@ -182,7 +192,8 @@ def defects(run: MdRun) -> list[Item]:
         axes = figure.subplots()
         for name, label in (("frenkel_pairs", "Frenkel pairs"), ("antisites", "antisites")):
             curve(axes, run.arrays["defect_time"], run.arrays[name], label)
-        axes.set(xlabel="time [ps]", ylabel="count")
+        axes.set(xlabel="time [ps]", ylabel="count", ylim=(0, max(1, axes.get_ylim()[1])))
+        axes.locator_params(axis="y", integer=True)
         legend(axes)
 
     return [Plot("Defects", "By the Wigner-Seitz cells of the reference lattice.", draw)]
@@ -224,8 +235,7 @@ def headlines(run: MdRun) -> list[Headline]:
         items.append(Headline("Drift", drift, units, "of the conserved energy"))
     if (pairs := run.arrays.get("frenkel_pairs")) is not None and pairs.size:
         items.append(Headline("Frenkel pairs", f"{pairs[-1]:,}", note=f"at most {pairs.max():,}"))
-    reach = f"{text.counted(int(run.final['step']), 'step')}, {text.counted(run.atoms, 'atom')}"
-    return [*items, Headline("Time", text.number(run.final["time"], 6), "ps", reach)]
+    return items
 
 
 def md_report(run: MdRun) -> Report:
@@ -234,7 +244,8 @@ def md_report(run: MdRun) -> Report:
     moved = displacement(run) if isinstance(series[0], Plot) else []
     speed = f"{text.number(rate['ns_per_day'], 3)} ns/day"
     speed += f", {text.number(rate['ms_per_step'], 3)} ms/step"
-    ending = f"{ENDINGS.get(run.status, '')} {run.summary['ending']['message']}".strip()
+    ending = text.sentences(ENDINGS.get(run.status, run.status), run.summary["ending"]["message"])
+    reach = f"to step {run.final['step']:,.0f}, at {text.number(run.final['time'], 6)} ps"
     return Report(
         kind=f"Molecular dynamics · {inputs['ensemble']['kind'].upper()}",
         title=next(filter(None, inputs["titles"].values()), run.folder.name),
@@ -249,5 +260,6 @@ def md_report(run: MdRun) -> Report:
             *tables(run),
         ],
         rate=speed if run.summary["steps"] else "",
+        extent=f"{text.counted(run.atoms, 'atom')}, {reach}",
         ending="" if run.status == "completed" else ending,
     )

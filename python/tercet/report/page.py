@@ -9,20 +9,24 @@ from hashlib import sha256
 from html import escape
 
 from .content import Absent, Headline, Item, Plot, Report, Table
-from .drawing import size_of, svg_of
+from .drawing import WIDTH, svg_of
 from .stylesheet import STYLESHEET
 
 POLICY = (
     "default-src 'none'; img-src data:; base-uri 'none'; form-action 'none'; "
     f"style-src 'sha256-{b64encode(sha256(STYLESHEET.encode()).digest()).decode()}'"
 )
-SYMBOL = re.compile(r"\b([nTvLkχ\N{GREEK SMALL LETTER RHO}])_(ref|ti|i|T|θ)\b")
-NOTICES_SHOWN = 8
+SYMBOL = re.compile(r"\b([nTvLkχ\N{GREEK SMALL LETTER RHO}])_(ref|ti|i|T|θ)(?![A-Za-z_])")
+NOTICES_SHOWN, ROWS_SHOWN = 8, 60
 
 
 def with_symbols(text: str) -> str:
     """For our own words and units, in which v_ti has a subscript. Not for users' names."""
     return SYMBOL.sub(r"\1<sub>\2</sub>", escape(text))
+
+
+def with_code(text: str) -> str:
+    return re.sub(r"`([^`]+)`", r"<code>\1</code>", escape(text))
 
 
 def headline(item: Headline) -> str:
@@ -47,9 +51,9 @@ def notice(kind: str, title: str, lines: Sequence[str]) -> str:
 def figure(plot: Plot) -> str:
     address = "data:image/svg+xml;base64," + b64encode(svg_of(plot)).decode()
     name = re.sub(r"\W+", "-", plot.title.lower(), flags=re.ASCII).strip("-")
-    width, height = (round(96 * inches) for inches in size_of(plot))
+    width, height = (round(96 * inches) for inches in (WIDTH, plot.height))
     return (
-        f'<figure id="{name}" class="{"wide" if plot.wide else "narrow"}">'
+        f'<figure id="{name}">'
         f'<div class="bar"><h3>{escape(plot.title)}</h3>'
         f'<a download="{name}.svg" href="{address}">Save SVG</a></div>'
         f'<img width="{width}" height="{height}" alt="{escape(f"{plot.title}. {plot.caption}")}" '
@@ -70,7 +74,8 @@ def table(item: Table) -> str:
     body = "\n".join(row("td", cells) for cells in item.rows)
     return (
         f"<details{'' if item.folded else ' open'}><summary>{escape(item.title)}</summary>"
-        f'<div class="scroll"><table class="{"columns" if item.header else "facts"}">'
+        f'<div class="scroll{" long" * (len(item.rows) > ROWS_SHOWN)}">'
+        f'<table class="{"columns" if item.header else "facts"}">'
         f"{head}<tbody>{body}</tbody></table></div></details>"
     )
 
@@ -78,7 +83,7 @@ def table(item: Table) -> str:
 def section(title: str, items: Sequence[Item]) -> str:
     plots = "\n".join(figure(item) for item in items if isinstance(item, Plot))
     absent = "\n".join(
-        f'<p class="absent"><b>{escape(item.title)}:</b> {escape(item.advice)}</p>'
+        f'<p class="absent"><b>{escape(item.title)}:</b> {with_code(item.advice)}</p>'
         for item in items
         if isinstance(item, Absent)
     )
@@ -90,7 +95,7 @@ def section(title: str, items: Sequence[Item]) -> str:
 def page(
     report: Report, facts: Sequence[str], warnings: Sequence[str], sections: dict[str, list[Item]]
 ) -> str:
-    state = ("stopped", "Stopped early") if report.ending else ("completed", "Completed")
+    state = ("stopped", "Not completed") if report.ending else ("completed", "Completed")
     body = "\n".join(section(title, items) for title, items in sections.items())
     return f"""<!DOCTYPE html>
 <html lang="en">

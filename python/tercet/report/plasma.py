@@ -35,9 +35,10 @@ LABELS = {
 HEADLINES = {
     "zonal": ("residual", "frequency", "growth_rate"),
     "linear": ("growth_rate", "frequency"),
-    "turbulence": ("chi", "heat_flux", "electron_heat_flux", "R_over_LT", "power_imbalance"),
-    "neoclassical": ("chi", "K2", "flow_coefficient", "nu_star"),
+    "turbulence": ("chi", "heat_flux", "electron_heat_flux", "power_imbalance", "R_over_LT"),
+    "neoclassical": ("chi", "K2", "flow_coefficient"),
 }
+MOST_HEADLINES = 3
 TITLES = {
     "zonal": "Decay of a zonal flow",
     "linear": "Linear modes",
@@ -47,7 +48,7 @@ TITLES = {
 LOSSES = ("sink", "boundary", "storage", "source", "dissipation", "background", "collisions")
 ENDINGS = {
     "running": "It is still going, or was killed. These are its samples so far.",
-    "interrupted": "It was interrupted; --resume continues it.",
+    "interrupted": "It was interrupted.",
     "blow_up": "It blew up.",
     "failed": "It failed.",
 }
@@ -72,8 +73,7 @@ def is_hybrid(inputs: dict[str, Any]) -> bool:
 def ending_of(summary: dict[str, Any]) -> str:
     if summary["status"] == "completed":
         return ""
-    message = summary["message"]
-    return f"{ENDINGS.get(summary['status'], '')} {message[:1].upper()}{message[1:]}".strip()
+    return text.sentences(ENDINGS.get(summary["status"], summary["status"]), summary["message"])
 
 
 def rate_of(summary: dict[str, Any]) -> str:
@@ -115,10 +115,15 @@ def means(run: PlasmaRun, title: str, ylabel: str, curves: dict[str, str | None]
 def cross_section(run: PlasmaRun) -> Item:
     found = plots.last_plane(run)
     if found is None:
-        return Absent("Cross-section", "the run took no plane; raise output.planes for early ones.")
+        return Absent("Cross-section", "the run took no plane; `output.planes` adds early ones.")
     plane, when = found
     caption = f"The potential in the poloidal plane, at {when}."
-    return one_panel("Cross-section", caption, partial(plots.draw_plane, run=run, plane=plane))
+
+    def draw(figure: Figure) -> None:
+        figure.set_layout_engine("compressed")  # which centres a tall plasma
+        plots.draw_plane(figure.subplots(), run, plane)
+
+    return Plot("Cross-section", caption, draw)
 
 
 def heat_flux_map(run: PlasmaRun) -> Plot:
@@ -134,7 +139,7 @@ def field_map(run: PlasmaRun) -> Plot:
 
 
 def temperature(run: PlasmaRun) -> Plot:
-    caption = f"Averaged over each surface, at {plots.late_samples(run)[1]}."
+    caption = f"Averaged over each surface, {plots.late_samples(run)[1]}."
     return one_panel("Temperature", caption, partial(plots.draw_temperature, run=run))
 
 
@@ -142,10 +147,10 @@ def power_items(run: PlasmaRun) -> list[Item]:
     if "heating" not in run.summary["inputs"]:
         return []
     when = plots.late_samples(run)[1]
-    caption = f"Through each surface, at {when}. It means nothing in the buffers and the sink."
+    caption = f"Through each surface, {when}. It means nothing in the buffers and the sink."
     carried = one_panel("Power carried", caption, partial(plots.draw_power, run=run))
     if "power_input" not in run.results:
-        return [carried, Absent("Power balance", "the run stopped before time.window closed.")]
+        return [carried, Absent("Power balance", "the run stopped before `time.window` closed.")]
 
     def draw(axes: Axes) -> None:
         names = [name for name in (*LOSSES, "passing") if f"power_{name}" in run.results]
@@ -169,7 +174,7 @@ def turbulence_items(run: PlasmaRun) -> list[Item]:
         means(run, "Heat diffusivity", plots.CHI, curves),
         one_panel(
             "Spectrum",
-            f"Each toroidal mode's share of the volume average of φ², at {when}.",
+            f"Each toroidal mode's share of the volume average of φ², {when}.",
             partial(plots.draw_spectrum, run=run, name="mode_power"),
         ),
         heat_flux_map(run),
@@ -193,7 +198,7 @@ def neoclassical_items(run: PlasmaRun) -> list[Item]:
         means(run, "Flow coefficient", "$k$", {"flow_coefficient": None}),
         one_panel(
             "Heat coefficient",
-            f"K₂ with each surface's own values, between the buffers, at {when}.",
+            f"K₂ with each surface's own values, between the buffers, {when}.",
             partial(plots.draw_k2, run=run),
         ),
         heat_flux_map(run),
@@ -220,11 +225,12 @@ def linear_items(run: PlasmaRun) -> list[Item]:
         partial(plots.draw_rates, run=run),
     )
     if len(modes) == 1:
-        spectrum = Absent("Spectrum", "the run has one mode; give domain.n a list.")
+        spectrum = Absent("Spectrum", "the run has one mode; give `domain.n` a list.")
     elif all(mode["growth_rate"] is None for mode in modes):
-        spectrum = Absent("Spectrum", "the run stopped before time.window closed.")
+        spectrum = Absent("Spectrum", "the run stopped before `time.window` closed.")
     some = f" These are the {plots.MOST_MODES} fastest." * (len(modes) > plots.MOST_MODES)
-    growth = "The potential's amplitude. Dots have the slope of the growth rate." + some
+    fits = " Dotted lines have the slope of the growth rate." * bool(run.results)
+    growth = "The potential's amplitude." + fits + some
     settling = "The rates between samples, which are flat once a mode has settled." + some
     rows = [
         (
@@ -242,7 +248,12 @@ def linear_items(run: PlasmaRun) -> list[Item]:
         cross_section(run),
         one_panel("Growth", growth, partial(plots.draw_growth, run=run)),
         two_panels("Settling", settling, partial(plots.draw_settling, run=run)),
-        Table("Modes", header, rows, numeric=range(1, 5)),
+        Table(
+            "Modes; an error is half the difference between the window's halves",
+            header,
+            rows,
+            numeric=range(1, 5),
+        ),
     ]
 
 
@@ -259,19 +270,22 @@ def results_table(run: PlasmaRun) -> list[Item]:
 
 
 def headlines(run: PlasmaRun) -> list[Headline]:
-    items = [
-        Headline(label_of(name), text.estimate(one), text.units(one.units), in_si(run, name))
-        for name in HEADLINES[run.kind]
-        if (one := run.results.get(name))
-    ]
-    if run.kind == "linear" and run.results:
+    low, high = plots.window_of(run)
+    window = f"t = {low:.4g} to {high:.4g}"
+    if not run.results:
+        note = f"Results are taken over {window}, which the run has not covered."
+        return [Headline("Time reached", text.number(run.arrays["time"][-1]), "R₀/v_ti", note)]
+    names = [name for name in HEADLINES[run.kind] if name in run.results][:MOST_HEADLINES]
+    items = []
+    for name in names:
+        one, note = run.results[name], in_si(run, name) or f"over {window}"
+        items.append(Headline(label_of(name), text.estimate(one), text.units(one.units), note))
+    if run.kind == "linear":
         mode = run.summary["mode"]
         note = f"k_θ {text.RHO}_i = {mode['k_theta_rho']:.3g}"
         label = "Fastest mode" if len(run.summary["modes"]) > 1 else "Mode"
         items.append(Headline(label, f"n = {mode['n']}", note=note))
-    low, high = plots.window_of(run)
-    note = f"results over {low:.4g} to {high:.4g}" if run.results else "the window has not closed"
-    return [*items, Headline("Time", text.number(run.arrays["time"][-1]), "R₀/v_ti", note)]
+    return items
 
 
 def plasma_report(run: PlasmaRun) -> Report:
@@ -281,7 +295,7 @@ def plasma_report(run: PlasmaRun) -> Report:
         "turbulence": turbulence_items,
         "neoclassical": neoclassical_items,
     }[run.kind]
-    early = Absent("Plots", "the run stopped before its second sample; lower output.interval.")
+    early = Absent("Plots", "the run stopped before its second sample; lower `output.interval`.")
     inputs = run.summary["inputs"]
     size = text.number(inputs["equilibrium"]["inverse_rho_star"])
     return Report(
@@ -290,6 +304,7 @@ def plasma_report(run: PlasmaRun) -> Report:
         headlines=headlines(run),
         results=[*items_of(run), *results_table(run)] if run.arrays["time"].size > 1 else [early],
         rate=rate_of(run.summary),
+        extent=f"{text.counted(run.summary['cells'], 'cell')}, to t = {run.arrays['time'][-1]:.4g}",
         ending=ending_of(run.summary),
         doubts=run.doubts,
     )

@@ -19,6 +19,7 @@ HEAT_FLUX = r"[$n_\mathrm{ref} T_\mathrm{ref} v_{ti} \rho_*^2$]"
 POWER = r"power [$n_\mathrm{ref} T_\mathrm{ref} v_{ti} \rho_i^2$]"
 MOST_ROWS = 600  # of a map, which has about as many pixels
 MOST_MODES = 12
+RATE_SYMBOLS = {"growth_rate": r"$\gamma$", "frequency": r"$\omega$"}
 
 
 def window_of(run: PlasmaRun) -> list[float]:
@@ -30,8 +31,8 @@ def late_samples(run: PlasmaRun) -> tuple[Array, str]:
     time, (low, high) = run.arrays["time"], window_of(run)
     places = np.flatnonzero((time >= low - 1e-9 * high) & (time <= high + 1e-9 * high))
     if places.size <= 1:
-        return np.array([time.size - 1]), f"t = {time[-1]:.4g}"
-    return places, f"t = {time[places[0]]:.4g} to {time[places[-1]]:.4g}"
+        return np.array([time.size - 1]), f"at t = {time[-1]:.4g}"
+    return places, f"over t = {time[places[0]]:.4g} to {time[places[-1]]:.4g}"
 
 
 def late_mean(run: PlasmaRun, name: str) -> Array:
@@ -96,11 +97,11 @@ def last_plane(run: PlasmaRun) -> tuple[Array, str] | None:
     planes, mode = run.arrays["potential"], ""
     if run.kind == "linear":
         fastest = np.nan_to_num(run.arrays["growth_rate"], nan=-np.inf).argmax()
-        planes, mode = planes[fastest], f"n = {run.arrays['n'][fastest]}, "
+        planes, mode = planes[fastest], f" for n = {run.arrays['n'][fastest]}"
     whole = np.flatnonzero(np.isfinite(finite(planes)).all(axis=(1, 2)))
     if whole.size == 0:
         return None
-    return planes[whole[-1]], f"{mode}t = {run.arrays['plane_time'][whole[-1]]:.4g}"
+    return planes[whole[-1]], f"t = {run.arrays['plane_time'][whole[-1]]:.4g}{mode}"
 
 
 def draw_plane(axes: Axes, run: PlasmaRun, plane: Array) -> None:
@@ -180,8 +181,7 @@ def draw_k2(axes: Axes, run: PlasmaRun) -> None:
 def draw_rates(panels: Sequence[Axes], run: PlasmaRun) -> None:
     modes = sorted(run.summary["modes"], key=lambda mode: mode["n"])
     doubted = np.array([bool(mode["doubts"]) for mode in modes])
-    symbols = {"growth_rate": r"$\gamma$", "frequency": r"$\omega$"}
-    for axes, (name, symbol) in zip(panels, symbols.items(), strict=True):
+    for axes, (name, symbol) in zip(panels, RATE_SYMBOLS.items(), strict=True):
         keys = ("k_theta_rho", name, f"{name}_error")
         points(axes, np.array([[m[key] for m in modes] for key in keys], dtype=float), doubted)
         axes.set_ylabel(f"{symbol} {RATE}")
@@ -208,9 +208,9 @@ def draw_growth(axes: Axes, run: PlasmaRun) -> None:
 
 
 def draw_settling(panels: Sequence[Axes], run: PlasmaRun) -> None:
-    time, late = run.arrays["time"], late_samples(run)[0]
-    symbols = {"growth_rate": r"$\gamma$", "frequency": r"$\omega$"}
-    for axes, (name, symbol) in zip(panels, symbols.items(), strict=True):
+    time = run.arrays["time"]
+    late = time >= min(window_of(run)[0], time[-1] / 3)
+    for axes, (name, symbol) in zip(panels, RATE_SYMBOLS.items(), strict=True):
         rates = finite(run.arrays[f"interval_{name}"][modes_shown(run)])
         for n, rate in zip(run.arrays["n"][modes_shown(run)], rates, strict=True):
             curve(axes, time, rate, f"$n = {n}$")

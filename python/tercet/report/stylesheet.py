@@ -8,6 +8,8 @@ body { max-width: 1200px; margin: 0 auto; padding: 36px 24px 56px; color: var(--
   background: #f6f7f9; overflow-wrap: anywhere;
   font: 15px/1.5 system-ui, -apple-system, "Segoe UI", Roboto, Helvetica, Arial, sans-serif; }
 h1, h2, h3, p, dl, dd, figure { margin: 0; }
+code { padding: 1px 4px; border-radius: 4px; background: #e8ebf0; color: var(--ink);
+  font: 13px ui-monospace, Menlo, Consolas, "DejaVu Sans Mono", monospace; }
 sub { line-height: 0; }
 h1 { margin: 2px 0 10px; font-size: 28px; line-height: 1.25; font-weight: 650; }
 .kind { color: var(--accent); font-size: 13px; font-weight: 600; letter-spacing: .06em;
@@ -36,7 +38,6 @@ p.facts { display: flex; flex-wrap: wrap; gap: 4px 20px; align-items: baseline;
 section > h2 { margin: 34px 0 12px; font-size: 19px; font-weight: 650; }
 .plots { display: grid; grid-template-columns: repeat(2, minmax(0, 1fr)); gap: 16px; }
 figure { padding: 12px 16px 14px; break-inside: avoid; }
-figure.wide { grid-column: 1 / -1; }
 .bar { display: flex; justify-content: space-between; align-items: baseline; gap: 12px; }
 h3, summary { font-size: 15px; font-weight: 620; }
 .bar a { color: var(--accent); font-size: 13px; text-decoration: none; white-space: nowrap; }
@@ -48,10 +49,12 @@ figcaption, .absent { color: var(--soft); font-size: 13px; }
 section > details { margin-top: 16px; padding: 10px 16px; }
 summary { cursor: pointer; }
 .notice summary { font-size: 14px; }
-.scroll { max-height: 640px; margin-top: 6px; overflow: auto; }
+.scroll { margin-top: 6px; overflow: auto; }
+.long { max-height: 640px; }
 table { width: 100%; border-collapse: collapse; font-size: 14px; }
 th, td { padding: 4px 18px 4px 0; text-align: left; vertical-align: top; }
-th { position: sticky; top: 0; background: #fff; color: var(--soft); font-weight: 500; }
+th { position: sticky; top: 0; background: #fff; color: var(--soft); font-weight: 500;
+  overflow-wrap: normal; }
 td { border-top: 1px solid #edf0f4; min-width: 5em; }
 .number { text-align: right; font-variant-numeric: tabular-nums; white-space: nowrap; }
 table.facts td:first-child { width: 34%; color: var(--soft); }
@@ -63,6 +66,6 @@ table.facts td:first-child { width: 34%; color: var(--soft); }
 @media print {
   body { background: none; padding: 0; }
   .bar a { display: none; }
-  .scroll { max-height: none; }
+  .long { max-height: none; }
 }
 """

@@ -37,7 +37,7 @@ def number(value: float | None, digits: int = 4) -> str:
         return number(float(f"{rounded:.{digits}e}".partition("e")[0]), digits) + times_ten_to(
             power
         )
-    text = f"{value:,.0f}" if power >= digits - 1 else f"{rounded:,.{digits}g}"
+    text = f"{rounded:,.0f}" if power >= digits - 1 else f"{rounded:,.{digits}g}"
     return text.replace("-", MINUS)
 
 
@@ -49,8 +49,9 @@ def with_error(mean: float | None, error: float | None) -> str:
     if power - power_of(error) >= MOST_DIGITS:
         return number(mean, MOST_DIGITS)
     shift = 0 if power in PLAIN_POWERS else power
-    decimals = max(0, 1 - power_of(error) + shift)
-    text = " ± ".join(f"{x / 10.0**shift:,.{decimals}f}" for x in (mean, error)).replace("-", MINUS)
+    decimals = 1 - power_of(error) + shift
+    both = (f"{round(x / 10.0**shift, decimals) + 0:,.{max(0, decimals)}f}" for x in (mean, error))
+    text = " ± ".join(both).replace("-", MINUS)
     return f"({text}){times_ten_to(shift)}" if shift else text
 
 
@@ -64,6 +65,10 @@ def percent(share: float | None) -> str:
 
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def sentences(*parts: str) -> str:
+    return " ".join(f"{part[0].upper()}{part[1:].rstrip('.')}." for part in parts if part)
 
 
 def units(name: str) -> str:

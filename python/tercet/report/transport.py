@@ -13,7 +13,7 @@ from ..results import Estimate, TransportRun
 from ..results.run import Array
 from . import text
 from .content import Absent, Headline, Item, Plot, Report, Table
-from .drawing import BLUE, GREY, bars, height_for_bars, legend
+from .drawing import BLUE, bars, height_for_bars, legend
 
 MOST_BINS, MOST_BARS, MOST_ROWS = 500, 15, 500
 LOGARITHMIC_FROM = 200  # the highest bin over the lowest
@@ -37,7 +37,7 @@ def draw_histogram(axes: Axes, edges: Array, values: Array, errors: Array) -> No
 def shower_profile(run: TransportRun) -> Item:
     edges, deposit, error = (run.arrays[f"depth_{part}"] for part in ("edges", "deposit", "error"))
     if not deposit.any():
-        return Absent("Shower profile", "nothing was deposited within the range that --depth sets.")
+        return Absent("Shower profile", "nothing was deposited in the range of `--depth`.")
     inputs = run.summary["inputs"]
     is_radial = inputs.get("depth_from", inputs)["direction"] == "isotropic"
     source = "the gun" if "depth_from" not in inputs else "the origin" if is_radial else "the start"
@@ -63,7 +63,7 @@ def shower_profile(run: TransportRun) -> Item:
 
 def spectrum(run: TransportRun) -> Item:
     if run.events == 1:
-        return Absent("Spectrum", "the run has one event; raise --events.")
+        return Absent("Spectrum", "the run has one event; raise `--events`.")
 
     def draw(figure: Figure) -> None:
         axes, deposits = figure.subplots(), run.arrays["deposit"]
@@ -77,8 +77,10 @@ def spectrum(run: TransportRun) -> Item:
         axes.axvline(run.deposit.mean, color="black", linestyle="--", linewidth=1, label="mean")
         axes.set_xlim(low - 0.03 * (high - low), high + 0.03 * (high - low))
         axes.locator_params(axis="x", nbins=6)
+        if axes.get_yscale() == "linear":
+            axes.locator_params(axis="y", integer=True)
         axes.set_xlabel("deposit [MeV]")
-        axes.set_ylabel(f"events per {edges[1] - edges[0]:.3g} MeV")
+        axes.set_ylabel(f"events per {text.number(edges[1] - edges[0], 3)} MeV")
         legend(axes)
 
     caption = "The energy that each event deposits in all volumes, with Poisson errors."
@@ -89,34 +91,29 @@ def ranked(estimates: dict[str, Estimate]) -> list[tuple[str, Estimate]]:
     return sorted((i for i in estimates.items() if i[1].mean > 0), key=lambda i: -i[1].mean)
 
 
-def draw_shares(parts: list[tuple[str, Estimate]], figure: Figure) -> None:
-    shown, rest = parts[:MOST_BARS], parts[MOST_BARS:]
-    names, values = [name for name, _ in shown], [one.mean for _, one in shown]
-    if rest:
-        names.append(text.counted(len(rest), "other"))
-        values.append(sum(one.mean for _, one in rest))
-    axes = figure.subplots()
-    bars(axes, names, np.array(values), [text.percent(value / sum(values)) for value in values])
-    if rest:
-        axes.patches[-1].set_color(GREY)
+def draw_shares(parts: list[tuple[str, Estimate]], total: float, figure: Figure) -> None:
+    axes, values = figure.subplots(), np.array([one.mean for _, one in parts])
+    bars(axes, [name for name, _ in parts], values, [text.percent(v / total) for v in values])
     axes.set_xlabel("deposit per event [MeV]")
 
 
 def shares(noun: str, estimates: dict[str, Estimate]) -> list[Item]:
     title, parts = f"Deposit by {noun}", ranked(estimates)
     if not parts:
-        return [Absent(title, "nothing was deposited; check --position and --direction.")]
+        return [Absent(title, "nothing was deposited; check `--position` and `--direction`.")]
     total = sum(one.mean for _, one in parts)
     rows = [(n, text.estimate(one), text.percent(one.mean / total)) for n, one in parts[:MOST_ROWS]]
     if len(parts) > MOST_ROWS:
         rows.append((f"{len(parts) - MOST_ROWS:,} more are in summary.json", "", ""))
     caption = f"{len(parts):,} of {text.counted(len(estimates), noun)} took energy."
+    if rest := sum(one.mean for _, one in parts[MOST_BARS:]):
+        caption += f" Those beyond these {MOST_BARS} have {text.percent(rest / total)} of it."
     if noun == "volume":
         caption += " Each sums its placements, and leaves out its daughters."
-    height = height_for_bars(min(len(parts), MOST_BARS + 1))
+    height = height_for_bars(min(len(parts), MOST_BARS))
     header = (noun.capitalize(), "MeV per event", "Share")
     return [
-        Plot(title, caption, partial(draw_shares, parts), height=height),
+        Plot(title, caption, partial(draw_shares, parts[:MOST_BARS], total), height=height),
         Table(f"{title}, with errors", header, rows, numeric=(1, 2), folded=noun != "volume"),
     ]
 
@@ -157,7 +154,7 @@ def headlines(run: TransportRun) -> list[Headline]:
     if run.events > 1 and run.deposit.mean > 0:
         rms = summary["deposit"]["rms"]
         note = f"{text.percent(rms / run.deposit.mean)} of the mean"
-        items.append(Headline("Its r.m.s.", text.number(rms, 3), "MeV", note))
+        items.append(Headline("R.m.s. of the deposit", text.number(rms, 3), "MeV", note))
     items.append(of_beam("Escaped", run.escaped))
     if run.killed.mean > 0:
         items.append(of_beam("Killed", run.killed))
