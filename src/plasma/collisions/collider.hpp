@@ -1,12 +1,11 @@
 // The collisions' lists of stages.
 #pragma once
 
-#include <string>
 #include <utility>
 
-#include "core/errors.hpp"
 #include "plasma/collisions/collide.hpp"
 #include "plasma/collisions/operator.hpp"
+#include "plasma/collisions/setup.hpp"
 #include "plasma/diagnostics/measure.hpp"
 #include "plasma/workshop.hpp"
 
@@ -28,17 +27,10 @@ class Collider {
     shop.peers.take_least(least);
     uint64_t bits = 0;
     shop.memory->copy(&bits, least, 1);
-    const double fastest = (follows_temperature() ? fit_margin : 1) / std::bit_cast<double>(bits);
-    const double passes = std::ceil(longest_step * fastest / stable_product);
-    if (!(passes <= most_passes)) {
-      throw InputError("collisions: they would need over " + std::to_string(most_passes) +
-                       " passes in a step; lower nu_star, grid.v or grid.mu, or give a time.step");
-    }
-    passes_ = greater(static_cast<int>(passes), 1);
+    passes_ = collision_passes(longest_step, std::bit_cast<double>(bits), follows_temperature());
   }
 
   [[nodiscard]] bool follows_temperature() const { return shop_.tables.is_flux_driven(); }
-  [[nodiscard]] int passes() const { return passes_; }
 
   /// From the fits as they stand.
   void build() {
@@ -84,10 +76,6 @@ class Collider {
   void tally() { shop_.template sum<collision_work<V>, add_collision_work>(shop_.inner_columns()); }
 
  private:
-  /// Up to 2 for the step times the fastest rate, Euler's method lowers the sum of delta f^2/f_M.
-  static constexpr double stable_product = 1.8;
-  static constexpr int most_passes = 1000;
-
   Shop& shop_;
   const Grid& grid_;
   int passes_ = 1;

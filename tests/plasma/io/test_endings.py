@@ -34,6 +34,11 @@ class Endings(PlasmaTest):
         done = self.refusal([*limited, *line, "--dry-run"])
         self.assertIn("the device has 0.256 GB", done.stdout)
 
+    def test_dry_run_refuses_too_many_collision_passes(self):
+        stiff = ("collisions.nu_star=1000", "grid.v=64", "grid.mu=16", "time.step=10")
+        line = self.line(TURBULENCE, *stiff, options=["--dry-run"])
+        self.assertIn("over 1000 passes", self.refusal(line).stderr)
+
     def test_blow_up_keeps_the_output_and_reports_no_fit(self):
         unstable = ("time.step=1", "output.interval=1", "time.end=2000", "time.window=[0,2000]")
         done = self.run_line(self.line(TURBULENCE, *unstable))
