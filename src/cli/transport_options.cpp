@@ -7,9 +7,9 @@
 #include <limits>
 
 #include "core/io/summary.hpp"
+#include "core/io/words.hpp"
 #include "transport/geant4/load.hpp"
 #include "transport/input/field_table.hpp"
-#include "transport/input/line_reader.hpp"
 #include "transport/units.hpp"
 
 namespace tercet::cli {
@@ -109,7 +109,7 @@ std::map<std::string, double> parse_birks(std::string_view text) {
   for (const std::string& item : parse_items(text)) {
     const std::size_t equals = item.rfind('=');
     const bool named = equals != std::string::npos;
-    const std::string material(named ? stripped(std::string_view(item).substr(0, equals)) : "");
+    const std::string material(named ? trimmed(std::string_view(item).substr(0, equals)) : "");
     const double constant = parse_quantity(item.substr(named ? equals + 1 : 0), birks_units);
     if (constant < 0 || constant > 1e3)
       throw InputError(fmt::format("found '{}', expected 0 to 1000 mm/MeV", item));

@@ -9,6 +9,7 @@ add_library(
   equilibrium/eqdsk.cpp
   equilibrium/eqdsk_file.cpp
   equilibrium/equilibrium.cpp
+  equilibrium/file_numbers.cpp
   equilibrium/flux_map.cpp
   equilibrium/headings.cpp
   equilibrium/measured.cpp
@@ -19,7 +20,6 @@ add_library(
   equilibrium/reference.cpp
   equilibrium/spline.cpp
   equilibrium/surfaces.cpp
-  equilibrium/text_file.cpp
   field/gyroaverage.cpp
   field/quasineutrality.cpp
   geometry.cpp

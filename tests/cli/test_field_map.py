@@ -93,7 +93,7 @@ class FieldMaps(TransportTest):
     def test_bad_tables(self) -> None:
         for text, *words in [
             ("# nothing\n", "no rows"),
-            (RZ.encode("utf-16"), "map.txt:1:", "UTF-16"),
+            (RZ.encode("utf-16-le"), "map.txt:1:", "UTF-16"),
             ("Magnet 2\n" + RZ, "map.txt:1:", "comment"),
             ("r z Br Bx\n" + RZ, "map.txt:1:", "r z Br Bz"),
             ("# r[in] z[in] Br Bz\n" + RZ, "map.txt:1:", "'in'"),

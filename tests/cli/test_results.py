@@ -40,7 +40,7 @@ class Results(CommandTest):
         (self.folder / "cases").mkdir()
         toml = self.folder / "cases/run.toml"
         toml.write_text(
-            '\ufeffgeometry = "../edited.gdml"\r\nparticle = "e+"\r\nenergy = "10 MeV"\r\n'
+            '\ufeffgeometry = "../edited.gdml"\r\nParticle = "E+"\r\nENERGY = "1d4 KEV"\r\n'
             'position = ["-1 mm", 0, 0.0]\r\ndirection = [1, 0, 0]\r\nfield = [0, 0, 0.5]\r\n'
             "cut = 1\r\nevents = 7",
             encoding="utf-8",

@@ -90,7 +90,7 @@ double read_file(const std::filesystem::path& path, Layout layout,
   std::optional<Record> header = Record::next(file, "#");
   if (!header) file.fail_at_end("the number of points");
   if (layout.of_bonds()) layout.last = header->number("a cutoff (cutpot)", Range::positive);
-  const std::size_t intervals = take_point_count(file, *header, 5);
+  const std::size_t intervals = take_point_count(file, *header, 5, 2 * wanted.size());
   while (!wanted.empty()) {
     Record heading =
         read_heading(file, fmt::format("the table of {}", fmt::join(wanted.begin()->first, " ")));

@@ -8,6 +8,7 @@
 #include <memory>
 
 #include "core/errors.hpp"
+#include "core/io/room.hpp"
 #include "md/block.hpp"
 #include "md/dlpoly/field.hpp"
 #include "md/dlpoly/numbers.hpp"
@@ -163,10 +164,14 @@ Config read(const std::filesystem::path& path, const ForceField& field, bool by_
     throw InputError(fmt::format("{}: found only {} bytes, expected the {} atoms that FIELD has",
                                  file.name(), file.size(), atoms));
   }
+  const bool has_velocities = level > 0 && keep_velocities;
+  const double vectors = static_cast<double>(block.count) * (has_velocities ? 2 : 1);
+  if (const auto lack = lack_of_room(vectors * sizeof(Vec3d)))
+    throw InputError(fmt::format("{}: found {} atoms in FIELD, {}", file.name(), atoms, *lack));
   Roster roster(field, by_index);
   auto& [boundary, cell, positions, velocities] = config.configuration;
   positions.resize(block.count);
-  if (level > 0 && keep_velocities) velocities.resize(block.count);
+  if (has_velocities) velocities.resize(block.count);
 
   for (std::size_t record = 0; record < atoms; ++record) {
     if (!file.next_filled_line()) {

@@ -6,6 +6,8 @@
 #include <cmath>
 #include <memory>
 
+#include "core/io/encoding.hpp"
+
 namespace tercet::md::dlpoly {
 namespace {
 
@@ -32,11 +34,8 @@ void append_not_finite(std::string& out, double value, int width) {
 
 void append_a(std::string& out, std::string_view text, int width) {
   const auto size = static_cast<std::size_t>(width);
-  std::size_t kept = std::min(text.size(), size);
-  // Never cut inside a UTF-8 character.
-  while (kept > 0 && kept < text.size() && (text[kept] & 0xc0) == 0x80) --kept;
-  out += text.substr(0, kept);
-  out.append(size - kept, ' ');
+  const std::string_view kept = whole_letters(text, size);
+  out.append(kept).append(size - kept.size(), ' ');
 }
 
 void append_i(std::string& out, int64_t value, int width) {

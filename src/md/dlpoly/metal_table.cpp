@@ -32,7 +32,8 @@ constexpr auto headings = std::to_array<Keyword<Heading>>({
 /// The curves of a file, by their headings in one spelling.
 class Curves {
  public:
-  Curves(TextFile& file, MetalTableKind kind, double energy_unit)
+  /// `copies` is how many curves will be taken out.
+  Curves(TextFile& file, MetalTableKind kind, double energy_unit, std::size_t copies)
       : kind_(kind), file_(file.name()) {
     file.read_title(looks_like_number);
     const std::size_t count = Record::require(file, "the number of functions")
@@ -49,8 +50,9 @@ class Curves {
       }
       const std::string name = take_name(record, heading);
       listed.add(record, name);
-      curves_[name] =
-          read_curve(file, record, name, heading.function == Function::density ? 1 : energy_unit);
+      const std::size_t points = take_point_count(file, record, 1, count + copies);
+      curves_[name] = read_curve(file, record, name, points,
+                                 heading.function == Function::density ? 1 : energy_unit);
     }
     std::optional<Record> more = Record::next(file);
     if (more && find_keyword(headings, more->peek()) != nullptr) {
@@ -102,8 +104,8 @@ class Curves {
     return name_of(heading, first, record.take().substr(0, max_name_length));
   }
 
-  static Curve read_curve(TextFile& file, Record& record, const std::string& name, double unit) {
-    const std::size_t points = take_point_count(file, record, 1);
+  static Curve read_curve(TextFile& file, Record& record, const std::string& name,
+                          std::size_t points, double unit) {
     Curve curve{record.number("the first abscissa"), record.number("the last abscissa")};
     curve.values = read_column(file, points, unit, name);
     if (points < 5) {
@@ -127,9 +129,9 @@ class Curves {
 std::vector<std::string> read_metal_table(const std::filesystem::path& path, ForceField& field,
                                           MetalTableKind kind, double energy_unit) {
   TextFile file(path);
-  Curves curves(file, kind, energy_unit);
   Metal& metal = field.many_body.metal;
   const uint32_t bands = kind.two_bands ? 2 : 1;
+  Curves curves(file, kind, energy_unit, metal.pairs.size() * (1 + 2 * bands));
   std::set<uint32_t> types;
   for (MetalPair& pair : metal.pairs) {
     types.insert(pair.types.begin(), pair.types.end());

@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "core/errors.hpp"
+#include "core/io/room.hpp"
 #include "core/io/text.hpp"
 #include "md/dlpoly/field_reader.hpp"
 #include "md/dlpoly/numbers.hpp"
@@ -32,6 +33,8 @@ void read_sites(FieldReader& reader, Record& header, Molecule& molecule) {
   if (count > reader.sites_left) {
     header.fail(fmt::format("found {} sites, expected no more than CONFIG has room for", count));
   }
+  if (const auto lack = lack_of_room(static_cast<double>(count) * sizeof(Site)))
+    header.fail(fmt::format("found {} sites, {}", count, *lack));
   reader.sites_left -= count;
   while (molecule.sites.size() < count) {
     Record record = reader.entry(header);

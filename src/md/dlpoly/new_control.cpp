@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/io/encoding.hpp"
 #include "core/io/text.hpp"
 #include "md/dlpoly/new_control_materials.hpp"
 #include "md/dlpoly/new_control_words.hpp"
@@ -315,7 +316,7 @@ Control read_new_control(TextFile& file, std::optional<uint64_t> steps) {
   control.new_style = true;
   control.files.table = "TABVDW";
   KeyedValues values = read_lines(file, control);
-  control.title = printable(text_value(values.require("title")));
+  control.title = as_utf8(printable(text_value(values.require("title"))));
   // These two come first, because they fix the units "steps" and "temp".
   read_steps(values, control.settings, steps);
   read_ensemble(values, control);

@@ -7,8 +7,7 @@
 #include <cmath>
 #include <memory>
 
-#include "core/io/text.hpp"
-#include "md/dlpoly/spelling.hpp"
+#include "core/io/numbers.hpp"
 
 namespace tercet::md::dlpoly {
 namespace {
@@ -26,29 +25,9 @@ std::string_view take_run(std::string_view& text, std::string_view characters) {
   return run;
 }
 
-/// Removes an exponent, such as E5, d-3 or just -3, from the front of `text`.
-std::string_view take_exponent(std::string_view& text) {
-  const bool lettered = starts_with_one_of(text, "eEdDqQ");
-  const std::string_view start = text.substr(lettered ? 1 : 0);
-  std::string_view rest = start.substr(starts_with_one_of(start, "+-") ? 1 : 0);
-  // In 1.5-2.5 the sign begins the next number.
-  if (take_run(rest, digits).empty() || rest.starts_with('.')) return "0";
-  text = rest;
-  return start.substr(0, start.size() - rest.size());
-}
-
-std::optional<double> take_real(std::string_view& text) {
-  const bool negative = text.starts_with('-');
-  if (starts_with_one_of(text, "+-")) text.remove_prefix(1);
-  const std::string_view mantissa = take_run(text, "0123456789.");
-  const std::string_view exponent = take_exponent(text);
-  const std::string plain = fmt::format("{}e{}", mantissa, exponent);
-  const char* const end = std::to_address(plain.end());
-  double value = 0;
-  const auto [rest, error] = std::from_chars(plain.data(), end, value);
-  const bool underflow = error == std::errc::result_out_of_range && exponent.starts_with('-');
-  if (rest != end || (error != std::errc{} && !underflow)) return std::nullopt;
-  return negative ? -value : value;
+std::optional<double> take_finite(std::string_view& text) {
+  const std::optional<double> value = take_real(text, BareExponent::any);
+  return value && std::isfinite(*value) ? value : std::nullopt;
 }
 
 /// Reads a word that from_chars could not, and returns how many of `values` it filled.
@@ -62,12 +41,12 @@ std::size_t read_unusual_word(const TextFile& file, std::string_view word,
   std::string_view rest = word.substr(0, word.find_first_of("#!"));
   take_run(rest, ",");
   while (!rest.empty() && count < values.size()) {
-    std::optional<double> value = take_real(rest);
+    std::optional<double> value = take_finite(rest);
     double repeats = 1;
     if (value && *value >= 1 && rest.starts_with('*')) {
       rest.remove_prefix(1);
       repeats = *value;
-      value = take_real(rest);
+      value = take_finite(rest);
     }
     if (!value || !(rest.empty() || starts_with_one_of(rest, ",+-"))) refuse();
     const auto room = static_cast<double>(values.size() - count);
@@ -82,10 +61,10 @@ std::size_t read_unusual_word(const TextFile& file, std::string_view word,
 }  // namespace
 
 std::optional<double> to_number(std::string_view word) {
-  std::optional<double> value = take_real(word);
+  std::optional<double> value = take_finite(word);
   if (value && word.starts_with('/')) {
     word.remove_prefix(1);
-    *value /= take_real(word).value_or(0);
+    *value /= take_finite(word).value_or(0);
   }
   if (!value || !word.empty() || !std::isfinite(*value)) return std::nullopt;
   return value;
@@ -103,22 +82,16 @@ bool has_decimal_comma(std::string_view word) {
   take_run(word, "+-");
   if (take_run(word, digits).empty() || !word.starts_with(',')) return false;
   word.remove_prefix(1);
-  if (take_run(word, digits).empty()) return false;
-  take_exponent(word);
+  if (!starts_with_one_of(word, digits) || word.find('.') != nowhere) return false;
+  take_real(word, BareExponent::any);
   return word.empty() || word == ",";
-}
-
-std::string quotation(std::string_view word) {
-  std::size_t shown = std::min<std::size_t>(word.size(), 60);
-  while (shown < word.size() && shown > 0 && (word[shown] & 0xc0) == 0x80) --shown;  // UTF-8
-  return fmt::format("'{}{}'", printable(word.substr(0, shown)), shown < word.size() ? "..." : "");
 }
 
 std::string describe(std::string_view word) {
   if (word.empty()) return "nothing";
-  std::string text = quotation(word);
+  std::string text = excerpt(word);
   if (has_decimal_comma(word)) text += " with a decimal comma in place of a point";
-  if (word.find("\xc2\xa0") != nowhere) text += " with a no-break space in place of a blank";
+  if (text.find("\u00a0") != nowhere) text += " with a no-break space in place of a blank";
   return text;
 }
 

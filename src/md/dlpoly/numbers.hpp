@@ -19,10 +19,7 @@ bool looks_like_number(std::string_view word);
 /// Such as "3,405", which may be one number or two.
 bool has_decimal_comma(std::string_view word);
 
-/// In quotes, shortened and made safe to print.
-std::string quotation(std::string_view word);
-
-/// The same, with the likely reason why the word cannot be read.
+/// An excerpt of the word, with the likely reason why it cannot be read.
 std::string describe(std::string_view word);
 
 /// Reads numbers from the front of the current line until `values` is full or the line or its

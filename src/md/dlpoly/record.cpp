@@ -87,7 +87,7 @@ uint64_t Record::count(std::string_view what, uint64_t least, uint64_t most) {
 std::string Record::place() const { return fmt::format("{}:{}", file_, line_number_); }
 
 std::string Record::remark(std::string_view message) const {
-  return fmt::format("{}: {}: {}", place(), quotation(printable(text_)), message);
+  return fmt::format("{}: {}: {}", place(), excerpt(printable(text_)), message);
 }
 
 void Record::fail(std::string_view message) const { throw InputError(remark(message)); }

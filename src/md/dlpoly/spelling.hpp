@@ -6,8 +6,6 @@
 
 namespace tercet::md::dlpoly {
 
-std::string lower_case(std::string_view text);
-
 /// DL_POLY reads only the first letters of most words. A keyword marks their end with a bar, as in
 /// "temp|erature"; one with no bar must match in full. `word` may be in any case.
 bool matches(std::string_view word, std::string_view keyword);

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/io/room.hpp"
 #include "md/dlpoly/numbers.hpp"
 
 namespace tercet::md::dlpoly {
@@ -34,12 +35,16 @@ std::vector<double> read_column(TextFile& file, std::size_t points, double unit,
   return values;
 }
 
-std::size_t take_point_count(const TextFile& file, Record& record, std::size_t least) {
+std::size_t take_point_count(const TextFile& file, Record& record, std::size_t least,
+                             std::size_t columns) {
   const std::size_t points = record.count("a number of points (ngrid)", least, max_atoms);
   if (points > file.size()) {
     record.fail(fmt::format("found {} points, expected as many as a file of {} bytes can hold",
                             points, file.size()));
   }
+  const double values = static_cast<double>(points) * static_cast<double>(columns);
+  if (const auto lack = lack_of_room(values * sizeof(double)))
+    record.fail(fmt::format("found {} points for each of {} curves, {}", points, columns, *lack));
   return points;
 }
 
@@ -49,12 +54,11 @@ double read_table(const std::filesystem::path& path, ForceField& field, double e
   Record header = Record::require(file, "delpot, cutpot and ngrid");
   const double spacing = header.number("a spacing (delpot)", Range::positive);
   const double cutoff = header.number("a cutoff (cutpot)", Range::positive);
-  const std::size_t points = take_point_count(file, header, 4);
-
   std::vector<Vdw*> waiting;
   for (Vdw& pair : field.vdw) {
     if (pair.form == VdwForm::table) waiting.push_back(&pair);
   }
+  const std::size_t points = take_point_count(file, header, 4, 2 * waiting.size());
   while (!waiting.empty()) {
     const std::string wanted = fmt::format("the table of {}", names_of(*waiting.front(), field));
     Record record = Record::require(file, wanted);

@@ -24,8 +24,10 @@ using OpenInput = std::function<std::filesystem::path(const std::filesystem::pat
 double read_bonded_tables(const FileNames& files, const OpenInput& path_of, ForceField& field,
                           double energy_unit);
 
-/// No more than the file has room for.
-std::size_t take_point_count(const TextFile& file, Record& record, std::size_t least);
+/// No more than the file has room for, or the memory for so many `columns`. A repeat such as
+/// 1000*0.0 lets a short file fill any number of those.
+std::size_t take_point_count(const TextFile& file, Record& record, std::size_t least,
+                             std::size_t columns);
 
 /// Reads values from the lines that follow, and multiplies them by `unit`.
 std::vector<double> read_column(TextFile& file, std::size_t points, double unit,

@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include "core/io/encoding.hpp"
 #include "core/io/text.hpp"
 #include "md/output/log.hpp"
 #include "md/output/minimisation.hpp"
@@ -39,7 +40,7 @@ std::string diffusion(const std::vector<std::string>& types, const Outcome& outc
       "Approximate 3D Diffusion Coefficients and square root of MSDs:\n"
       "      atom  DC (10^-9 m^2 s^-1)      Sqrt[MSD] (Ang)\n";
   for (std::size_t type = 0; type < types.size(); ++type) {
-    text += fmt::format("  {:8}{:21.4E}{:21.4E}\n", types[type],
+    text += fmt::format("  {:8}{:21.4E}{:21.4E}\n", as_utf8(types[type]),
                         outcome.averages->diffusion_coefficient(type),
                         sqrt(outcome.last.values[column::displacements + type]));
   }

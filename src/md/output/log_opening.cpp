@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include "core/io/encoding.hpp"
 #include "core/io/text.hpp"
 #include "md/output/description.hpp"
 #include "md/output/log.hpp"
@@ -15,7 +16,7 @@ std::string label_of(std::string key) {
 }
 
 std::string one_line(const Json& value) {
-  if (value.is_string()) return printable(value.get<std::string>());
+  if (value.is_string()) return as_utf8(printable(value.get<std::string>()));
   if (value.is_boolean()) return value.get<bool>() ? "yes" : "no";
   if (value.is_null()) return "none";
   if (value.is_number_float()) return fmt::format("{:.10g}", value.get<double>());

@@ -88,7 +88,7 @@ class LatticeReader {
 
   Lattice::Label label() {
     std::string_view rest = file_.line();
-    std::string_view name = dlpoly::take_word(rest);
+    std::string_view name = take_word(rest);
     if (name.ends_with(',')) name.remove_suffix(1);
     name = name.substr(0, dlpoly::max_name_length);
     auto known = numbers_.find(name);
@@ -96,12 +96,12 @@ class LatticeReader {
       if (dlpoly::looks_like_number(name)) {
         file_.fail(
             fmt::format("found {}, expected the name of a site; levcfg or imcon may be wrong",
-                        dlpoly::quotation(file_.line())));
+                        excerpt(file_.line())));
       }
       known = numbers_.emplace(name, numbers_.size()).first;
       lattice_.names.emplace_back(name);
     }
-    const double index = dlpoly::to_number(dlpoly::take_word(rest)).value_or(0);
+    const double index = dlpoly::to_number(take_word(rest)).value_or(0);
     const auto place = static_cast<uint32_t>(lattice_.labels.size() + 1);
     return {known->second, index >= 1 && index <= max_atoms ? static_cast<uint32_t>(index) : place};
   }

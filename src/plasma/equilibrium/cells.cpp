@@ -2,6 +2,9 @@
 
 #include <algorithm>
 
+#include "core/io/words.hpp"
+#include "plasma/equilibrium/file_numbers.hpp"
+
 namespace tercet::plasma {
 namespace {
 
@@ -34,12 +37,12 @@ Cells cells_of(std::string_view line, char separator, bool joins_units) {
   constexpr std::size_t most = 1000;
   Cells cells;
   while (!line.empty() && cells.size() < most) {
-    if (separator == ' ') line = without_blanks(line);
+    if (separator == ' ') line = trimmed(line);
     const std::size_t length = cell_length(line, separator);
     std::string cell(line.substr(0, length));
     line.remove_prefix(std::min(length + 1, line.size()));
     std::erase(cell, '"');
-    cell = std::string(without_blanks(cell));
+    cell = std::string(trimmed(cell));
     if (joins_units && separator == ' ' && !cells.empty() && !cell.empty() && opens(cell.front())) {
       cells.back() += " " + cell;
     } else {
@@ -54,7 +57,7 @@ std::optional<double> number_in(std::string_view cell) {
   std::string pointed(cell);
   std::ranges::replace(pointed, ',', '.');
   std::string_view rest = pointed;
-  const std::optional<double> value = take_real(rest);
+  const std::optional<double> value = take_field(rest);
   return rest.empty() ? value : std::nullopt;
 }
 
@@ -71,12 +74,12 @@ bool is_comment(std::string_view line) {
 }
 
 std::string_view uncommented(std::string_view line) {
-  return is_comment(line) ? without(without_blanks(line), comment_marks) : line;
+  return is_comment(line) ? without(trimmed(line), comment_marks) : line;
 }
 
-std::optional<std::string_view> next_content(TextFile& file) {
-  std::optional<std::string_view> line = file.next_line();
-  while (line && (is_comment(*line) || without(*line, filler).empty())) line = file.next_line();
+std::optional<std::string_view> next_content(TextReader& file) {
+  std::optional<std::string_view> line = file.next();
+  while (line && (is_comment(*line) || without(*line, filler).empty())) line = file.next();
   return line;
 }
 

@@ -1,7 +1,9 @@
 // The lines and cells of a table, as spreadsheets and scripts write them.
 #pragma once
 
-#include "plasma/equilibrium/text_file.hpp"
+#include <vector>
+
+#include "core/io/text_reader.hpp"
 
 namespace tercet::plasma {
 
@@ -18,6 +20,6 @@ bool starts_with_number(std::string_view line);
 bool is_comment(std::string_view line);
 std::string_view uncommented(std::string_view line);
 /// The next line that holds more than a comment or separators.
-std::optional<std::string_view> next_content(TextFile& file);
+std::optional<std::string_view> next_content(TextReader& file);
 
 }  // namespace tercet::plasma

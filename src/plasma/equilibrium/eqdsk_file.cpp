@@ -5,7 +5,9 @@
 #include <algorithm>
 #include <cmath>
 
-#include "plasma/equilibrium/text_file.hpp"
+#include "core/io/text_reader.hpp"
+#include "core/io/words.hpp"
+#include "plasma/equilibrium/file_numbers.hpp"
 
 namespace tercet::plasma {
 namespace {
@@ -13,6 +15,8 @@ namespace {
 constexpr std::size_t most_megabytes = 128;
 constexpr Range points_allowed{9, 2049};
 constexpr std::size_t header_numbers = 20;
+/// Nothing past the largest grid and a boundary is of use.
+constexpr std::size_t most_numbers = 4'400'000;
 
 bool is_count(double value) { return value >= 0 && value < 1e7 && value == std::floor(value); }
 
@@ -26,8 +30,8 @@ struct Size {
 
 /// Zero unless `word` is all a whole number.
 double count_in(std::string_view word) {
-  word = without_blanks(word);
-  const double value = take_real(word).value_or(0);
+  word = trimmed(word);
+  const double value = take_field(word).value_or(0);
   return word.empty() && is_count(value) ? value : 0;
 }
 
@@ -58,21 +62,20 @@ struct Numbers {
   std::vector<std::pair<std::size_t, std::size_t>> non_finite;  ///< the index, and the line
   std::string ending = "the end of the file";
 
-  explicit Numbers(TextFile& file) {
-    // Nothing past the largest grid and a boundary is of use.
-    while (values.size() < 4'400'000) {
-      const auto line = file.next_line();
-      if (!line || !take(*line, file.line())) return;
+  explicit Numbers(TextReader& file) {
+    while (const auto line = file.next()) {
+      if (!take(*line, file.line_number())) return;
     }
   }
 
   bool take(std::string_view text, std::size_t line) {
-    for (text = without_blanks(text); !text.empty(); text = without_blanks(text)) {
-      const std::optional<double> value = take_real(text);
+    for (text = trimmed(text); !text.empty(); text = trimmed(text)) {
+      const std::optional<double> value = take_field(text);
       if (!value) {
         ending = excerpt(text);
         return false;
       }
+      if (values.size() == most_numbers) return false;
       if (!std::isfinite(*value)) non_finite.emplace_back(values.size(), line);
       values.push_back(*value);
       if (text == "," || text.starts_with(", ")) text.remove_prefix(1);
@@ -93,15 +96,15 @@ struct Numbers {
   }
 };
 
-Size size_of(const TextFile& file, const std::vector<Size>& sizes, const Numbers& numbers) {
+Size size_of(const TextReader& file, const std::vector<Size>& sizes, const Numbers& numbers) {
   const auto fitting = std::ranges::find_if(sizes, [&](Size size) { return numbers.fit(size); });
   if (fitting != sizes.end()) return *fitting;
   const Size size = sizes.front();
   if (numbers.values.size() < size.end()) {
-    file.refuse(file.line(), fmt::format("found {} after {} numbers, expected {} for a grid of {} "
-                                         "x {}; the file is truncated or damaged",
-                                         numbers.ending, numbers.values.size(), size.end(),
-                                         size.columns, size.rows));
+    file.fail(
+        fmt::format("found {} after {} numbers, expected {} for a grid of {} "
+                    "x {}; the file is truncated or damaged",
+                    numbers.ending, numbers.values.size(), size.end(), size.columns, size.rows));
   }
   file.refuse(
       0, fmt::format("found {:g} after the arrays of a grid of {} x {}, expected the number of "
@@ -109,7 +112,7 @@ Size size_of(const TextFile& file, const std::vector<Size>& sizes, const Numbers
                      numbers.values[size.end()], size.columns, size.rows));
 }
 
-void require_finite(const TextFile& file, const Numbers& numbers, std::size_t first,
+void require_finite(const TextReader& file, const Numbers& numbers, std::size_t first,
                     std::size_t count, std::string_view name) {
   for (const auto& [index, line] : numbers.non_finite) {
     if (index >= first && index < first + count)
@@ -118,17 +121,15 @@ void require_finite(const TextFile& file, const Numbers& numbers, std::size_t fi
   }
 }
 
-std::vector<PlanePoint> boundary_of(const TextFile& file, const Numbers& numbers,
+std::vector<PlanePoint> boundary_of(const TextReader& file, const Numbers& numbers,
                                     std::size_t start) {
   const std::vector<double>& values = numbers.values;
   std::vector<PlanePoint> points;
   const std::size_t count = start < values.size() ? static_cast<std::size_t>(values[start]) : 0;
   for (std::size_t at = start + 2; points.size() < count; at += 2) {
     if (at + 1 >= values.size()) {
-      file.refuse(
-          file.line(),
-          fmt::format("found {} after {} boundary points, expected {}; the file is truncated",
-                      numbers.ending, points.size(), count));
+      file.fail(fmt::format("found {} after {} boundary points, expected {}; the file is truncated",
+                            numbers.ending, points.size(), count));
     }
     points.push_back({values[at], values[at + 1]});
   }
@@ -138,15 +139,15 @@ std::vector<PlanePoint> boundary_of(const TextFile& file, const Numbers& numbers
 }  // namespace
 
 EqdskFile read_eqdsk(const std::filesystem::path& path) {
-  TextFile file(path, most_megabytes);
-  std::optional<std::string_view> title = file.next_line();
-  while (title && title->empty()) title = file.next_line();
+  TextReader file(path, {.most_megabytes = most_megabytes, .allows_zeros = true});
+  std::optional<std::string_view> title = file.next();
+  while (title && title->empty()) title = file.next();
   const std::vector<Size> sizes = sizes_in(title.value_or(""));
   if (sizes.empty()) {
-    file.refuse(file.line(), fmt::format("found {}, expected the first line of a G-EQDSK file, "
-                                         "which ends with nw and nh, each from {} to {}",
-                                         title ? excerpt(*title) : "nothing", points_allowed.low,
-                                         points_allowed.high));
+    file.fail(
+        fmt::format("found {}, expected the first line of a G-EQDSK file, "
+                    "which ends with nw and nh, each from {} to {}",
+                    title ? excerpt(*title) : "nothing", points_allowed.low, points_allowed.high));
   }
   const Numbers numbers(file);
   const Size size = size_of(file, sizes, numbers);

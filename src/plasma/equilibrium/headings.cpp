@@ -4,8 +4,10 @@
 #include <array>
 #include <cmath>
 
+#include "core/io/encoding.hpp"
 #include "core/io/text.hpp"
-#include "plasma/equilibrium/text_file.hpp"
+#include "core/io/words.hpp"
+#include "plasma/equilibrium/file_numbers.hpp"
 
 namespace tercet::plasma {
 namespace {
@@ -31,15 +33,15 @@ constexpr auto names = std::to_array<std::pair<Meaning, std::string_view>>({
 });
 
 constexpr auto spellings = std::to_array<std::pair<std::string_view, std::string_view>>({
-    {"ψ", "psi"},  {"Ψ", "psi"}, {"ρ", "rho"},  {"φ", "phi"}, {"Φ", "phi"},
-    {"√", "sqrt"}, {"⁻", "-"},   {"−", "-"},    {"×", "x"},   {"·", ""},
-    {"⁰", "0"},    {"¹", "1"},   {"²", "2"},    {"³", "3"},   {"⁴", "4"},
-    {"⁸", "8"},    {"⁹", "9"},   {"\xb3", "3"}, {" in ", ""}, {"\\mathrm", ""},
+    {"ψ", "psi"},  {"Ψ", "psi"}, {"ρ", "rho"}, {"φ", "phi"},     {"Φ", "phi"},
+    {"√", "sqrt"}, {"⁻", "-"},   {"−", "-"},   {"×", "x"},       {"·", ""},
+    {"⁰", "0"},    {"¹", "1"},   {"²", "2"},   {"³", "3"},       {"⁴", "4"},
+    {"⁸", "8"},    {"⁹", "9"},   {" in ", ""}, {"\\mathrm", ""},
 });
 
 /// Without case, brackets, spacing, minus signs and the marks of TeX.
 std::string squeezed(std::string_view text) {
-  std::string plain = lower_case(text.substr(0, 200));
+  std::string plain = lower_case(as_utf8(text.substr(0, 200)));
   for (const auto& [fancy, simple] : spellings) {
     for (std::size_t at = 0; (at = plain.find(fancy, at)) != std::string::npos;)
       plain.replace(at, fancy.size(), simple);
@@ -71,7 +73,7 @@ std::optional<double> density_unit(std::string_view text) {
   for (const std::string_view base : {"1e", "1.e", "1.0e", "e", "10", "1x10", ""}) {
     std::string_view power = text.substr(std::min(base.size(), text.size()));
     if (!text.starts_with(base) || power.size() != 2) continue;
-    const double exponent = take_real(power).value_or(0);
+    const double exponent = take_field(power).value_or(0);
     if (power.empty() && exponent >= 10) return volume * std::pow(10, exponent);
   }
   return std::nullopt;

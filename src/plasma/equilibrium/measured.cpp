@@ -6,6 +6,7 @@
 
 #include "core/errors.hpp"
 #include "core/math.hpp"
+#include "plasma/equilibrium/file_numbers.hpp"
 #include "plasma/equilibrium/profile_file.hpp"
 #include "plasma/equilibrium/radial_labels.hpp"
 
@@ -34,7 +35,7 @@ constexpr std::array<Wanted, 3> wanted{{
     {"Te", {Meaning::electron_temperature, Meaning::ion_temperature}, {20, 2e5}, "eV"},
 }};
 
-const Measurement& measurement_of(const TextFile& file, const ProfileFile& profiles,
+const Measurement& measurement_of(const TextReader& file, const ProfileFile& profiles,
                                   const Wanted& quantity) {
   for (const Meaning source : quantity.sources) {
     if (profiles.has(source)) return profiles.quantities.at(source);
@@ -49,7 +50,7 @@ struct Data {
   std::size_t places = 0;  ///< that differ
 };
 
-Data data_of(const TextFile& file, const Case& given, const Measurement& measurement,
+Data data_of(const TextReader& file, const Case& given, const Measurement& measurement,
              const Wanted& quantity, double outermost) {
   std::vector<Measurement::Point> points = measurement.points;
   std::ranges::sort(points, {},
@@ -100,7 +101,8 @@ MeasuredProfiles::Fit fit_of(const Data& data, std::optional<double> smoothing) 
 }  // namespace
 
 MeasuredProfiles::MeasuredProfiles(const Case& given, double outermost) {
-  TextFile file(given.profiles.file.path, most_megabytes);
+  TextReader file(given.profiles.file.path,
+                  {.most_megabytes = most_megabytes, .allows_zeros = true});
   const ProfileFile profiles = read_profiles(file);
   ion_mass_ = profiles.ion_mass;
   has_electron_temperature_ = profiles.has(Meaning::electron_temperature);

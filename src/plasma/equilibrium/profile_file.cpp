@@ -4,14 +4,17 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
+#include "core/io/words.hpp"
 #include "plasma/case.hpp"
 #include "plasma/equilibrium/cells.hpp"
+#include "plasma/equilibrium/file_numbers.hpp"
 
 namespace tercet::plasma {
 namespace {
 
-double unit_or_refuse(const TextFile& file, std::size_t line, const Heading& heading,
+double unit_or_refuse(const TextReader& file, std::size_t line, const Heading& heading,
                       std::string_view text) {
   if (heading.unit) return *heading.unit;
   const char* known = heading.meaning >= Meaning::electron_density
@@ -25,7 +28,7 @@ double unit_or_refuse(const TextFile& file, std::size_t line, const Heading& hea
 /// SPECIES".
 class PFile {
  public:
-  explicit PFile(TextFile& file) : file_(file) {}
+  explicit PFile(TextReader& file) : file_(file) {}
 
   static bool is_title(std::string_view line) {
     const Cells words = cells_of(line, ' ');
@@ -37,11 +40,9 @@ class PFile {
   ProfileFile read() {
     while (const auto line = next_content(file_)) {
       if (!is_title(*line)) {
-        file_.refuse(
-            file_.line(),
-            fmt::format(
-                "found {}, expected a heading such as '256 psinorm ne(10^20/m^3) dne/dpsiN'",
-                excerpt(*line)));
+        file_.fail(fmt::format(
+            "found {}, expected a heading such as '256 psinorm ne(10^20/m^3) dne/dpsiN'",
+            excerpt(*line)));
       }
       read_block(cells_of(*line, ' '));
     }
@@ -57,7 +58,8 @@ class PFile {
     const bool species = is_species(title);
     const std::optional<Heading> heading = species ? std::nullopt : heading_of(title[2]);
     const bool is_wanted = heading && !is_coordinate(heading->meaning);
-    const double unit = is_wanted ? unit_or_refuse(file_, file_.line(), *heading, title[2]) : 0;
+    const double unit =
+        is_wanted ? unit_or_refuse(file_, file_.line_number(), *heading, title[2]) : 0;
     const double count = *number_in(title[0]);
     for (int done = 0; done < count; ++done) {
       const std::vector<double> row =
@@ -71,26 +73,25 @@ class PFile {
       const Heading coordinate = *heading_of(title[1]);
       measurement.coordinate = coordinate.meaning;
       measurement.points.push_back(
-          {row[0] * coordinate.unit.value_or(1), row[1] * unit, file_.line()});
+          {row[0] * coordinate.unit.value_or(1), row[1] * unit, file_.line_number()});
     }
   }
 
   std::vector<double> next_row(std::size_t least, std::string_view expected) {
     const auto line = next_content(file_);
     std::vector<double> row;
-    std::string_view rest = without_blanks(line.value_or(""));
-    while (const auto value = take_real(rest)) {
+    std::string_view rest = trimmed(line.value_or(""));
+    while (const auto value = take_field(rest)) {
       row.push_back(*value);
-      rest = without_blanks(rest);
+      rest = trimmed(rest);
     }
     if (row.size() >= least && rest.empty()) return row;
-    file_.refuse(
-        file_.line(),
-        fmt::format("found {}, expected {}{}", line ? excerpt(*line) : "the end of the file",
-                    expected, rest.starts_with(',') ? ", with decimal points and no commas" : ""));
+    file_.fail(fmt::format("found {}, expected {}{}", line ? excerpt(*line) : "the end of the file",
+                           expected,
+                           rest.starts_with(',') ? ", with decimal points and no commas" : ""));
   }
 
-  TextFile& file_;
+  TextReader& file_;
   ProfileFile profiles_;
 };
 
@@ -114,7 +115,7 @@ struct Marks {
 
 class Table {
  public:
-  explicit Table(TextFile& file) : file_(file) {}
+  explicit Table(TextReader& file) : file_(file) {}
 
   ProfileFile read() {
     std::optional<std::string_view> line = find_header();
@@ -131,7 +132,8 @@ class Table {
         const double value = value_in(cells, column);
         Measurement& measurement = profiles.quantities[meaning];
         measurement.coordinate = coordinate;
-        if (!std::isnan(place + value)) measurement.points.push_back({place, value, file_.line()});
+        if (!std::isnan(place + value))
+          measurement.points.push_back({place, value, file_.line_number()});
       }
     }
     return profiles;
@@ -146,12 +148,15 @@ class Table {
   /// The header may be a comment, and have a row of units below. Returns the first row of numbers.
   std::optional<std::string_view> find_header() {
     std::pair<std::size_t, std::string> likeliest{0, "nothing"};
-    while (const auto line = file_.next_line()) {
+    std::size_t filled = 0;
+    while (const auto line = file_.next()) {
+      if (line->empty()) continue;
+      const std::size_t last_filled = std::exchange(filled, file_.line_number());
       const bool is_numbers = !is_comment(*line) && starts_with_number(*line);
-      if (!header_.empty() && is_numbers) return line;
-      if (is_numbers || line->empty() || try_header(uncommented(*line))) continue;
-      if (header_.empty()) likeliest = {file_.line(), excerpt(*line)};
-      if (!header_.empty() && file_.line() == header_line_ + 1) try_units(uncommented(*line));
+      if (!header_.empty() && (is_numbers || is_row_after_first_cell(*line))) return line;
+      if (is_numbers || try_header(uncommented(*line))) continue;
+      if (header_.empty()) likeliest = {file_.line_number(), excerpt(*line)};
+      if (!header_.empty() && last_filled == header_line_) try_units(uncommented(*line));
     }
     if (!header_.empty()) file_.refuse(header_line_, "found no rows of numbers below the header");
     file_.refuse(
@@ -162,8 +167,17 @@ class Table {
             likeliest.second, coordinate_names));
   }
 
+  /// A fault in the first cell must not make the first row pass for a remark.
+  [[nodiscard]] bool is_row_after_first_cell(std::string_view line) const {
+    const Cells cells = cells_of(line, separator_);
+    return !is_comment(line) && cells.size() == header_.size() && cells.size() > 2 &&
+           std::all_of(cells.begin() + 1, cells.end(), number_in);
+  }
+
   bool try_header(std::string_view line) {
     for (const char separator : {';', '\t', ',', ' '}) {
+      // After a comma, a tab only lines the columns up.
+      if (separator == '\t' && line.find(",\t") != std::string_view::npos) continue;
       const Cells cells = cells_of(line, separator);
       const auto has = [&](bool coordinate) {
         return std::ranges::any_of(cells, [&](const std::string& cell) {
@@ -174,7 +188,7 @@ class Table {
       };
       if (!has(true) || !has(false)) continue;
       header_ = cells;
-      header_line_ = file_.line();
+      header_line_ = file_.line_number();
       separator_ = separator;
       return true;
     }
@@ -182,7 +196,8 @@ class Table {
   }
 
   void try_units(std::string_view line) {
-    const Cells units = cells_of(line, separator_, false);
+    const bool has_separator = line.find(separator_) != std::string_view::npos;
+    const Cells units = cells_of(line, has_separator ? separator_ : ' ', false);
     if (units.size() > header_.size()) return;
     Cells joined = header_;
     for (std::size_t k = 0; k < units.size(); ++k) {
@@ -224,13 +239,10 @@ class Table {
       cells = cells_of(line, separator = ',');
     if (cells.size() == header_.size() || (cells.size() < header_.size() && separator != ' '))
       return cells;
-    file_.refuse(
-        file_.line(),
-        fmt::format("found {} values, expected the {} that the header names{}", cells.size(),
-                    header_.size(),
-                    separator == ','
-                        ? "; a decimal comma needs quotes, or semicolons between the values"
-                        : ""));
+    file_.fail(fmt::format(
+        "found {} values, expected the {} that the header names{}", cells.size(), header_.size(),
+        separator == ',' ? "; a decimal comma needs quotes, or semicolons between the values"
+                         : ""));
   }
 
   /// NaN for a gap.
@@ -243,15 +255,14 @@ class Table {
     Marks& marks = marks_[column.index];
     marks.add(cell, value.value_or(0));
     if (value && marks.are_consistent()) return *value * column.unit;
-    file_.refuse(file_.line(),
-                 fmt::format("found {} under {}, expected a number{}", excerpt(cells[column.index]),
-                             excerpt(header_[column.index]),
-                             marks.comma ? ", with decimal commas or decimal points throughout and "
-                                           "no marks between thousands"
-                                         : ""));
+    file_.fail(fmt::format("found {} under {}, expected a number{}", excerpt(cells[column.index]),
+                           excerpt(header_[column.index]),
+                           marks.comma ? ", with decimal commas or decimal points throughout and "
+                                         "no marks between thousands"
+                                       : ""));
   }
 
-  TextFile& file_;
+  TextReader& file_;
   Cells header_;
   std::size_t header_line_ = 0;
   char separator_ = ' ';
@@ -260,7 +271,7 @@ class Table {
 
 }  // namespace
 
-ProfileFile read_profiles(TextFile& file) {
+ProfileFile read_profiles(TextReader& file) {
   const bool is_p_file = PFile::is_title(next_content(file).value_or(""));
   file.rewind();
   return is_p_file ? PFile(file).read() : Table(file).read();

@@ -4,8 +4,8 @@
 #include <optional>
 #include <vector>
 
+#include "core/io/text_reader.hpp"
 #include "plasma/equilibrium/headings.hpp"
-#include "plasma/equilibrium/text_file.hpp"
 
 namespace tercet::plasma {
 
@@ -30,6 +30,6 @@ struct ProfileFile {
 };
 
 /// Of a p-file or a table, whichever it is. Throws InputError.
-ProfileFile read_profiles(TextFile& file);
+ProfileFile read_profiles(TextReader& file);
 
 }  // namespace tercet::plasma

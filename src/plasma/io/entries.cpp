@@ -6,6 +6,8 @@
 
 #include "core/io/text.hpp"
 #include "core/io/toml.hpp"
+#include "core/io/words.hpp"
+#include "plasma/io/keys.hpp"
 
 namespace tercet::plasma::io {
 namespace {
@@ -39,23 +41,37 @@ std::string spelled(const Json& value) {
 /// A TOML value, or else the text as a string: the shell has removed any quotes around it.
 Json value_from(const std::string& text) {
   try {
-    const toml::table line = toml::parse("value = " + text);
+    const toml::table line = toml::parse(strict_toml("value = " + text));
     return line.size() == 1 ? json_from(line.at("value")) : Json(text);
   } catch (const toml::parse_error&) {
+    return text;
+  } catch (const InputError&) {
     return text;
   }
 }
 
 }  // namespace
 
+std::string known_name(std::string_view written) {
+  std::string_view found = written;
+  for (const Key& key : keys()) {
+    for (const std::string_view name : {key.name, key.name.substr(0, key.name.find('.'))}) {
+      if (name == written) return std::string(name);
+      if (same_word(name, written)) found = name;
+    }
+  }
+  return std::string(found);
+}
+
 Entries::Entries(const std::filesystem::path& file, std::span<const std::string> settings)
     : file_(file.string()) {
-  const auto add = [&](const std::string& name, const toml::key& key, const toml::node& node) {
+  const auto add = [&](std::string_view written, const toml::key& key, const toml::node& node) {
+    const std::string name = known_name(written);
     const Entry entry{json_from(node), fmt::format("{}:{}", file_, key.source().begin.line)};
     if (!entries_.emplace(name, entry).second) refuse(name, "found twice, expected once");
   };
   for (const auto& [key, node] : parse_toml(file)) {
-    add(std::string(key.str()), key, node);
+    add(key.str(), key, node);
     if (!node.is_table()) continue;
     for (const auto& [inner, value] : *node.as_table()) {
       add(fmt::format("{}.{}", key.str(), inner.str()), inner, value);
@@ -63,7 +79,7 @@ Entries::Entries(const std::filesystem::path& file, std::span<const std::string>
   }
   for (const std::string& setting : settings) {
     const std::size_t equals = setting.find('=');
-    const std::string name = printable(setting.substr(0, equals));
+    const std::string name = known_name(printable(setting.substr(0, equals)));
     const bool is_whole = equals != std::string::npos && !name.empty();
     const Json value = is_whole ? value_from(printable(setting.substr(equals + 1))) : Json();
     if (!is_whole || value.is_object()) {

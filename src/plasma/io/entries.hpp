@@ -10,6 +10,9 @@
 
 namespace tercet::plasma::io {
 
+/// The key or table that `written` is but for its letter case, or else `written`.
+std::string known_name(std::string_view written);
+
 /// What the user wrote, by `table.key`. Each value remembers its place, for complaints about it.
 class Entries {
  public:

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "core/io/summary.hpp"
+#include "core/io/words.hpp"
 #include "plasma/case.hpp"
 
 namespace tercet::plasma::io {
@@ -30,13 +31,13 @@ Form<std::string> text(std::string expected);
 /// [low, high], with 0 <= low < high <= most.
 Form<Range> range(double most);
 
-/// One of `names`, which are in the order of the enumerators.
+/// One of `names`, in any case. They are in lower case, and in the order of the enumerators.
 template <class Enum>
 Form<Enum> word(const std::vector<std::string>& names) {
   return {fmt::format("one of \"{}\"", fmt::join(names, "\", \"")),
           [=](const Json& value) -> std::optional<Enum> {
-            const auto name =
-                std::ranges::find(names, value.is_string() ? value.get<std::string>() : "");
+            const auto name = std::ranges::find(
+                names, value.is_string() ? lower_case(value.get<std::string>()) : "");
             if (name == names.end()) return std::nullopt;
             return static_cast<Enum>(name - names.begin());
           },

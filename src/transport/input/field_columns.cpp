@@ -5,7 +5,9 @@
 #include <algorithm>
 #include <cctype>
 
-#include "transport/input/line_reader.hpp"
+#include "core/errors.hpp"
+#include "core/io/encoding.hpp"
+#include "core/io/words.hpp"
 #include "transport/settings.hpp"
 #include "transport/units.hpp"
 
@@ -26,19 +28,13 @@ std::size_t slot_in(const Names& names, std::string_view name) {
   return static_cast<std::size_t>(std::ranges::find(names, name) - names.begin());
 }
 
-std::string lower(std::string_view text) {
-  std::string small;
-  for (const char c : text) small += static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
-  return small;
-}
-
 struct Heading {
   std::string name, unit;
 };
 
 /// Names, each perhaps with a unit: "Bx[T]", "B_x (T)", "bx/T" or "Bx_T". Empty for other text.
 std::vector<Heading> headings_in(std::string_view text) {
-  std::string spaced(text);
+  std::string spaced = as_utf8(text);
   std::ranges::replace_if(
       spaced, [](char c) { return std::string_view(",;\"'[]()/_").find(c) != std::string::npos; },
       ' ');
@@ -46,8 +42,8 @@ std::vector<Heading> headings_in(std::string_view text) {
   split_words(spaced, words);
   std::vector<Heading> headings;
   for (std::size_t i = 0; i < words.size(); ++i) {
-    std::string name = lower(words[i]);
-    if (name == "b" && i + 1 < words.size()) name += lower(words[++i]);
+    std::string name = lower_case(words[i]);
+    if (name == "b" && i + 1 < words.size()) name += lower_case(words[++i]);
     if (std::min(slot_in(cartesian_names, name), slot_in(cylindrical_names, name)) < 6) {
       headings.push_back({name});
     } else if (!headings.empty() && headings.back().unit.empty()) {
@@ -65,7 +61,7 @@ std::vector<Heading> headings_in(std::string_view text) {
 double size_of(const Heading& heading, std::span<const Unit> units) {
   std::string known;
   for (const Unit& unit : units) {
-    if (lower(unit.symbol) == lower(heading.unit)) return unit.size;
+    if (same_word(unit.symbol, heading.unit)) return unit.size;
     known += fmt::format(" {}", unit.symbol);
   }
   if (heading.unit.empty()) return 1;
@@ -75,7 +71,7 @@ double size_of(const Heading& heading, std::span<const Unit> units) {
 }
 
 std::string_view content_of(std::string_view line) {
-  return stripped(
+  return trimmed(
       line.substr(0, std::min(line.find(comment_marks[0]), line.find(comment_marks[1]))));
 }
 
@@ -120,7 +116,7 @@ void FieldColumns::split_cells(std::string_view text) {
     cells_.clear();
     for (std::size_t start = 0, end = 0; start < text.size(); start = end + 1) {
       end = std::min(text.find(separator, start), text.size());
-      cells_.push_back(stripped(text.substr(start, end - start)));
+      cells_.push_back(trimmed(text.substr(start, end - start)));
     }
   }
   for (std::string_view& cell : cells_) {
@@ -143,9 +139,9 @@ std::optional<FieldRow> FieldColumns::read(std::string_view line) {
   if (std::isalpha(static_cast<unsigned char>(line[line.find_first_not_of(" \t,;\"")])) != 0) {
     if (read_header(text)) return std::nullopt;
     if (!has_rows_) {
-      throw InputError(fmt::format(
-          "found '{:.80}', expected numbers, a comment that starts with #, or the header {}", text,
-          layouts));
+      throw InputError(
+          fmt::format("found {}, expected numbers, a comment that starts with #, or the header {}",
+                      excerpt(text), layouts));
     }
   }
   split_cells(text);

@@ -5,8 +5,10 @@
 #include <algorithm>
 #include <deque>
 
+#include "core/errors.hpp"
+#include "core/io/room.hpp"
+#include "core/io/text_reader.hpp"
 #include "transport/input/field_columns.hpp"
-#include "transport/input/line_reader.hpp"
 
 namespace tercet::transport {
 namespace {
@@ -25,20 +27,27 @@ char axis_name(const FieldMap& map, int axis) {
 }
 
 /// Counting rows is far quicker than reading them. One takes eight bytes at least.
-void check_size(const std::filesystem::path& file) {
-  LineReader lines(file);
-  if (file_size(file) < 8 * max_field_points) return;
+void check_size(TextReader& lines) {
+  // The row, its place in the order with room to sort that, and its point.
+  constexpr double bytes_per_row = sizeof(NumberedRow) + 32 + sizeof(FieldPoint);
+  const auto lack_for = [](std::uintmax_t rows) {
+    return lack_of_room(bytes_per_row * static_cast<double>(rows));
+  };
+  if (lines.size() < 8 * max_field_points && !lack_for(lines.size() / 8)) return;
   std::size_t rows = 0;
   while (const auto line = lines.next()) {
     if (FieldColumns::has_content(*line) && ++rows > max_field_points + 1)
-      throw lines.error(0, fmt::format("a field map may have {} points at most", max_field_points));
+      lines.refuse(0, fmt::format("a field map may have {} points at most", max_field_points));
   }
+  if (const auto lack = lack_for(rows))
+    lines.refuse(0, fmt::format("found {} rows, {}", rows, *lack));
+  lines.rewind();
 }
 
 /// Finds the grid on which the rows lie, and puts each in its place.
 class GridFitter {
  public:
-  GridFitter(const LineReader& file, const std::deque<NumberedRow>& rows, GridKind kind)
+  GridFitter(const TextReader& file, const std::deque<NumberedRow>& rows, GridKind kind)
       : file_(&file), rows_(&rows), map_{kind} {
     const Axis x = axis_along(0);
     const Axis y = kind == GridKind::cartesian ? axis_along(1) : Axis{0, 0, 1};
@@ -59,16 +68,15 @@ class GridFitter {
       const std::size_t wanted = map_.points.size();
       if (point > wanted) break;
       if (point < wanted) {
-        throw file_->error(row->line, fmt::format("the point {} is on line {} too", text_of(point),
-                                                  order[point].second->line));
+        file_->refuse(row->line, fmt::format("the point {} is on line {} too", text_of(point),
+                                             order[point].second->line));
       }
       map_.points.push_back({row->tesla});
     }
     const std::size_t count = std::size_t{map_.size.x} * map_.size.y * map_.size.z;
     if (map_.points.size() == count) return std::move(map_);
-    throw file_->error(0,
-                       fmt::format("found {} rows for a grid of {} points; the point {} is missing",
-                                   rows_->size(), count, text_of(map_.points.size())));
+    file_->refuse(0, fmt::format("found {} rows for a grid of {} points; the point {} is missing",
+                                 rows_->size(), count, text_of(map_.points.size())));
   }
 
  private:
@@ -98,9 +106,8 @@ class GridFitter {
     for (std::size_t i = 1; i < values.size(); ++i)
       points += values[i] - values[i - 1] > std::max(2 * tolerance * widest, 1e-9) ? 1U : 0U;
     if (points >= 2 && points <= most_along_axis) return {values.front(), values.back(), points};
-    throw file_->error(0,
-                       fmt::format("found {} different value{} of {}, expected 2 to {}", points,
-                                   points == 1 ? "" : "s", axis_name(map_, axis), most_along_axis));
+    file_->refuse(0, fmt::format("found {} different value{} of {}, expected 2 to {}", points,
+                                 points == 1 ? "" : "s", axis_name(map_, axis), most_along_axis));
   }
 
   [[nodiscard]] std::size_t index(const NumberedRow& row, int axis) const {
@@ -110,13 +117,13 @@ class GridFitter {
         (row.position[axis] - low) / map_.extent.size()[axis] * (map_.size[axis] - 1);
     if (std::abs(place - std::round(place)) <= tolerance)
       return static_cast<std::size_t>(std::lround(place));
-    throw file_->error(row.line, fmt::format("{} = {:g} mm is off the grid: its {} values from "
-                                             "{:g} to {:g} mm are not evenly spaced",
-                                             axis_name(map_, axis), row.position[axis],
-                                             map_.size[axis], low, map_.extent.high[axis]));
+    file_->refuse(row.line, fmt::format("{} = {:g} mm is off the grid: its {} values from "
+                                        "{:g} to {:g} mm are not evenly spaced",
+                                        axis_name(map_, axis), row.position[axis], map_.size[axis],
+                                        low, map_.extent.high[axis]));
   }
 
-  const LineReader* file_;
+  const TextReader* file_;
   const std::deque<NumberedRow>* rows_;
   FieldMap map_;
 };
@@ -124,18 +131,18 @@ class GridFitter {
 }  // namespace
 
 FieldMap read_field_map(const std::filesystem::path& file) {
-  check_size(file);
-  LineReader lines(file);
+  TextReader lines(file);
+  check_size(lines);
   FieldColumns columns;
   std::deque<NumberedRow> rows;
   while (const auto line = lines.next()) {
     try {
-      if (const auto row = columns.read(*line)) rows.push_back({*row, lines.number()});
+      if (const auto row = columns.read(*line)) rows.push_back({*row, lines.line_number()});
     } catch (const InputError& error) {
-      throw lines.error(lines.number(), error.what());
+      lines.fail(error.what());
     }
   }
-  if (rows.empty()) throw lines.error(0, "found no rows of numbers, expected a field map");
+  if (rows.empty()) lines.refuse(0, "found no rows of numbers, expected a field map");
   return GridFitter(lines, rows, columns.kind()).fill();
 }
 

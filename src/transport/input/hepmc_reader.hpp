@@ -1,7 +1,7 @@
 #pragma once
 
+#include "core/io/text_reader.hpp"
 #include "transport/input/hepmc_records.hpp"
-#include "transport/input/line_reader.hpp"
 
 namespace tercet::transport {
 
@@ -16,11 +16,11 @@ class HepmcReader {
 
  private:
   bool advance();
-  [[nodiscard]] bool at_marker() const { return words_[0].starts_with("HepMC::"); }
+  [[nodiscard]] bool at_marker() const;
   void read_marker();
   GeneratedEvent read_event();
 
-  LineReader lines_;
+  TextReader lines_;
   std::vector<std::string_view> words_;  ///< of a line that is still to be dealt with
   int version_ = 0;                      ///< zero outside a listing
   uint64_t events_ = 0;

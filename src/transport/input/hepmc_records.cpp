@@ -8,6 +8,7 @@
 
 #include "core/errors.hpp"
 #include "core/io/text.hpp"
+#include "core/io/words.hpp"
 #include "transport/tracking/traced.hpp"
 
 namespace tercet::transport {
@@ -76,16 +77,14 @@ void HepmcRecords::add(Words line) {
   } else if (key == "U") {
     add_units(line);
   } else if (key.size() != 1 || unused_records.find(key) == std::string_view::npos) {
-    throw InputError(fmt::format("found '{:.40}', expected a record such as E, U, V or P", key));
+    throw InputError(fmt::format("found {}, expected a record such as E, U, V or P", excerpt(key)));
   }
 }
 
 void HepmcRecords::add_units(Words line) {
   constexpr std::string_view form = "U GEV|MEV MM|CM";
   expect(line.size() == 3, line, form);
-  const auto is = [&](std::size_t i, std::string_view unit) {
-    return edit_distance(line[i], unit) == 0;
-  };
+  const auto is = [&](std::size_t i, std::string_view unit) { return same_word(line[i], unit); };
   if (!(is(1, "GEV") || is(1, "MEV")) || !(is(2, "MM") || is(2, "CM")))
     throw InputError(fmt::format("found the units '{} {}', expected '{}'", line[1], line[2], form));
   mev_ = is(1, "GEV") ? 1e3 : 1;

@@ -62,9 +62,9 @@ TEST_F(JobFiles, MistakesInConfig) {
   expect_refusals(
       "CONFIG",
       {{"", "an empty file"},
-       {"\xff\xfet\0\n\0"s, "UTF-16"},
+       {"\xff\xfet\0\n\0"s, "CONFIG:1: found the end of the file"},
        {"t\0\n\0"s + "0\0\n\0"s, "UTF-16"},
-       {std::string(3'000'000, 'x'), "a million characters"},
+       {std::string(5'000'000, 'x'), "more than 4 MB"},
        {cube("0 1", "Na\n1 2 3\n"), "after 1 atoms, expected the 2"},
        {cube("0 1", "Na\n1 2 3\nCl\n4 5"), "CONFIG:9: found '4 5', expected three numbers"},
        {cube("0 1", "Na\n1 2 3\nCl\n4 5 6\nCl\n7 8 9"), "more than the 2 atoms"},
@@ -84,7 +84,7 @@ TEST_F(JobFiles, MistakesInConfig) {
   std::filesystem::remove(folder / "CONFIG");
   EXPECT_TRUE(refused("CONFIG: cannot be read"));
   std::filesystem::create_directory(folder / "CONFIG");
-  EXPECT_TRUE(refused("a directory"));
+  EXPECT_TRUE(refused("a folder"));
 }
 
 TEST_F(JobFiles, Restart) {

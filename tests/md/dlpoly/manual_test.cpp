@@ -5,6 +5,7 @@
 #include <set>
 #include <sstream>
 
+#include "core/io/words.hpp"
 #include "md/dlpoly/spelling.hpp"
 #include "md/dlpoly/vocabulary.hpp"
 

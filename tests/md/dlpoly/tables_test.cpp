@@ -94,6 +94,30 @@ TEST_F(Tables, MistakesInTabeam) {
                              {"t\n1\n" + function("semb Na", 1), "2beam"}});
 }
 
+TEST_F(Tables, ThatCannotFitInMemoryAreRefusedBeforeTheyAreRead) {
+  constexpr int types = 400;
+  std::string sites;
+  std::string pairs;
+  for (int a = 0; a < types; ++a) {
+    sites += fmt::format("A{} 1 0\n", a);
+    for (int b = 0; b < a; ++b) pairs += fmt::format("A{} A{} eam\n", a, b);
+  }
+  const auto use = [&](const char* block) {
+    write("FIELD",
+          fmt::format("t\nunits\nmolecules 1\nm\nnummols 1\natoms {}\n{}finish\n{} {}\n{}close",
+                      types, sites, block, types * (types - 1) / 2, pairs));
+  };
+  const std::string padding(10'000'000, '\n');
+  use("metal");
+  write("TABEAM", "t\n1\ndens A0 10000000 1 5\n" + padding);
+  EXPECT_TRUE(refused("10000000 points for each of 239401 curves, which need about 19152 GB"));
+  for (std::size_t at = 0; (at = pairs.find("eam", at)) != std::string::npos;)
+    pairs.replace(at, 3, "tab");
+  use("vdw");
+  write("TABLE", "t\n1e-6 10 10000000\n" + padding);
+  EXPECT_TRUE(refused("10000000 points for each of 159600 curves, which need about 12768 GB"));
+}
+
 TEST_F(Tables, BondedTerms) {
   use_chain(
       "bonds 3\ntab 1 2\n-tab 2 3\ntab 3 1\nangles 1\ntab 4 3 2\ndihedrals 1\n"

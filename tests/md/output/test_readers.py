@@ -132,6 +132,23 @@ class Readers(MdTest):
             self.assertEqual(YAML().load(self.read(name))["title"], title)
         self.assertEqual(self.summary()["inputs"]["titles"]["config"], title)
 
+    def test_names_and_titles_in_latin_1_stay_text(self):
+        title = 'Mélange à 3 Å: "x", {y}] #\\'
+        self.control(**DISTRIBUTIONS, io_statis_yaml="on", io_rdf_yaml="on")
+        for name, text in (("CONFIG", config(title + "\x1b")), ("FIELD", FIELD)):
+            renamed = text.replace("Krypton", "Néon").replace("Kr", 'é":')
+            (self.folder / name).write_text(renamed, encoding="latin-1")
+        self.md()
+
+        inputs = self.summary()["inputs"]
+        self.assertEqual(inputs["titles"]["config"], title)
+        self.assertEqual(inputs["system"]["types"][1]["name"], 'é":')
+        self.assertEqual(inputs["system"]["molecules"][1]["name"], "Néon")
+        statis, rdf = (YAML().load(self.read(name)) for name in ("STATIS", "RDFDAT"))
+        self.assertEqual((statis["title"], rdf["title"]), (title, title))
+        self.assertEqual(rdf["rdfs"][1]["name"], ["Ar", 'é":'])
+        self.assertIn("Néon", self.read("OUTPUT"))
+
     def test_output(self):
         self.control(**NPT, title="run Average Pressure", time_equilibration="10 steps")
         self.md()

@@ -227,6 +227,7 @@ TEST(PlasmaMeasured, BadDataAreRefusedWithTheCause) {
   expect(header + with_commas(rows), "a decimal comma needs quotes");
   expect("r/a;Ti;ne\n0,2;1,200;1e19\n0,4;950;1e19\n", "no marks between thousands");
   expect(header + rows + "0.3,hot,1,1\n", "p:43: found 'hot' under 'Ti [keV]'");
+  expect(header + "O.0,1,1,1\n" + rows, "p:2: found 'O.0' under 'r/a'");
   expect(header + rows + "0.3,-1,1,1\n", "p:43: found Ti = -1000 eV");
   expect(header + "0.1,1,1,1\n0.2,1,1,1\n0.3,1,1,1\n0.4,1,1,1\n", "on both sides of r/a = 0.5");
   expect(header + "0.4,1,1,1\n0.5,1,1,1\n0.6,1,1,1\n0.7,1,1,1\n", "within r/a = 0.35 to 0.75",

@@ -169,13 +169,18 @@ TEST(PlasmaReader, TheEchoGivesTheSameCase) {
   }
 }
 
+TEST(PlasmaReader, LetterCaseDoesNotCount) {
+  EXPECT_EQ(case_of(linear + "[Grid]\nR = 48", {"RUN=Linear"}).grid.r, 48U);
+  expect_refusal(linear + "[grid]\nr = 48\nR = 64", {}, "grid.r: found twice");
+}
+
 TEST(PlasmaReader, SuggestsTheNearestName) {
   expect_refusal(linear + "vmax = 5", {},
                  "case.toml:11: domain.vmax: unknown key; the nearest is domain.v_max");
   expect_refusal(linear + "cfl = 1", {}, "the nearest is time.cfl");
   expect_refusal(linear + "[gird]\nr = 64", {}, ":11: gird: unknown table; the nearest is [grid]");
-  expect_refusal(linear, {"profiles.r_over_lt=5"},
-                 "--set: profiles.r_over_lt: unknown key; the nearest is profiles.R_over_LT");
+  expect_refusal(linear, {"profiles.r_ovr_lt=5"},
+                 "--set: profiles.r_ovr_lt: unknown key; the nearest is profiles.R_over_LT");
   expect_refusal(linear, {"end=5"}, "the nearest is time.end");
 }
 
@@ -203,7 +208,7 @@ TEST(PlasmaReader, RefusesValuesOutsideTheirLimits) {
       {"equilibrium.q=[1.45,-2]", "q > 0 from the axis to r/a = 0.73"},
       {"profiles.R_over_LT=500", "within a factor of 1000"},
       {"profiles.neoclassical_drive=1", "true or false"},
-      {"field.polarisation=Pade", R"(one of "pade", "exact", "long_wavelength")"},
+      {"field.polarisation=padé", R"(one of "pade", "exact", "long_wavelength")"},
       {"domain.n=[10,20,10]", "each mode once"},
       {"domain.n=5000", "grid.r: the default here is"},
       {"domain.r=[0.8,0.2]", "low < high"},

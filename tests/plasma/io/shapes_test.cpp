@@ -322,7 +322,7 @@ TEST(PlasmaEqdsk, WhatCannotBeMappedIsRefusedWithTheReason) {
   low.height = {-0.75, 1.5};
   expect(low.text(), "leaves the grid", {"domain.r=[0.3,0.85]"});
   expect_refusal(linear, {"equilibrium.file=/no/such"},
-                 "--set: equilibrium.file: /no/such: no such file");
+                 "--set: equilibrium.file: /no/such: cannot be read: No such file");
   expect(good, "found, expected only without equilibrium.file", {"equilibrium.q=2"});
 }
 

@@ -42,7 +42,7 @@ struct Asked {
 
 Asked asked_by(const std::string& option) {
   const std::size_t equals = option.find('=');
-  Asked asked{printable(option.substr(0, equals))};
+  Asked asked{known_name(printable(option.substr(0, equals)))};
   for (const std::string& item :
        items_of(equals == std::string::npos ? "" : std::string_view(option).substr(equals + 1))) {
     if (asked.key.empty() || printable(item).empty()) {
