@@ -1,0 +1,18 @@
+# Builds that stop at the first memory error or undefined behaviour. See docs/testing.md.
+option(TERCET_SANITIZE "Build everything with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+option(TERCET_FUZZ "Build the parsers into tercet-fuzz, with those sanitizers and Clang's libFuzzer" OFF)
+
+set(TERCET_SANITIZERS -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all
+                      -fno-omit-frame-pointer)
+
+if(TERCET_SANITIZE)
+  if(TERCET_HAS_CUDA)
+    message(FATAL_ERROR "TERCET_SANITIZE needs TERCET_CUDA=OFF")
+  endif()
+  add_compile_options(${TERCET_SANITIZERS} -O1 -g1)
+  add_link_options(${TERCET_SANITIZERS})
+endif()
+
+if(TERCET_FUZZ AND NOT CMAKE_CXX_COMPILER_ID MATCHES "Clang")
+  message(FATAL_ERROR "TERCET_FUZZ needs Clang")
+endif()
