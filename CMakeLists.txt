@@ -1,4 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
+include(cmake/Environment.cmake)
 project(
   Tercet
   VERSION 0.1.0
@@ -9,6 +10,8 @@ option(TERCET_MD "Build the molecular dynamics engine" ON)
 option(TERCET_PLASMA "Build the gyrokinetic engine" ON)
 option(TERCET_TESTS "Build the tests and benchmarks" ON)
 option(TERCET_WERROR "Treat compiler warnings as errors" OFF)
+set(TERCET_PYTHON AUTO CACHE STRING "Build the Python module: AUTO (if nanobind is found), ON or OFF")
+set(TERCET_COPY_ENVIRONMENT "" CACHE PATH "An environment from which an installation takes its own copies")
 
 if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
@@ -19,15 +22,10 @@ set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
-# The build tree is laid out like a bundle: programs find libraries and data beside themselves.
-set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
-set(CMAKE_INSTALL_RPATH "$ORIGIN/../lib")
-set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)
-# Otherwise CMake pads the search path with empty entries, which stand for the working folder.
-set(CMAKE_BUILD_WITH_INSTALL_RPATH ON)
-
+include(cmake/Layout.cmake)
 include(cmake/Cuda.cmake)
 include(cmake/Options.cmake)
+include(cmake/Sanitizers.cmake)
 
 find_package(OpenMP REQUIRED COMPONENTS CXX)
 find_package(MPI REQUIRED COMPONENTS C)
@@ -48,8 +46,11 @@ endif()
 if(TERCET_MD)
   include(cmake/Fftw.cmake)
 endif()
+include(cmake/Python.cmake)
 
 add_subdirectory(src)
+add_subdirectory(python)
+include(cmake/Install.cmake)
 
 if(TERCET_TESTS)
   enable_testing()

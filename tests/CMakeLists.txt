@@ -1,7 +1,31 @@
 find_package(GTest REQUIRED)
 include(GoogleTest)
 
-add_executable(tercet-tests core/math_test.cpp core/output_folder_test.cpp core/random_test.cpp
+set(TERCET_READERS_PYTHON "" CACHE FILEPATH "A Python with other projects' readers of our files, for tests")
+
+# Adds FOLDER/test_NAME.py as the test PREFIXNAME, for each of NAMES. Those with READERS need that
+# Python, and so do those with RANKS, which start the program under a launcher.
+function(add_python_tests prefix folder)
+  cmake_parse_arguments(PARSE_ARGV 2 with "READERS;RANKS" "" "NAMES;ENVIRONMENT")
+  set(python ${Python_EXECUTABLE})
+  if(with_READERS OR with_RANKS)
+    set(python ${TERCET_READERS_PYTHON})
+  endif()
+  if(NOT python)
+    return()
+  endif()
+  set(environment TERCET=$<TARGET_FILE:tercet> MPIRUN=${MPIEXEC_EXECUTABLE} ${with_ENVIRONMENT}
+                  PYTHONPATH=${PROJECT_SOURCE_DIR}/tests/cli:${PROJECT_BINARY_DIR}/lib/python)
+  foreach(name IN LISTS with_NAMES)
+    add_test(NAME ${prefix}${name} COMMAND ${python} -B ${CMAKE_CURRENT_SOURCE_DIR}/${folder}/test_${name}.py)
+    set_tests_properties(${prefix}${name} PROPERTIES ENVIRONMENT "${environment}" TIMEOUT 900)
+    if(with_RANKS)
+      set_tests_properties(${prefix}${name} PROPERTIES PROCESSORS 2)
+    endif()
+  endforeach()
+endfunction()
+
+add_executable(tercet-tests core/output_folder_test.cpp core/random_test.cpp
                             core/search_test.cpp core/text_test.cpp core/trace_test.cpp)
 target_include_directories(tercet-tests PRIVATE .)
 target_link_libraries(tercet-tests PRIVATE tercet_core GTest::gtest_main)
@@ -9,6 +33,7 @@ if(TERCET_HAS_CUDA AND TERCET_CUPTI_DIR)
   target_sources(tercet-tests PRIVATE core/gpu_trace_test.cu)
 endif()
 
+add_subdirectory(fuzz)
 add_subdirectory(ranks)
 
 if(TERCET_TRANSPORT)
@@ -22,6 +47,7 @@ if(TERCET_TRANSPORT)
             transport/field_test.cpp
             transport/listed_run_test.cpp
             transport/load_test.cpp
+            transport/math_test.cpp
             transport/navigator_test.cpp
             transport/rare_solids_test.cpp
             transport/schedule_test.cpp
@@ -44,22 +70,9 @@ if(TERCET_TRANSPORT)
     configure_file(${file} ${PROJECT_BINARY_DIR}/share/tercet/ COPYONLY)
   endforeach()
 
-  find_package(Python3 COMPONENTS Interpreter)
-  if(Python3_FOUND)
-    foreach(name results bad_input field_map hits)
-      add_test(NAME Command.${name} COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/cli/test_${name}.py)
-      set_tests_properties(Command.${name} PROPERTIES ENVIRONMENT TERCET=$<TARGET_FILE:tercet>)
-    endforeach()
-  endif()
-  if(TERCET_READERS_PYTHON)
-    foreach(name primaries root_hits)
-      add_test(NAME Command.${name} COMMAND ${TERCET_READERS_PYTHON} -B ${CMAKE_CURRENT_SOURCE_DIR}/cli/test_${name}.py)
-      set_tests_properties(Command.${name} PROPERTIES ENVIRONMENT TERCET=$<TARGET_FILE:tercet>)
-    endforeach()
-    foreach(name transport_ranks transport_resume)
-      add_launcher_test(${name} ${CMAKE_CURRENT_SOURCE_DIR}/cli/test_${name}.py)
-    endforeach()
-  endif()
+  add_python_tests(Command. cli NAMES results bad_input field_map hits)
+  add_python_tests(Command. cli READERS NAMES primaries root_hits)
+  add_python_tests(Ranks. cli RANKS NAMES transport_ranks transport_resume)
 endif()
 
 if(TERCET_TRANSPORT)
@@ -72,17 +85,15 @@ if(TERCET_PLASMA)
   add_subdirectory(plasma)
 endif()
 
-function(add_instrument_test name python)
-  add_test(NAME Instruments.${name} COMMAND ${python} -B ${CMAKE_CURRENT_SOURCE_DIR}/cli/test_${name}.py)
-  set_tests_properties(Instruments.${name} PROPERTIES TIMEOUT 600 ENVIRONMENT
-                                                      "TERCET=$<TARGET_FILE:tercet>;MPIRUN=${MPIEXEC_EXECUTABLE}")
-endfunction()
-
-if(TERCET_TRANSPORT AND TERCET_MD AND TERCET_PLASMA AND Python3_FOUND)
-  add_instrument_test(profile ${Python3_EXECUTABLE})
-  add_instrument_test(tuning ${Python3_EXECUTABLE})
-  if(TERCET_READERS_PYTHON)
-    add_instrument_test(trace ${TERCET_READERS_PYTHON})
+if(TERCET_TRANSPORT AND TERCET_MD AND TERCET_PLASMA)
+  add_python_tests(Instruments. cli NAMES profile tuning)
+  add_python_tests(Instruments. cli READERS NAMES trace)
+  add_python_tests(Command. cli NAMES help)
+  add_python_tests(Install. cli NAMES install ENVIRONMENT CMAKE=${CMAKE_COMMAND} BUILD=${PROJECT_BINARY_DIR}
+                   COPIED=${TERCET_COPY_ENVIRONMENT})
+  if(TERCET_PYTHON)
+    add_python_tests(Python. python NAMES ase engines process report)
+    add_python_tests(Python. python READERS NAMES docs load)
   endif()
 endif()
 

@@ -15,8 +15,8 @@ from pathlib import Path
 
 from matplotlib.figure import Figure
 
-# In a checkout, the package need not be installed.
-sys.path.append(str(Path(__file__).resolve().parent.parent.parent / "python"))
+# In a checkout or a bundle, the package need not be installed.
+sys.path += [str(Path(__file__).resolve().parent / "../.." / at) for at in ("python", "lib/python")]
 
 from tercet.errors import InputError
 from tercet.report import plasma_plots as plots

@@ -12,5 +12,8 @@ void add_md_command(CLI::App& parent, const Tuner* tuner);
 void add_plasma_command(CLI::App& parent, const Tuner* tuner);
 
 void add_compare_command(CLI::App& program);
+void add_example_command(CLI::App& program);
+void add_info_command(CLI::App& program);
+void add_report_command(CLI::App& program);
 
 }  // namespace tercet::cli

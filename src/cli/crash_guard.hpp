@@ -1,17 +1,13 @@
 #pragma once
 
+#include <functional>
 #include <string>
 
 namespace tercet::cli {
 
-/// While one of these lives, a crash ends the program as bad input, with `message`. It is for
-/// another library's parser, which cannot be made safe against every damaged file.
-class CrashGuard {
- public:
-  explicit CrashGuard(const std::string& message);
-  CrashGuard(const CrashGuard&) = delete;
-  CrashGuard& operator=(const CrashGuard&) = delete;
-  ~CrashGuard();
-};
+/// Runs another library's parser, which cannot be made safe against every damaged file. A crash
+/// ends the program as bad input, with `message`. Under a Host, `work` is first tried in a copy of
+/// the process, and a crash there is an InputError; so it must not use threads, scopes or a GPU.
+void guard_against_crash(const std::string& message, const std::function<void()>& work);
 
 }  // namespace tercet::cli

@@ -117,7 +117,7 @@ void Instruments::finish() {
 }
 
 void Instruments::print_profile() const {
-  if (!profile_.is_null()) std::fputs(trace::report(profile_).c_str(), stdout);
+  if (!profile_.is_null()) print(trace::report(profile_));
 }
 
 Json asked_values(const Options& options, const tune::Problem& problem, const Json& given) {

@@ -1,49 +1,11 @@
-#include <CLI/CLI.hpp>
 #include <algorithm>
 #include <cstdio>
-#include <cstdlib>
 #include <new>
 
-#include "cli/commands.hpp"
 #include "cli/console.hpp"
-#include "cli/tune.hpp"
+#include "cli/program.hpp"
+#include "core/errors.hpp"
 #include "core/stop_signals.hpp"
-
-namespace tercet::cli {
-namespace {
-
-void add_engines([[maybe_unused]] CLI::App& parent, [[maybe_unused]] const Tuner* tuner) {
-#if TERCET_WITH_TRANSPORT
-  add_transport_command(parent, tuner);
-#endif
-#if TERCET_WITH_MD
-  add_md_command(parent, tuner);
-#endif
-#if TERCET_WITH_PLASMA
-  add_plasma_command(parent, tuner);
-#endif
-}
-
-int run(int argc, char** argv) {
-  CLI::App program("Tercet: physics simulation on a GPU or on CPU cores", "tercet");
-  program.set_version_flag("--version", "tercet " TERCET_VERSION);
-  program.require_subcommand(1);
-  add_engines(program, nullptr);
-  Tuner tuner(program);
-  add_engines(tuner.command(), &tuner);
-  add_compare_command(program);
-  try {
-    program.parse(argc, argv);
-  } catch (const CLI::Success& request) {
-    return program.exit(request);
-  } catch (const CLI::ParseError& error) {
-    throw InputError(std::string(error.what()) + "; see --help");
-  }
-  return 0;
-}
-
-}  // namespace
-}  // namespace tercet::cli
 
 // NOLINTNEXTLINE(bugprone-exception-escape): only a failure to print the error can escape.
 int main(int argc, char** argv) {
@@ -57,9 +19,9 @@ int main(int argc, char** argv) {
     // The first rank speaks for all. Another may still have to report its own error.
     if (!comm::world().first() && std::freopen("/dev/null", "w", stdout) == nullptr)
       throw std::runtime_error("cannot open /dev/null");
-    const int done = cli::run(argc, argv);
+    cli::run_command({argv + std::min(argc, 1), argv + argc});
     comm::leave_world();
-    return done;
+    return 0;
   } catch (const InputError& error) {
     message = error.what();
     status = cli::exit_bad_input;

@@ -52,7 +52,7 @@ output::RunRequest request_from(const std::string& folder, const Options& option
   if (options.has("output")) request.output = options.path("output");
   if (options.has("out")) request.out = options.path("out");
   request.device = options.device();
-  request.precision = options.get("precision", parse_precision<Precision>,
+  request.precision = options.get("precision", parse_precision,
                                   request.device.gpu ? Precision::mixed : Precision::full);
   return request;
 }
@@ -73,11 +73,12 @@ void run_md(output::RunRequest request, const Options& options) {
   request.appendix = instruments.appendix();
   request.checkpoints = &instruments.checkpoints();
   request.adjust = [&](dlpoly::Job& job) {
+    expect_results(request.out.value_or(job.folder));
     const tune::Problem problem = tuning_problem(job.system, job.settings, request.device);
     job.settings = with_choice(job.settings, instruments.choose(problem, given_values(request)));
   };
   try {
-    std::fputs(run_job(request, {tell, tell_device}).c_str(), stdout);
+    print(run_job(request, {tell, tell_device}));
   } catch (const BlowUp&) {
     instruments.finish();
     throw;
@@ -89,7 +90,7 @@ void run_md(output::RunRequest request, const Options& options) {
 
 void add_md_command(CLI::App& parent, const Tuner* tuner) {
   CLI::App& command = *parent.add_subcommand("md", "Molecular dynamics from DL_POLY's files");
-  command.footer("For example:\ntercet md examples/md/water --out water-out");
+  command.footer("For example:\ntercet example water\ntercet md water --steps 200 --out water-out");
   const auto folder = std::make_shared<std::string>(".");
   command.add_option("FOLDER", *folder, "Holds CONTROL, FIELD and CONFIG (default: this one)")
       ->type_name("");

@@ -6,10 +6,12 @@
 #include <CLI/CLI.hpp>
 #include <array>
 #include <ranges>
+#include <set>
 
 #include "core/comm/world.hpp"
 #include "core/io/text.hpp"
 #include "core/io/toml.hpp"
+#include "core/io/words.hpp"
 
 namespace tercet::cli {
 namespace {
@@ -46,6 +48,8 @@ std::string text_of(const toml::node& node, const std::string& origin) {
   return fmt::format("{}", fmt::join(items, ","));
 }
 
+}  // namespace
+
 DeviceRequest parse_device(const std::string& text) {
   if (text == "auto") return DeviceRequest::automatic;
   if (text == "cpu") return DeviceRequest::cpu;
@@ -53,7 +57,11 @@ DeviceRequest parse_device(const std::string& text) {
   throw InputError(fmt::format("found '{}', expected auto, cpu or gpu", text));
 }
 
-}  // namespace
+Precision parse_precision(const std::string& text) {
+  if (text == "mixed") return Precision::mixed;
+  if (text == "double") return Precision::full;
+  throw InputError("found '" + text + "', expected mixed or double");
+}
 
 Options::Options(CLI::App& command, std::span<const OptionSpec> specs) {
   for (const auto& group : {specs, std::span<const OptionSpec>(common_specs)}) {
@@ -80,8 +88,9 @@ void Options::set(const std::string& name, const std::string& text, const std::s
 }
 
 void Options::read_toml(const std::filesystem::path& file, std::string_view file_key) {
+  std::set<std::string> seen;
   for (const auto& [key, node] : parse_toml(file)) {
-    std::string name(key.str());
+    std::string name = lower_case(key.str());
     std::ranges::replace(name, '_', '-');
     const std::string origin =
         fmt::format("{}:{}: {}", file.string(), key.source().begin.line, key.str());
@@ -89,7 +98,13 @@ void Options::read_toml(const std::filesystem::path& file, std::string_view file
       throw InputError(fmt::format("{}: unknown key, expected one of {}, {}", origin, file_key,
                                    fmt::join(std::views::keys(forms_), ", ")));
     }
-    values_.try_emplace(name, text_of(node, origin), origin, file.parent_path());
+    if (!seen.insert(name).second) throw InputError(origin + ": found twice, expected once");
+    std::string text = text_of(node, origin);
+    // A form lists its words between bars, in lower case.
+    const std::string form = name == file_key ? "" : fmt::format("|{}|", forms_.at(name));
+    if (form.find(fmt::format("|{}|", lower_case(text))) != std::string::npos)
+      text = lower_case(text);
+    values_.try_emplace(name, text, origin, file.parent_path());
   }
   if (!has(std::string(file_key))) {
     throw InputError(fmt::format("{}: the key '{}' is missing", file.string(), file_key));

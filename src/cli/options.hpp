@@ -9,6 +9,7 @@
 
 #include "core/device/device.hpp"
 #include "core/errors.hpp"
+#include "core/precision.hpp"
 
 // NOLINTNEXTLINE(readability-identifier-naming): the name is CLI11's.
 namespace CLI {
@@ -23,13 +24,8 @@ struct OptionSpec {
   std::string_view help;
 };
 
-/// For an engine's own enumeration.
-template <class Precision>
-Precision parse_precision(const std::string& text) {
-  if (text == "mixed") return Precision::mixed;
-  if (text == "double") return Precision::full;
-  throw InputError("found '" + text + "', expected mixed or double");
-}
+DeviceRequest parse_device(const std::string& text);
+Precision parse_precision(const std::string& text);
 
 /// The options of a command as text, from the command line or else from a TOML file. Each value
 /// remembers where it came from, so that a complaint about it can say so.

@@ -37,8 +37,7 @@ struct Request {
 
 plasma::Case case_of(const std::string& file, std::span<const std::string> settings,
                      const Options& options) {
-  using plasma::Precision;
-  const Precision precision = options.get("precision", parse_precision<Precision>, Precision::full);
+  const Precision precision = options.get("precision", parse_precision, Precision::full);
   plasma::Case given = read_case(file, settings);
   given.precision = precision;
   // FP32 ends at 1e-38, and the Maxwellian's tail is far below its peak.
@@ -110,8 +109,7 @@ void run_case(const Request& request, const Options& options, const Tuner* tuner
   const plasma::Case given = case_of(request.file, request.settings, options);
   const Plan plan = plan_for(given, options.device(), options);
   for (const std::string& warning : plan.warnings) tell("warning", warning);
-  if (request.dry_run) std::fputs(describe(plan).c_str(), stdout);
-  std::fflush(stdout);
+  if (request.dry_run) print(describe(plan));
   require_room_for(plan);
   if (tuner != nullptr && !request.dry_run) {
     tuner->tune(options, plan.device, tuning_problem(plan), {}, tuning_trial(plan), "cell-steps/s");
@@ -125,25 +123,26 @@ void run_case(const Request& request, const Options& options, const Tuner* tuner
   }
 
   const fs::path folder = options.output_folder();
+  expect_results(folder);
   Instruments instruments(options, plan.device, "plasma");
   instruments.checkpoints().open(folder);
   const auto origin = origin_of(plan, options, instruments.checkpoints().earlier());
   const Outcome outcome = run_with(instruments, plan, folder, {origin ? &*origin : nullptr});
-  std::fputs(report(plan, outcome).c_str(), stdout);
+  print(report(plan, outcome));
   finish(instruments, outcome.status, outcome.message);
-  fmt::print("\nWrote summary.json and plasma.nc in {}\n", printable(folder.string()));
+  print(fmt::format("\nWrote summary.json and plasma.nc in {}\n", printable(folder.string())));
 }
 
 void describe_points(const Scan& scan, const Options& options) {
   const auto origin = origin_of(scan.points.front().plan, options, nullptr);
   for (const ScanPoint& point : scan.points) {
-    fmt::print("{:14}{}\n{}", "point", point.label(), describe(point.plan));
+    print(fmt::format("{:14}{}\n{}", "point", point.label(), describe(point.plan)));
     if (origin) {
       const std::string start =
           at_point(point.label(), [&] { return origin->describe(point.plan.given); });
-      fmt::print("{:14}{}\n", "start", printable(start));
+      print(fmt::format("{:14}{}\n", "start", printable(start)));
     }
-    fmt::print("\n");
+    print("\n");
   }
 }
 
@@ -159,12 +158,12 @@ void run_scan(const Request& request, const Options& options) {
   });
   for (const std::string& warning : scan.warnings()) tell("warning", warning);
   if (request.dry_run) describe_points(scan, options);
-  std::fflush(stdout);
   for (const ScanPoint& point : scan.points)
     at_point(point.label(), [&] { require_room_for(point.plan); });
   tell_device(device);
   if (request.dry_run) return;
 
+  expect_results(options.output_folder());
   Instruments instruments(options, device, "plasma");
   for (const ScanPoint& point : scan.points) asked_values(options, tuning_problem(point.plan), {});
   const auto run_point = [&](const Plan& plan, const fs::path& folder, bool resume,
@@ -177,10 +176,10 @@ void run_scan(const Request& request, const Options& options) {
           {options.output_folder(), options.flag("resume"), options.flag("keep-checkpoints"),
            start_from(options), instruments.appendix(), run_point},
           tell);
-  if (device.ranks.first()) std::fputs(report(scan, outcome).c_str(), stdout);
+  if (device.ranks.first()) print(report(scan, outcome));
   finish(instruments, outcome.status, outcome.message);
-  fmt::print("\nWrote summary.json and scan.nc in {}\n",
-             printable(options.output_folder().string()));
+  print(fmt::format("\nWrote summary.json and scan.nc in {}\n",
+                    printable(options.output_folder().string())));
 }
 
 void run_plasma(const Request& request, const Options& options, const Tuner* tuner) {
@@ -208,7 +207,8 @@ void add_repeated(CLI::App& command, const char* name, const char* form,
 void add_plasma_command(CLI::App& parent, const Tuner* tuner) {
   CLI::App& command = *parent.add_subcommand("plasma", "Gyrokinetic turbulence in a tokamak");
   command.footer(
-      "For example:\ntercet plasma examples/plasma/cyclone-linear.toml --set profiles.R_over_LT=8");
+      "For example:\ntercet example zonal-flow\n"
+      "tercet plasma zonal-flow/zonal-flow.toml --set equilibrium.q=1.2 --out zonal-out");
   const auto request = std::make_shared<Request>();
   command.add_option("CASE", request->file, "A TOML file")->required()->type_name("");
   add_repeated(command, "--set", "TABLE.KEY=VALUE", request->settings,

@@ -22,11 +22,27 @@ namespace {
 
 using namespace transport;
 
+MarkedModel load_afresh(const RunRecord& record) {
+  MarkedModel marked;
+  guard_against_crash(
+      record.geometry.string() + ": Geant4 crashed on this file; check it against the GDML schema",
+      [&] { marked = load_marked_gdml(record.geometry, record.cut); });
+  return marked;
+}
+
+/// Geant4 never forgets a material, so each load is slower than the last. A host's runs of one
+/// detector therefore share a load.
 MarkedModel load(const RunRecord& record) {
   const trace::Scope scope("load geometry and physics");
-  const CrashGuard guard(record.geometry.string() +
-                         ": Geant4 crashed on this file; check it against the GDML schema");
-  return load_marked_gdml(record.geometry, record.cut);
+  if (Host::current == nullptr) return load_afresh(record);
+  static std::tuple<std::filesystem::path, double, std::string> last_request;
+  static MarkedModel last;
+  const std::tuple request{record.geometry, record.cut, digest_of_gdml(record.geometry)};
+  if (request != last_request) {
+    last = load_afresh(record);
+    last_request = request;
+  }
+  return last;
 }
 
 void tune_transport(const Options& options, const Tuner& tuner) {
@@ -102,6 +118,7 @@ void run_transport(const Options& options) {
   const Json given = given_values(options);
   RunRecord record = record_from(options);
   const comm::Group& ranks = record.device.ranks;
+  expect_results(options.output_folder());
   Instruments instruments(options, record.device, "transport");
   record.appendix = instruments.marked_appendix();
   instruments.checkpoints().open(options.output_folder());
@@ -128,15 +145,15 @@ void run_transport(const Options& options) {
   results.primaries = std::move(job.primaries);
   if (ranks.first()) {
     for (const auto& warning : kill_warnings(results)) tell("warning", warning);
-    std::fputs(report(results).c_str(), stdout);
+    print(report(results));
   }
   files.finish(std::move(results), clock);
   instruments.print_profile();
   const auto& hits = record.hits;
-  fmt::print(
+  print(fmt::format(
       "\nWrote {}summary.json and transport.h5 in {}\n",
       hits ? fmt::format("{} ({} {}), ", hits->file(), hits->count, hits->settings.kind()) : "",
-      printable(options.output_folder().string()));
+      printable(options.output_folder().string())));
 }
 
 }  // namespace
@@ -146,7 +163,8 @@ void add_transport_command(CLI::App& parent, const Tuner* tuner) {
       *parent.add_subcommand("transport", "Electrons, positrons and photons in a GDML detector");
   command.footer(
       "Bare numbers are MeV, mm and tesla. For example:\n"
-      "tercet transport examples/calorimeter.gdml --particle e- --energy 10GeV "
+      "tercet example calorimeter\n"
+      "tercet transport calorimeter/calorimeter.gdml --particle e- --energy 10GeV "
       "--position -22cm,0,0 --direction 1,0,0 --events 100");
   const auto file = std::make_shared<std::string>();
   command

@@ -3,6 +3,8 @@
 #include "cli/console.hpp"
 #include "cli/crash_guard.hpp"
 #include "core/errors.hpp"
+#include "core/io/output_folder.hpp"
+#include "core/trace/scope.hpp"
 #include "transport/geant4/root_tables.hpp"
 #include "transport/resume/ledger_file.hpp"
 #include "transport/scoring/arrays.hpp"
@@ -13,7 +15,7 @@ using namespace transport;
 
 namespace {
 
-constexpr std::array result_names{"summary.json", "transport.h5", "hits.h5", "hits.root"};
+constexpr std::array result_names{summary_name, "transport.h5", "hits.h5", "hits.root"};
 
 }  // namespace
 
@@ -65,9 +67,11 @@ void TransportFiles::check_primaries(const CheckpointReader& earlier) const {
 void TransportFiles::restore(const CheckpointReader& earlier) {
   if (job_.primaries) check_primaries(earlier);
   if (writer_) {
-    const CrashGuard guard(
-        fmt::format("cannot resume from {}: its hits are damaged", earlier.file().string()));
-    parts_->restore(earlier.array<uint64_t>("hit_parts"), writer_->columns(), earlier);
+    const trace::Scope scope("check hits");
+    const std::vector<uint64_t> parts = earlier.array<uint64_t>("hit_parts");
+    guard_against_crash(
+        fmt::format("cannot resume from {}: its hits are damaged", earlier.file().string()),
+        [&] { parts_->restore(parts, writer_->columns(), earlier); });
   }
   keeping_.ledger = restore_ledger(earlier, job_.model, job_.settings, tell);
   const uint32_t events = job_.settings.events;
@@ -81,8 +85,7 @@ void TransportFiles::publish() {
   if (!checkpoints_.holds_file()) folder_->supersede(Checkpoints::file_name);
   if (!checkpoints_.owns_file() && exists(path_ / Checkpoints::file_name))
     folder_->supersede(HitParts::folder_name);
-  if (const auto backup = folder_->publish())
-    tell("note", "earlier results moved to " + backup->string());
+  folder_->publish(tell);
 }
 
 void TransportFiles::write_checkpoint() {
@@ -121,7 +124,7 @@ void TransportFiles::write_results(const Results& results, const Stopwatch& cloc
   }
   write_arrays(folder_->draft("transport.h5"), results);
   record_.total_seconds = clock.seconds();
-  write_summary(folder_->draft("summary.json"), job_.model, record_, results);
+  write_summary(folder_->draft(summary_name), job_.model, record_, results);
   publish();
 }
 

@@ -29,8 +29,8 @@ Tuner::Tuner(CLI::App& program)
           program.add_subcommand("tune", "Find the fastest parameters for a run, and keep them")) {
   command_->require_subcommand(1)->fallthrough();
   command_->footer(
-      "Give an engine and its usual arguments. For example:\ntercet tune md examples/md/water "
-      "--budget 30s");
+      "Give an engine and its usual arguments. For example:\n"
+      "tercet example argon\ntercet tune md argon --budget 5s");
   command_
       ->add_option_function<std::string>(
           "--budget", [this](const std::string& text) { budget_ = parse_budget(text); },
@@ -54,14 +54,14 @@ void Tuner::tune(const Options& options, const Device& device, const tune::Probl
   const Stopwatch watch;
   const tune::Outcome outcome =
       tune::search(problem, start, trial, budget_, [&] { return watch.seconds(); });
-  std::fputs(tune::report(outcome, unit).c_str(), stdout);
+  print(tune::report(outcome, unit));
   if (outcome.seconds > 1.5 * budget_)
     tell("warning",
          "trials of this problem are too long for the budget, so few values were tried; raise "
          "--budget");
   store.save(outcome);
-  fmt::print("Runs of a like problem on this device will use {}\n",
-             printable(store.file().string()));
+  print(fmt::format("Runs of a like problem on this device will use {}\n",
+                    printable(store.file().string())));
 }
 
 }  // namespace tercet::cli

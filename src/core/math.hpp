@@ -3,6 +3,7 @@
 
 #include <bit>
 #include <cmath>
+#include <cstring>
 #include <limits>
 #include <numbers>
 
@@ -40,20 +41,6 @@ TERCET_INLINE constexpr T square(T x) {
 template <class T>
 TERCET_INLINE constexpr T mix(T a, T b, T fraction) {
   return a + fraction * (b - a);
-}
-
-/// e^x - 1, with a relative error under 2e-6. Several times quicker than the C library's.
-TERCET_INLINE float exp_minus_1(float x) {
-  if (abs(x) > 0.25F) return exp(x) - 1;
-  return x + x * x * (0.5F + x * (1.F / 6 + x * (1.F / 24 + x * (1.F / 120 + x * (1.F / 720)))));
-}
-
-/// ln(1 + x), with a relative error under 2e-6. The series is that of 2 artanh(x / (2 + x)).
-TERCET_INLINE float log_1_plus(float x) {
-  if (abs(x) > 0.25F) return log(1 + x);
-  const float z = x / (2 + x);
-  const float z2 = z * z;
-  return z * (2 + z2 * (2.F / 3 + z2 * (2.F / 5 + z2 * (2.F / 7))));
 }
 
 /// 1 / x to within a rounding or two, for a normal x. A GPU's own division is four times as long.
@@ -96,6 +83,13 @@ TERCET_INLINE uint32_t bits_of(float x) {
 #else
   return std::bit_cast<uint32_t>(x);
 #endif
+}
+
+/// Positive doubles are ordered as these are.
+TERCET_INLINE uint64_t bits_of(double x) {
+  uint64_t bits = 0;
+  memcpy(&bits, &x, sizeof bits);
+  return bits;
 }
 
 TERCET_INLINE float float_from_bits(uint32_t bits) {

@@ -7,33 +7,45 @@
 #include <cstdio>
 #include <utility>
 
+#include "core/host.hpp"
+
 namespace tercet {
 
 ProgressBar::ProgressBar(std::uint64_t total, std::string unit, bool shown)
     : total_(total),
       unit_(std::move(unit)),
       shown_(shown),
-      terminal_(shown && isatty(STDERR_FILENO) != 0) {}
+      terminal_(shown && Host::current == nullptr && isatty(STDERR_FILENO) != 0) {}
+
+ProgressBar::~ProgressBar() {
+  if (on_line_) std::fputs("\n", stderr);
+}
 
 void ProgressBar::update(std::uint64_t done) {
   // In a log the lines thin out, so that a week's run leaves about a hundred.
-  const double interval = terminal_ ? 0.1 : std::max(2.0, 0.1 * drawn_at_);
+  const bool redraws = terminal_ || Host::current != nullptr;
+  const double interval = redraws ? 0.1 : std::max(2.0, 0.1 * drawn_at_);
   if (done < total_ && clock_.seconds() >= drawn_at_ + interval) draw(done);
 }
 
 void ProgressBar::finish() {
   draw(total_);
-  if (terminal_) std::fputs("\n", stderr);
+  if (std::exchange(on_line_, false)) std::fputs("\n", stderr);
 }
 
-void ProgressBar::clear() const {
-  if (terminal_) std::fputs("\r\x1b[K", stderr);
+void ProgressBar::clear() {
+  if (std::exchange(on_line_, false)) std::fputs("\r\x1b[K", stderr);
 }
 
 void ProgressBar::draw(std::uint64_t done) {
   if (!shown_) return;
   constexpr int width = 30;
   drawn_at_ = clock_.seconds();
+  if (Host* host = Host::current) {
+    host->advance(done, total_, unit_);
+    return;
+  }
+  on_line_ = terminal_;
   const double share = static_cast<double>(done) / static_cast<double>(total_);
   const std::string bar(static_cast<std::size_t>(share * width), '#');
   std::string time = fmt::format("{:.1f} s", drawn_at_);

@@ -3,6 +3,8 @@
 #include <atomic>
 #include <ctime>
 
+#include "core/host.hpp"
+
 namespace tercet {
 namespace {
 
@@ -22,6 +24,7 @@ void ask_for_stop(int number) {
 }  // namespace
 
 StopSignals::StopSignals() {
+  if (Host::current != nullptr) return;
   received_at = 0;
   struct sigaction action{};
   action.sa_handler = ask_for_stop;
@@ -31,11 +34,15 @@ StopSignals::StopSignals() {
 }
 
 StopSignals::~StopSignals() {
+  if (Host::current != nullptr) return;
   sigaction(SIGINT, &earlier_interrupt_, nullptr);
   sigaction(SIGTERM, &earlier_terminate_, nullptr);
 }
 
-bool StopSignals::received() { return received_at != 0; }
+bool StopSignals::received() {
+  const Host* host = Host::current;
+  return host != nullptr ? host->wants_stop() : received_at != 0;
+}
 
 void StopSignals::hold_requests() {
   struct sigaction action{};

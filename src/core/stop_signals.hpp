@@ -5,7 +5,7 @@
 namespace tercet {
 
 /// While one of these lives, SIGINT and SIGTERM only ask for a stop. A second Ctrl-C, a few
-/// seconds after the first, ends the program at once.
+/// seconds after the first, ends the program at once. Under a Host, it is the host that asks.
 class StopSignals {
  public:
   StopSignals();

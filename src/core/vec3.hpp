@@ -71,20 +71,4 @@ TERCET_INLINE Vec3<T> absolute(Vec3<T> a) {
   return {abs(a.x), abs(a.y), abs(a.z)};
 }
 
-/// The vector at an azimuth in the plane normal to a unit `axis`. The basis is that of
-/// Duff et al., JCGT 6 (2017) 1, which has no singular direction.
-TERCET_INLINE Vec3f perpendicular(Vec3f axis, SinCos azimuth) {
-  const float sign = axis.z < 0 ? -1.F : 1.F;
-  const float a = -1 / (sign + axis.z);
-  const float b = axis.x * axis.y * a;
-  const Vec3f first{1 + sign * axis.x * axis.x * a, sign * b, -sign * axis.x};
-  const Vec3f second{b, sign + axis.y * axis.y * a, -axis.y};
-  return azimuth.cos * first + azimuth.sin * second;
-}
-
-/// A unit `direction` turned by an angle towards the unit vector `side`, which is normal to it.
-TERCET_INLINE Vec3f deflected(Vec3f direction, Vec3f side, SinCos angle) {
-  return normalized(angle.cos * direction + angle.sin * side);
-}
-
 }  // namespace tercet

@@ -47,3 +47,6 @@ endif()
 
 add_subdirectory(dlpoly)
 add_subdirectory(output)
+
+add_library(tercet_md_calculator STATIC calculator.cpp)
+target_link_libraries(tercet_md_calculator PUBLIC tercet_md tercet_md_input)

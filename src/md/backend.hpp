@@ -56,6 +56,8 @@ class Backend {
   virtual void step(const StepBatch& batch) = 0;
   /// Evaluates the forces and energies again where the atoms are.
   virtual void measure(bool cap) = 0;
+  /// Of all the atoms, on a lone rank with no rigid bodies. `measure` has to follow.
+  virtual void place(const std::vector<Vec3d>& positions, const Cell& cell) = 0;
 
   /// Waits for the queued stages. The fault is the earliest on any rank.
   virtual Globals globals() = 0;

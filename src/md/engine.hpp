@@ -62,6 +62,17 @@ class Engine final : public Backend {
     integrator_.record_motion();
   }
 
+  void place(const std::vector<Vec3d>& positions, const Cell& cell) override {
+    Globals globals = space_.globals();
+    globals.now.cell = cell;
+    // A jump by a whole open edge would look like no move.
+    if (space_.model.hides_images()) globals.list_cell = {};
+    space_.set_globals(globals);
+    space_.memory->copy(state_.positions, positions.data(), state_.atoms);
+    if (state_.drifted_positions != state_.positions)
+      space_.memory->copy(state_.drifted_positions, positions.data(), state_.atoms);
+  }
+
   void start(StepPlan plan) override {
     shells_.start();
     plan.minimise ? static_cast<void>(minimise(plan.cap)) : measure(plan.cap);
@@ -117,7 +128,7 @@ class Engine final : public Backend {
   void count_pairs() override { observer_.count_pairs(neighbors_.list()); }
   std::vector<uint64_t> pair_counts() override { return observer_.pair_counts(); }
   std::vector<std::array<uint32_t, 2>> listed_pairs() override { return neighbors_.pairs(); }
-  std::vector<uint32_t> ids() override { return fetched(*space_.memory, state_.ids, state_.atoms); }
+  std::vector<uint32_t> ids() override { return space_.memory->fetch(state_.ids, state_.atoms); }
 
   Cargo cargo(const comm::Share& block) override {
     return unload(*space_.memory, state_, block, space_.ranks);

@@ -4,6 +4,7 @@
 #include <fmt/ranges.h>
 
 #include "core/errors.hpp"
+#include "core/io/room.hpp"
 
 namespace tercet::md {
 namespace {
@@ -51,15 +52,12 @@ void check_memory(const Blueprint& blueprint) {
   const double shared =
       model.atoms * (440 + extras + 5.7 * blueprint.layout.capacity / cluster_size) +
       4 * real * mesh_points(settings.interactions.electrostatics);
-  const int here = device.gpu ? 1 : device.neighbours;
-  const double needed =
-      here * (shared / device.ranks.size() + 4 * types * (types + 1) * settings.rdf.bins);
-  const auto available =
-      static_cast<double>(device.gpu ? device.gpu->free_bytes : host_memory_bytes());
+  const double needed = shared / device.ranks.size() + 4 * types * (types + 1) * settings.rdf.bins;
+  const auto available = static_cast<double>(room_on(device));
   if (needed > available) {
-    throw InputError(fmt::format("this run needs about {:.3g} GB, and the {} has {:.3g} GB",
-                                 needed / 1e9, device.gpu ? device.gpu->name : "machine",
-                                 available / 1e9));
+    throw InputError(fmt::format("this run needs about {0}{1}, and the {2} has {3}{1}",
+                                 size_text(needed), device.ranks.alone() ? "" : " for each rank",
+                                 device.gpu ? device.gpu->name : "machine", size_text(available)));
   }
 }
 

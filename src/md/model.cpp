@@ -102,8 +102,7 @@ void add_molecule(Model& model, const ForceField& field, const Molecule& molecul
 
 Contribution tail_times_volume(const Model& model, const ForceField& field) {
   const Interactions& interactions = model.settings.interactions;
-  if (interactions.vdw_force_shift || model.boundary == Boundary::none ||
-      model.boundary == Boundary::slab) {
+  if (interactions.vdw_force_shift || is_open(model.boundary)) {
     return {};
   }
   std::vector<double> frozen(field.types.size());

@@ -42,9 +42,7 @@ struct Model {
     return settings.interactions.electrostatics.method == CoulombMethod::spme;
   }
   /// Across open faces. A mesh makes the system periodic, and the pairs have to agree with it.
-  [[nodiscard]] bool hides_images() const {
-    return (boundary == Boundary::none || boundary == Boundary::slab) && !has_mesh();
-  }
+  [[nodiscard]] bool hides_images() const { return (is_open(boundary)) && !has_mesh(); }
   [[nodiscard]] bool has_constraints() const {
     return !topology.triangles.empty() || !topology.constraints.empty() || pmf.members > 0;
   }

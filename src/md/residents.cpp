@@ -62,8 +62,8 @@ void load(Arrays& arrays, Memory& memory, const Model& model, const Cargo& cargo
 Cargo unload(Memory& memory, const Residents& residents, const comm::Share& block,
              const comm::Group& ranks) {
   const Residents& r = residents;
-  const BlockRoute atoms(fetched(memory, r.ids, r.atoms), block, ranks);
-  const auto take = [&](const Vec3d* array) { return atoms(fetched(memory, array, r.atoms)); };
+  const BlockRoute atoms(memory.fetch(r.ids, r.atoms), block, ranks);
+  const auto take = [&](const Vec3d* array) { return atoms(memory.fetch(array, r.atoms)); };
   Cargo cargo{.first_atom = static_cast<uint32_t>(block.first),
               .positions = take(r.positions),
               .listed = take(r.listed),
@@ -72,17 +72,17 @@ Cargo unload(Memory& memory, const Residents& residents, const comm::Share& bloc
               .origins = take(r.origins)};
   if (r.searches != nullptr) {
     std::vector<Trend> trends(r.atoms);
-    std::ranges::transform(fetched(memory, r.searches, r.atoms), trends.begin(), &Search::trend);
+    std::ranges::transform(memory.fetch(r.searches, r.atoms), trends.begin(), &Search::trend);
     cargo.trends = atoms(std::move(trends));
   }
   if (r.offsets == nullptr) return cargo;
   cargo.offsets = take(r.offsets);
-  std::vector<BodyRecord> records = fetched(memory, r.body_records, r.body_count);
+  std::vector<BodyRecord> records = memory.fetch(r.body_records, r.body_count);
   std::vector<uint32_t> leaders(records.size());
   std::ranges::transform(records, leaders.begin(), &BodyRecord::leader);
   const BlockRoute bodies(leaders, block, ranks);
   cargo.body_records = bodies(std::move(records));
-  cargo.bodies = bodies(fetched(memory, r.bodies, r.body_count));
+  cargo.bodies = bodies(memory.fetch(r.bodies, r.body_count));
   return cargo;
 }
 

@@ -17,13 +17,6 @@ void fit_ghosts(Arrays& arrays, Residents& residents, uint32_t ghosts);
 void load(Arrays& arrays, Memory& memory, const Model& model, const Cargo& cargo,
           Residents& residents);
 
-template <class T>
-std::vector<T> fetched(Memory& memory, const T* array, std::size_t count) {
-  std::vector<T> copy(count);
-  memory.copy(copy.data(), array, count);
-  return copy;
-}
-
 /// Each rank's block of the atoms that all have now.
 Cargo unload(Memory& memory, const Residents& residents, const comm::Share& block,
              const comm::Group& ranks);

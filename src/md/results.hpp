@@ -2,9 +2,9 @@
 #pragma once
 
 #include <functional>
-#include <stdexcept>
 #include <vector>
 
+#include "core/errors.hpp"
 #include "md/settings.hpp"
 
 namespace tercet::md {
@@ -37,7 +37,6 @@ struct Sample {
   double bath_energy = 0;  ///< what the thermostat and barostat add to the conserved energy
   Mat3d pressure{};        ///< with its kinetic part
   Mat3d cell{};
-  Bath bath;
   std::vector<double> mean_square_displacement;  ///< for each type, since `reset_displacements`
   Contribution metal, tersoff, three_body, four_body;
   Contribution shells, tethers, external;
@@ -94,12 +93,6 @@ struct DegreesOfFreedom {
   int64_t total = 0;
   int64_t rotational = 0;
   int64_t body_translational = 0;
-};
-
-/// A run cannot go on. The message gives the step, the atoms and the likely cause.
-class BlowUp : public std::runtime_error {
- public:
-  using std::runtime_error::runtime_error;
 };
 
 }  // namespace tercet::md

@@ -6,11 +6,10 @@
 #include <vector>
 
 #include "core/device/device.hpp"
+#include "core/precision.hpp"
 #include "md/matrix.hpp"
 
 namespace tercet::md {
-
-enum class Precision : uint8_t { mixed, full };
 
 enum class CoulombMethod : uint8_t {
   none,

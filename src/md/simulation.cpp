@@ -219,6 +219,24 @@ void Simulation::advance_to(uint64_t step, bool measure) {
   }
 }
 
+void Simulation::move_to(const std::vector<Vec3d>& positions, const Mat3d& edges) {
+  Parts& parts = *parts_;
+  if (!parts.ranks.alone() || parts.model.bodies > 0 || positions.size() != parts.model.atoms)
+    throw std::logic_error("only a lone rank's free atoms can be moved, and all of them together");
+  Cell cell = parts.globals.now.cell;
+  if (const Boundary boundary = parts.model.boundary; !is_open(boundary)) {
+    check_geometry({boundary, edges}, parts.model.settings.interactions);
+    cell = make_cell(edges, boundary);
+  }
+  const auto fault = parts.attempt([&] {
+    parts.backend->place(positions, cell);
+    parts.backend->measure(false);
+  });
+  if (!fault) return;
+  const Frame frame{.step = step(), .cell = cell.edges, .positions = positions};
+  throw InputError(diagnose(parts.model, *fault, frame, true, parts.ranks));
+}
+
 uint64_t Simulation::step() const { return parts_->globals.step; }
 double Simulation::time() const { return parts_->globals.time; }
 
@@ -256,7 +274,6 @@ Sample Simulation::sample() {
       .bath_energy = Coupler(rules, now, stress).energy(),
       .pressure = 1 / volume * (now.motion.translation + stress),
       .cell = now.cell.edges,
-      .bath = now.bath,
       .mean_square_displacement = parts_->backend->squared_displacements(),
       .metal = tallies.metal.contribution(),
       .tersoff = tallies.tersoff.contribution(),

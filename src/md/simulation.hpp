@@ -29,6 +29,10 @@ class Simulation {
   /// `measure` is set. After a BlowUp, the simulation stands at its last good step, measured.
   void advance_to(uint64_t step, bool measure = true);
 
+  /// Puts the atoms elsewhere, and measures them there. Only a cell with no open direction changes.
+  /// It is for a lone rank with no rigid bodies. After an InputError, nothing has changed.
+  void move_to(const std::vector<Vec3d>& positions, const Mat3d& edges);
+
   [[nodiscard]] uint64_t step() const;
   [[nodiscard]] double time() const;
   /// Needs the present step to have been measured, as the first one is.

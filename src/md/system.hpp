@@ -199,6 +199,10 @@ enum class Boundary : uint8_t {
   slab = 6
 };
 
+constexpr bool is_open(Boundary boundary) {
+  return boundary == Boundary::none || boundary == Boundary::slab;
+}
+
 /// Atoms are in the force field's order: by molecule, then copy, then site. Of several ranks, each
 /// may have only its block of them.
 struct Configuration {

@@ -33,7 +33,7 @@ Json likeness_of(const System& system, const Settings& settings) {
 }
 
 std::vector<Json> skins(double cutoff) {
-  // Stored choices may have this one, which is not rounded.
+  // Not rounded, so that a stored choice of it stays in the list.
   std::vector<Json> all{0.13 * cutoff};
   for (const double share : {0.01, 0.04, 0.07, 0.1, 0.17, 0.22, 0.28, 0.36})
     all.emplace_back(std::ceil(100 * share * cutoff) / 100);
@@ -48,8 +48,8 @@ std::vector<Json> reaches(const System& system, const Settings& settings) {
     return std::ranges::any_of(m.sites, &Site::frozen);
   };
   // The mesh's energy includes pairs of frozen atoms, so it would move with alpha.
-  if (given.electrostatics.method != CoulombMethod::spme || boundary == Boundary::none ||
-      boundary == Boundary::slab || std::ranges::any_of(system.field.molecules, has_frozen)) {
+  if (given.electrostatics.method != CoulombMethod::spme || is_open(boundary) ||
+      std::ranges::any_of(system.field.molecules, has_frozen)) {
     return {};
   }
   const Vec3d widths = widths_of(system.configuration.cell);

@@ -59,7 +59,7 @@ struct Workspace {
     load(arrays, *memory, model, blueprint.cargo, state);
   }
 
-  [[nodiscard]] Globals globals() const { return fetched(*memory, state.globals, 1).front(); }
+  [[nodiscard]] Globals globals() const { return memory->fetch(state.globals, 1).front(); }
   void set_globals(const Globals& values) { memory->copy(state.globals, &values, 1); }
 
   /// Replaces runs of numbers on the device by their sums over the ranks, or their least.
@@ -97,7 +97,7 @@ struct Workspace {
     arrays.fit(places, items + 1);
     executor.template for_each<store_count<Count, Args...>>(items + 1, counts_, items, args...);
     executor.prefix_sum(counts_, places, items + 1);
-    return fetched(*memory, places + items, 1).front();
+    return memory->fetch(places + items, 1).front();
   }
 
   /// Appends to the first `earlier` of `chosen` the atoms for which `Choose(args..., atom)` is 1.

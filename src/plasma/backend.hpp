@@ -47,9 +47,7 @@ class Backend {
   /// A copy on the host of one of the state's arrays.
   template <class T>
   std::vector<T> read(const T* array, std::size_t count = 1) {
-    std::vector<T> copy(count);
-    memory().copy(copy.data(), array, count);
-    return copy;
+    return memory().fetch(array, count);
   }
 };
 

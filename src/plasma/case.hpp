@@ -7,6 +7,7 @@
 #include <optional>
 #include <string>
 #include <vector>
+#include "core/precision.hpp"
 
 namespace tercet::plasma {
 
@@ -14,8 +15,6 @@ enum class Run : std::uint8_t { zonal, linear, turbulence, neoclassical };
 enum class Maxwellian : std::uint8_t { local, canonical };
 enum class Polarisation : std::uint8_t { pade, exact, long_wavelength };
 enum class ElectronModel : std::uint8_t { adiabatic, hybrid };
-/// `mixed` keeps delta f and its stencil in FP32. Moments and the field are always in FP64.
-enum class Precision : std::uint8_t { full, mixed };
 
 enum class Shape : std::uint8_t { circular, miller, eqdsk };
 enum class IonDrift : std::uint8_t { down, up };
@@ -182,6 +181,7 @@ struct Case {
   Sink sink;
   Electrons electrons;
   std::optional<Units> units;
+  /// `mixed` keeps delta f and its stencil in FP32. Moments and the field are always in FP64.
   Precision precision = Precision::full;  ///< from the command, not the file
   Stated stated;
 };

@@ -1,6 +1,9 @@
 #pragma once
 
 #include "core/device/portable.hpp"
+#ifdef __CUDACC__
+#include "core/device/warp.cuh"
+#endif
 
 namespace tercet::plasma {
 
@@ -13,9 +16,10 @@ struct Crew {
   /// Every thread gets it.
   [[nodiscard]] TERCET_INLINE static double sum(double part) {
 #ifdef __CUDA_ARCH__
-    for (int step = size / 2; step > 0; step /= 2) part += __shfl_xor_sync(~0U, part, step);
-#endif
+    return warp_sum(part);
+#else
     return part;
+#endif
   }
 
   template <class T>

@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 
 #include "core/errors.hpp"
+#include "core/io/room.hpp"
+#include "plasma/collisions/setup.hpp"
 #include "plasma/model.hpp"
 #include "plasma/state.hpp"
 
@@ -10,12 +12,6 @@ namespace tercet::plasma {
 namespace {
 
 constexpr const char* remedy = "use fewer points in [grid], or ranks on more devices";
-
-std::string size_text(std::size_t bytes) {
-  const double mebibytes = static_cast<double>(bytes) / (1U << 20U);
-  return mebibytes < 1024 ? fmt::format("{:.0f} MiB", mebibytes)
-                          : fmt::format("{:.1f} GiB", mebibytes / 1024);
-}
 
 /// Whether 32 bits can count every stage's items, and span the stencil's reach.
 bool can_index(const Grid& grid) {
@@ -43,13 +39,10 @@ Demands demands_of(const Case& given, Split split) {
   if (!can_index(grid)) {
     throw InputError(
         fmt::format("the grid needs {} of memory, and is too large for one process; {}",
-                    size_text(demands.bytes), remedy));
+                    size_text(static_cast<double>(demands.bytes)), remedy));
   }
+  check_collision_passes(given, geometry);
   return demands;
-}
-
-std::size_t host_share_bytes(const Device& device) {
-  return host_memory_bytes() / static_cast<std::size_t>(device.neighbours);
 }
 
 void require_room(const Demands& demands, const Device& device) {
@@ -57,7 +50,8 @@ void require_room(const Demands& demands, const Device& device) {
     if (needed <= there) return;
     const char* each = device.ranks.alone() ? "" : " for each rank";
     throw InputError(fmt::format("the grid needs {} of memory{}, but {} {}{}; {}",
-                                 size_text(needed), each, where, size_text(there), each, remedy));
+                                 size_text(static_cast<double>(needed)), each, where,
+                                 size_text(static_cast<double>(there)), each, remedy));
   };
   // Kernels, graphs and the allocator's rounding take some of a GPU's memory too.
   constexpr std::size_t reserve = std::size_t{256} << 20U;
@@ -66,7 +60,7 @@ void require_room(const Demands& demands, const Device& device) {
   }
   // A GPU's halo passes through the host in both directions, with some room to spare.
   require(device.gpu ? demands.table_bytes + 3 * demands.halo_bytes : demands.bytes,
-          host_share_bytes(device), "the host has only");
+          host_memory_bytes(device.neighbours), "the host has only");
 }
 
 }  // namespace tercet::plasma

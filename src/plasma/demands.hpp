@@ -27,9 +27,6 @@ struct Demands {
 /// geometry or the size is one that cannot be run.
 Demands demands_of(const Case& given, Split split = {});
 
-/// The host's memory that one rank can count on.
-std::size_t host_share_bytes(const Device& device);
-
 /// Throws InputError, with both sizes, if the case does not fit.
 void require_room(const Demands& demands, const Device& device);
 

@@ -3,8 +3,8 @@
 #include <array>
 #include <cstddef>
 
-#include "core/divisor.hpp"
 #include "core/math.hpp"
+#include "plasma/divisor.hpp"
 
 // Has a GPU's thread issue the loads of that many turns of the next loop together.
 #ifdef __CUDA_ARCH__

@@ -2,8 +2,8 @@
 #pragma once
 
 #include <cstdint>
-#include <stdexcept>
 #include <vector>
+#include "core/errors.hpp"
 
 namespace tercet::plasma {
 
@@ -95,13 +95,6 @@ struct Axes {
   std::vector<double> angle, major_radius, height;
   /// dV/dr by r, in a^2. A heat flux times it is a power, in n_ref T_ref v_ti rho_i^2.
   std::vector<double> area;
-};
-
-/// The distribution is no longer finite, or the time step has collapsed. The message gives the time
-/// and the likely cause.
-class BlowUp : public std::runtime_error {
- public:
-  using std::runtime_error::runtime_error;
 };
 
 }  // namespace tercet::plasma

@@ -1,10 +1,10 @@
 #include "plasma/simulation.hpp"
 
 #include <fmt/format.h>
-#include <omp.h>
 
 #include <utility>
 
+#include "core/device/threads.hpp"
 #include "core/trace/scope.hpp"
 #include "plasma/demands.hpp"
 #include "plasma/diagnostics/sampler.hpp"
@@ -22,10 +22,7 @@ constexpr double reduced_power = 1e-24;
 /// Builds the tables on the threads that the run was given.
 Model model_for(const Case& given, const Device& device, Split split) {
   const trace::Scope scope("build model");
-  const int usual = omp_get_max_threads();
-  omp_set_num_threads(device.threads);
-  const auto restore = [](const int* threads) { omp_set_num_threads(*threads); };
-  const std::unique_ptr<const int, decltype(restore)> guard(&usual, restore);
+  const UseThreads team(device.threads);
   require_room(demands_of(given, split), device);
   return Model(given, split, device.ranks.rank());
 }

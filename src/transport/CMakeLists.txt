@@ -14,7 +14,6 @@ add_library(
   input/field_table.cpp
   input/hepmc_reader.cpp
   input/hepmc_records.cpp
-  input/line_reader.cpp
   input/primaries.cpp
   listed_run.cpp
   physics/physics.cpp
@@ -84,4 +83,6 @@ set_source_files_properties(
     "TERCET_G4EMLOW_PATH=\"${Geant4_DATASET_G4EMLOW_PATH}\";TERCET_G4ENSDFSTATE_PATH=\"${Geant4_DATASET_G4ENSDFSTATE_PATH}\""
 )
 
-add_subdirectory(geant4/offload)
+if(NOT SKBUILD)
+  add_subdirectory(geant4/offload)
+endif()

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "core/errors.hpp"
+#include "core/io/room.hpp"
 #include "transport/sharing/share.hpp"
 
 namespace tercet::transport {

@@ -7,6 +7,7 @@
 #include <bit>
 
 #include "core/errors.hpp"
+#include "core/io/room.hpp"
 #include "transport/tracking/pipeline.hpp"
 
 namespace tercet::transport {
@@ -54,13 +55,13 @@ uint32_t default_queue_size(const Settings& settings, const Device& device) {
 }
 
 void check_memory(const Settings& settings, const Device& device) {
-  const std::size_t copies =
-      device.gpu ? 1 : static_cast<std::size_t>(device.threads * device.neighbours);
+  const std::size_t copies = device.gpu ? 1 : static_cast<std::size_t>(device.threads);
   const std::size_t needed = copies * settings.queue_size * Pipeline::bytes_per_slot;
-  const std::size_t available = device.gpu ? device.gpu->free_bytes : host_memory_bytes();
+  const std::size_t available = room_on(device);
   if (needed <= available) return;
-  throw InputError(fmt::format("queue-size: {} tracks need {} MB, and the device has {} MB",
-                               settings.queue_size, needed / 1000000, available / 1000000));
+  throw InputError(fmt::format("queue-size: {} tracks need {}, and the device has {}",
+                               settings.queue_size, size_text(static_cast<double>(needed)),
+                               size_text(static_cast<double>(available))));
 }
 
 }  // namespace
@@ -123,9 +124,9 @@ void check(const Settings& settings) {
   if (const std::size_t needed = settings.events * sizeof(EventTally);
       needed > host_memory_bytes() / 4 * 3) {
     throw InputError(fmt::format(
-        "events: the results of {} events need {} MB, over three quarters of this machine's "
+        "events: the results of {} events need {}, over three quarters of this machine's "
         "memory; split them among runs with different seeds",
-        settings.events, needed / 1000000));
+        settings.events, size_text(static_cast<double>(needed))));
   }
 }
 

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <map>
 
+#include "core/io/room.hpp"
 #include "core/io/text.hpp"
 #include "core/stopwatch.hpp"
 #include "transport/run.hpp"
@@ -30,9 +31,8 @@ Json likeness_of(const Model& model, const Settings& settings) {
 std::vector<Json> queue_sizes(const Device& device) {
   std::vector<Json> sizes;
   // A tuning stays valid while its queue would leave half of the memory free.
-  const std::size_t room = device.gpu
-                               ? device.gpu->free_bytes / 2
-                               : host_memory_bytes() / 2 / static_cast<unsigned>(device.threads);
+  const std::size_t room =
+      room_on(device) / 2 / (device.gpu ? 1 : static_cast<unsigned>(device.threads));
   const uint32_t least =
       device.gpu ? 256U * static_cast<uint32_t>(device.gpu->multiprocessors) : 128;
   for (uint32_t size = least; size <= 1024 * least; size *= 2) {

@@ -58,6 +58,7 @@ class BadInput(CommandTest):
             ("bare.gdml", b"<gdml/>", "<structure>"),
             ("bad.toml", b"events = = 3", "bad.toml:1"),
             ("key.toml", b"\nenergie = 3", "key.toml:2: energie: unknown key"),
+            ("twice.toml", b"cut = 3\nCut = 4", "found twice"),
             ("short.toml", b"events = 3", "'geometry'"),
             ("unit.toml", b'geometry = "x"\nparticle = "e-"\nenergy = "3 J"', "unit.toml:3"),
         ]:
@@ -86,6 +87,8 @@ class BadInput(CommandTest):
             ),
             (WATER_BOX, '<polycone name="water_box" deltaphi="1"/>'),
             (WATER_BOX, union),
+            (WATER_BOX, '<multiUnion name="water_box"/>', "GDML schema"),
+            (WATER_BOX, '<tessellated name="water_box"/>', "GDML schema"),
         ]:
             with self.subTest(new=new, old=old):
                 self.assert_refused(command_line(self.edited((old, new))), "edited.gdml", *words)

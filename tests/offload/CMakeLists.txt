@@ -10,14 +10,9 @@ gtest_discover_tests(tercet-offload-tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIME
 add_test(NAME Offload.links_no_mpi COMMAND ldd $<TARGET_FILE:tercet_offload>)
 set_tests_properties(Offload.links_no_mpi PROPERTIES PASS_REGULAR_EXPRESSION libG4run FAIL_REGULAR_EXPRESSION libmpi)
 
-if(Python3_FOUND)
-  add_test(NAME Offload.example COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/test_example.py)
-  set_tests_properties(Offload.example PROPERTIES ENVIRONMENT "${data};CALORIMETER=$<TARGET_FILE:tercet-calorimeter>")
-  add_test(NAME Offload.package COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/test_package.py)
-  set_tests_properties(
-    Offload.package
-    PROPERTIES
-      ENVIRONMENT
-      "${data};CMAKE=${CMAKE_COMMAND};BUILD=${PROJECT_BINARY_DIR};CC=${CMAKE_C_COMPILER};CXX=${CMAKE_CXX_COMPILER};CMAKE_GENERATOR=${CMAKE_GENERATOR};CMAKE_PREFIX_PATH=${Geant4_DIR}/../../.."
-  )
-endif()
+add_python_tests(Offload. . NAMES example ENVIRONMENT ${data} CALORIMETER=$<TARGET_FILE:tercet-calorimeter>)
+add_python_tests(
+  Offload. .
+  NAMES package
+  ENVIRONMENT ${data} CMAKE=${CMAKE_COMMAND} BUILD=${PROJECT_BINARY_DIR} CC=${CMAKE_C_COMPILER}
+              CXX=${CMAKE_CXX_COMPILER} CMAKE_GENERATOR=${CMAKE_GENERATOR} CMAKE_PREFIX_PATH=${Geant4_DIR}/../../..)

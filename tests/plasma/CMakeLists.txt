@@ -1,6 +1,7 @@
 add_executable(
   tercet-plasma-tests
   collisions_test.cpp
+  divisor_test.cpp
   electrons_test.cpp
   equilibrium_test.cpp
   field_test.cpp

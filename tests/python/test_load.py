@@ -16,6 +16,7 @@ import numpy as np
 import sample_runs as runs
 from numpy.testing import assert_allclose, assert_array_equal
 from sample_runs import FRAMES, NVE, RDF, copy_of, edit, sample
+
 from tercet.errors import InputError, TercetWarning
 from tercet.results import MdRun, PlasmaRun, PlasmaScan, TransportRun, load
 

@@ -20,6 +20,7 @@ import numpy as np
 import sample_runs as runs
 from matplotlib.figure import Figure
 from sample_runs import NVE, RDF, copy_of, edit, sample
+
 from tercet.errors import InputError, RunError
 from tercet.report import drawing, plasma_plots, text, write_report
 from tercet.report.compose import report_of

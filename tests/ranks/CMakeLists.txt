@@ -14,11 +14,4 @@ function(add_rank_test name filter)
   endforeach()
 endfunction()
 
-# Runs a file of Python tests that launch the program.
-function(add_launcher_test name file)
-  add_test(NAME Ranks.${name} COMMAND ${TERCET_READERS_PYTHON} -B ${file})
-  set(environment TERCET=$<TARGET_FILE:tercet> MPIRUN=${MPIEXEC_EXECUTABLE} PYTHONPATH=${PROJECT_SOURCE_DIR}/tests/cli)
-  set_tests_properties(Ranks.${name} PROPERTIES TIMEOUT 900 PROCESSORS 2 ENVIRONMENT "${environment}")
-endfunction()
-
 add_rank_test(core "Group.*:Halo.*:Checkpoint.*" 1 3)

@@ -52,6 +52,31 @@ TEST(Load, OneFileLeavesNoTraceInTheNext) {
   EXPECT_TRUE(irradiate(load_gdml(scratch.path() / "a.gdml")).volumes == first.volumes);
 }
 
+// CTest gives each test a process, so these failures are Geant4's first load.
+TEST(Load, AFailedFileLeavesNoSolidsForTheNext) {
+  const Scratch scratch;
+  EXPECT_THROW(load_gdml(scratch.write("a.gdml", R"(<gdml><solids>
+    <box name="slab" x="0.01" y="0.01" z="0.01"/><box name="flat" x="0" y="1" z="1"/></solids>
+    <structure><volume name="w"><materialref ref="G4_AIR"/><solidref ref="slab"/></volume></structure>
+    <setup name="Default" version="1"><world ref="w"/></setup></gdml>)")),
+               InputError);
+  // 10 mm of aluminium takes about 1.5 MeV cm²/g from a fast electron.
+  EXPECT_NEAR(irradiate(load_gdml(scratch.write("b.gdml", slab(2.7)))).deposit.mean, 4.2, 0.4);
+}
+
+TEST(Load, AFileThatFailsInGeant4sSetUpLeavesItUsable) {
+  const Scratch scratch;
+  std::string text = slab(2.7);
+  text.insert(text.find("<setup"), R"(<userinfo><auxiliary auxtype="Region" auxvalue="all">
+    <auxiliary auxtype="volume" auxvalue="part0x2"/></auxiliary></userinfo>)");
+  text.replace(text.find("part0x1"), 7, "sheet");
+  text.replace(text.find("part0x1"), 7, "sheet");
+  for (int turn = 0; turn < 2; ++turn) {
+    EXPECT_THROW(load_gdml(scratch.write("a.gdml", text)), InputError);
+    EXPECT_NEAR(irradiate(load_gdml(scratch.write("b.gdml", slab(2.7)))).deposit.mean, 4.2, 0.4);
+  }
+}
+
 TEST(Load, ASolidThatCannotBeNavigatedIsNamed) {
   const Scratch scratch;
   const auto complaint = [&](const std::string& solids) -> std::string {

@@ -104,14 +104,6 @@ class Group {
     return in;
   }
 
-  /// Each rank's items, by rank, on the first. The others get empty ones.
-  template <class Items>
-  [[nodiscard]] std::vector<Items> gather(Items own) const {
-    std::vector<Items> out(static_cast<std::size_t>(size()));
-    out.front() = std::move(own);
-    return deal(std::move(out));
-  }
-
   /// To another rank. Unless the items are few, it waits until they are received.
   template <class Items>
   void send(const Items& items, int to) const {

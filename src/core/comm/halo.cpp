@@ -48,7 +48,6 @@ void Halo::start(std::span<const Message> sends, std::span<const Message> receiv
     const trace::Scope scope("start exchange");
     started_ = trace::now();
     const std::size_t bytes = bytes_in(sends);
-    bytes_ += bytes;
     std::byte* room =
         courier_ ? courier_->begin(staged_ ? bytes + bytes_in(receives) : 0) : nullptr;
     out_ = cut(sends, room);

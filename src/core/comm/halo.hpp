@@ -35,9 +35,6 @@ class Halo {
   /// Stages given from now on see what was received. The host waits for the messages.
   void finish();
 
-  /// Sent so far.
-  [[nodiscard]] std::size_t bytes() const { return bytes_; }
-
  private:
   struct Piece {
     int peer;
@@ -60,8 +57,7 @@ class Halo {
   std::vector<Piece> out_, in_;
   std::size_t fetching_ = 0, sent_ = 0;  ///< pieces of `out_`
   std::size_t received_ = 0;             ///< pieces of `in_`
-  std::size_t bytes_ = 0;
-  std::uint64_t started_ = 0;  ///< on the trace's clock; zero between exchanges
+  std::uint64_t started_ = 0;            ///< on the trace's clock; zero between exchanges
 };
 
 }  // namespace tercet::comm

@@ -240,6 +240,13 @@ void join_world(bool needs_mpi) {
 
 const Group& world() { return program().world; }
 
+std::string mpi_version() {
+  std::array<char, MPI_MAX_LIBRARY_VERSION_STRING> text{};
+  int length = 0;
+  MPI_Get_library_version(text.data(), &length);
+  return text.data();
+}
+
 void leave_world() {
   Program& self = program();
   if (self.world.network() == nullptr) return;

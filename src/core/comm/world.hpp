@@ -16,6 +16,9 @@ void join_world(bool needs_mpi);
 /// All the ranks of the program.
 const Group& world();
 
+/// The library's own words, without starting it. Empty where none is linked.
+std::string mpi_version();
+
 /// Waits for the other ranks, and ends MPI.
 void leave_world();
 

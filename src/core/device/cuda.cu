@@ -22,10 +22,23 @@ __global__ void set_condition(cudaGraphConditionalHandle condition, const unsign
   cudaGraphSetConditional(condition, *flag);
 }
 
+/// A capture that is left open would forbid the thread to allocate or free ever after.
+void launch_into_capture(cudaStream_t stream, const std::function<void()>& launches) {
+  try {
+    launches();
+  } catch (...) {
+    cudaGraph_t abandoned = nullptr;
+    cudaStreamEndCapture(stream, &abandoned);
+    cudaGetLastError();
+    throw;
+  }
+}
+
 }  // namespace
 
 void check(cudaError_t status, const char* doing) {
   if (status == cudaSuccess) return;
+  cudaGetLastError();  // or the thread's next run would meet it again
   throw std::runtime_error(std::string("the GPU failed while ") + doing + ": " +
                            cudaGetErrorString(status));
 }
@@ -46,6 +59,7 @@ std::optional<Gpu> find_gpu(std::string& why_not, int position) {
   if (status == cudaSuccess) status = cudaGetDeviceProperties(&properties, found_gpu);
   if (status == cudaSuccess) status = cudaMemGetInfo(&gpu.free_bytes, &total);
   if (status != cudaSuccess) {
+    cudaGetLastError();
     why_not = std::string("no usable GPU was found (") + cudaGetErrorString(status) + ")";
     return std::nullopt;
   }
@@ -54,6 +68,7 @@ std::optional<Gpu> find_gpu(std::string& why_not, int position) {
   gpu.multiprocessors = properties.multiProcessorCount;
   cudaFuncAttributes attributes{};
   if (cudaFuncGetAttributes(&attributes, probe) != cudaSuccess) {
+    cudaGetLastError();
     why_not = "this build has no code for the " + gpu.name + " (rebuild with CUDA_ARCH=" +
               std::to_string(10 * properties.major + properties.minor) + ")";
     return std::nullopt;
@@ -123,7 +138,7 @@ void GpuMemory::zero_bytes(void* data, std::size_t size) {
 Graph::Graph(const Stream& stream, const std::function<void()>& launches) : stream_(stream.get()) {
   const trace::Scope scope("record graph");
   check(cudaStreamBeginCapture(stream_, cudaStreamCaptureModeThreadLocal), "starting a graph");
-  launches();
+  launch_into_capture(stream_, launches);
   cudaGraph_t recording = nullptr;
   check(cudaStreamEndCapture(stream_, &recording), "recording a graph");
   build(recording);
@@ -139,7 +154,7 @@ Graph::Graph(const Stream& stream, const unsigned* flag, const std::function<voi
     check(cudaStreamBeginCaptureToGraph(stream_, graph, nullptr, nullptr, 0,
                                         cudaStreamCaptureModeThreadLocal),
           "starting a loop");
-    first();
+    launch_into_capture(stream_, first);
     set_condition<<<1, 1, 0, stream_>>>(condition, flag);
     check(cudaStreamEndCapture(stream_, &graph), "recording a loop");
   };

@@ -8,8 +8,9 @@ namespace tercet {
 /// machine without it. It is never unloaded.
 class CudaLibrary {
  public:
-  /// If `file` is not found, throws with `purpose`, which says what needs the library.
-  CudaLibrary(const std::string& file, const std::string& purpose);
+  /// Each throws if its library is not found, and says what needs it.
+  static const CudaLibrary& cufft();
+  static const CudaLibrary& cupti();
 
   template <class Function>
   Function* find(const char* name) const {
@@ -17,6 +18,7 @@ class CudaLibrary {
   }
 
  private:
+  CudaLibrary(const std::string& file, const std::string& purpose);
   void* symbol(const char* name) const;
 
   std::string file_;

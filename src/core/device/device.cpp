@@ -3,13 +3,9 @@
 #include <fmt/format.h>
 #include <omp.h>
 #include <sched.h>
-#include <sys/resource.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <cstdlib>
-#include <fstream>
-#include <limits>
 
 #include "core/errors.hpp"
 
@@ -54,40 +50,6 @@ Device choose_device(DeviceRequest request, int threads, const comm::Group& rank
   if (device.gpu)
     device.gpu->free_bytes /= static_cast<std::size_t>(std::ranges::count(ids, device.gpu->id));
   return device;
-}
-
-std::size_t cgroup_memory_limit(const std::string& root) {
-  std::size_t least = std::numeric_limits<std::size_t>::max();
-  std::ifstream groups(root + "/proc/self/cgroup");
-  std::string number;
-  std::string controllers;
-  std::string group;
-  while (getline(groups, number, ':') && getline(groups, controllers, ':') &&
-         getline(groups, group)) {
-    if (!controllers.empty() && controllers != "memory") continue;
-    // Version 2 names no controllers. A group is held to its ancestors' limits too.
-    const char* file = controllers.empty() ? "memory.max" : "memory.limit_in_bytes";
-    for (;; group.erase(group.rfind('/'))) {
-      std::ifstream limit(fmt::format("{}/sys/fs/cgroup/{}{}/{}", root, controllers, group, file));
-      if (std::size_t bytes = 0; limit >> bytes) least = std::min(least, bytes);
-      if (!group.starts_with('/')) break;
-    }
-  }
-  return least;
-}
-
-std::size_t host_memory_bytes() {
-  const auto installed = static_cast<std::size_t>(sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGE_SIZE));
-  rlimit address_space{RLIM_INFINITY, RLIM_INFINITY};
-  getrlimit(RLIMIT_AS, &address_space);
-  return std::min<std::size_t>({installed, cgroup_memory_limit(), address_space.rlim_cur});
-}
-
-std::size_t resident_bytes() {
-  std::size_t mapped = 0;
-  std::size_t resident = 0;
-  std::ifstream("/proc/self/statm") >> mapped >> resident;
-  return resident * static_cast<std::size_t>(sysconf(_SC_PAGE_SIZE));
 }
 
 }  // namespace tercet

@@ -44,15 +44,6 @@ enum class DeviceRequest : std::uint8_t { automatic, cpu, gpu };
 /// Every rank calls it. Ranks that may run on the same cores share them out.
 Device choose_device(DeviceRequest request, int threads = 0, const comm::Group& ranks = {});
 
-/// The limit that a container or a batch system has set, or the largest size_t. `root` is the
-/// folder that holds `proc` and `sys`.
-std::size_t cgroup_memory_limit(const std::string& root = "");
-
-/// What is installed, or less if a control group or `ulimit -v` allows less.
-std::size_t host_memory_bytes();
-
-/// What this process has in use on the host.
-std::size_t resident_bytes();
 /// The most that every GpuMemory together has held since the last call.
 std::size_t take_peak_gpu_bytes();
 

@@ -17,13 +17,7 @@
 namespace tercet {
 namespace {
 
-const CudaLibrary& library() {
-  static const CudaLibrary cupti("libcupti.so." + std::to_string(CUDART_VERSION / 1000),
-                                 "timing kernels needs CUPTI");
-  return cupti;
-}
-
-#define TERCET_CUPTI(function) library().find<decltype(function)>(#function)
+#define TERCET_CUPTI(function) CudaLibrary::cupti().find<decltype(function)>(#function)
 
 void check(CUptiResult result) {
   if (result == CUPTI_SUCCESS) return;

@@ -156,7 +156,6 @@ class GpuExecutor {
 
   /// For a library's kernels: where to launch them now.
   [[nodiscard]] cudaStream_t stream() const { return lane_->stream.get(); }
-  [[nodiscard]] Guard guard() const { return guard_; }
   [[nodiscard]] unsigned multiprocessors() const { return wave_ / most_resident; }
   /// Blocks for a loop that strides over `count` items.
   [[nodiscard]] unsigned blocks_for(std::size_t count, LaunchShape shape = {}) const {

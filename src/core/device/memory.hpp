@@ -44,6 +44,22 @@ class Memory {
     if (count > 0) copy_bytes(to, from, count * sizeof(T));
   }
 
+  /// A copy on the host.
+  template <class T>
+  std::vector<T> fetch(const T* objects, std::size_t count) {
+    std::vector<T> fetched(count);
+    copy(fetched.data(), objects, count);
+    return fetched;
+  }
+
+  /// Unlike `share`, a copy that outlives `array`. It is never null.
+  template <class T>
+  const T* upload(const std::vector<T>& array) {
+    T* objects = allocate<T>(array.empty() ? 1 : array.size());
+    copy(objects, array.data(), array.size());
+    return objects;
+  }
+
   template <class T>
   void zero(T* objects, std::size_t count) {
     if (count > 0) zero_bytes(objects, count * sizeof(T));

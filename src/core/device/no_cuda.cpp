@@ -1,3 +1,4 @@
+#include "core/device/toolkit.hpp"
 #include "core/device/triad.hpp"
 
 namespace tercet {
@@ -8,6 +9,8 @@ std::optional<Gpu> find_gpu(std::string& why_not, int /*position*/) {
 }
 
 void use_found_gpu() {}
+
+std::optional<Toolkit> survey_toolkit() { return std::nullopt; }
 
 std::size_t take_peak_gpu_bytes() { return 0; }
 

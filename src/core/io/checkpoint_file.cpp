@@ -47,12 +47,19 @@ uint64_t checksum(uint64_t first, std::span<const std::byte> bytes, std::size_t 
 
 /// Since 1.10, HDF5 has checksums on its own records. Cluster file systems often have no locks.
 HighFive::FileAccessProps access() {
-  HighFive::FileAccessProps properties;
+  HighFive::FileAccessProps properties = unbuffered();
   properties.add(HighFive::FileVersionBounds(H5F_LIBVER_V110, H5F_LIBVER_V110));
   H5Pset_file_locking(properties.getId(), false, true);
-  // Buffered writes would fail only as their array closes, which leaves HDF5 ready to crash.
-  H5Pset_sieve_buf_size(properties.getId(), 0);
   return properties;
+}
+
+/// HDF5 opens a file twice in one process only if both agree on locks, and a host's h5py locks.
+HighFive::File open_to_read(const fs::path& file) {
+  try {
+    return HighFive::File(file.string(), HighFive::File::ReadOnly, access());
+  } catch (const HighFive::FileException&) {
+    return HighFive::File(file.string());
+  }
 }
 
 /// Runs `read`, with the library's complaints taken as damage.
@@ -191,8 +198,7 @@ struct CheckpointReader::Opened {
 CheckpointReader::CheckpointReader(const fs::path& file, const comm::Group& ranks) : file_(file) {
   if (!fs::is_regular_file(file)) refuse("it is not a file");
   carefully(*this, [&] {
-    opened_ =
-        std::make_unique<Opened>(HighFive::File(file.string(), HighFive::File::ReadOnly, access()));
+    opened_ = std::make_unique<Opened>(open_to_read(file));
     if (!opened_->file.hasAttribute(format_key)) refuse("it is no checkpoint of Tercet's");
     const auto format = opened_->file.getAttribute(format_key).read<int>();
     if (format < 1 || format > checkpoint_format) {

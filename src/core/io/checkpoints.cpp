@@ -129,7 +129,7 @@ void Checkpoints::mark(Json& summary) const { summary[mark_key] = digest(json_te
 bool Checkpoints::continues_results() const {
   if (!earlier_) return false;
   try {
-    const Json summary = read_json(file_.parent_path() / "summary.json");
+    const Json summary = read_json(file_.parent_path() / summary_name);
     return summary.contains(mark_key) && summary[mark_key] == digest(json_text(physics_));
   } catch (const InputError&) {
     return false;
@@ -166,6 +166,11 @@ Checkpoints::Due Checkpoints::due_here() {
 Checkpoints::Due Checkpoints::due() {
   return static_cast<Due>(
       device_.ranks.reduced(static_cast<std::uint64_t>(due_here()), comm::Reduction::most));
+}
+
+Checkpoints::Due due_for(Checkpoints* checkpoints, const comm::Group& ranks) {
+  if (checkpoints != nullptr) return checkpoints->due();
+  return ranks.any(StopSignals::received()) ? Checkpoints::Due::signal : Checkpoints::Due::nothing;
 }
 
 void Checkpoints::write(const std::function<void(CheckpointWriter&)>& save) {

@@ -96,4 +96,7 @@ class Checkpoints {
   std::optional<double> asked_at_;
 };
 
+/// `checkpoints->due()`, or for a run that has none, whether any rank has had a signal.
+Checkpoints::Due due_for(Checkpoints* checkpoints, const comm::Group& ranks);
+
 }  // namespace tercet

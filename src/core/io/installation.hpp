@@ -4,9 +4,8 @@
 
 namespace tercet {
 
-/// The folder that holds `bin/` and `share/`, in a build tree or an unpacked bundle.
-inline std::filesystem::path installation_root() {
-  return std::filesystem::read_symlink("/proc/self/exe").parent_path().parent_path();
-}
+/// The folder that holds `share/tercet`, above the program or library that this code is in: a build
+/// tree, an installation or an unpacked bundle.
+std::filesystem::path installation_root();
 
 }  // namespace tercet

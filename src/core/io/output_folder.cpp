@@ -11,6 +11,7 @@
 #include <utility>
 
 #include "core/errors.hpp"
+#include "core/io/set_aside.hpp"
 
 namespace tercet {
 
@@ -94,7 +95,7 @@ std::optional<fs::path> OutputFolder::publish() {
   for (const auto& name : std::exchange(superseded_, {})) {
     if (const auto stamp = stamp_of(folder_ / name); !stamp || stamp == own_[name]) continue;
     if (!backup) backup = create_backup_folder(folder_);
-    fs::rename(folder_ / name, *backup / name);
+    move_to_backup(folder_ / name, *backup / name);
   }
   for (const auto& name : names_) {
     own_[name] = stamp_of(draft_path(name));
@@ -102,6 +103,11 @@ std::optional<fs::path> OutputFolder::publish() {
   }
   names_.clear();
   return backup;
+}
+
+void OutputFolder::publish(const Tell& tell, std::string_view what) {
+  if (const auto backup = publish())
+    tell("note", "earlier " + std::string(what) + " moved to " + backup->string());
 }
 
 }  // namespace tercet

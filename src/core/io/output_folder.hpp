@@ -9,7 +9,11 @@
 #include <string>
 #include <system_error>
 
+#include "core/tell.hpp"
+
 namespace tercet {
+
+inline constexpr const char* summary_name = "summary.json";
 
 /// Creates `folder` if need be. Returns why files cannot be written there, if they cannot.
 std::error_code prepare_folder(const std::filesystem::path& folder);
@@ -52,6 +56,8 @@ class OutputFolder {
   /// Returns the backup folder, if one was needed. A file published before is only replaced, unless
   /// another run has replaced it since.
   std::optional<std::filesystem::path> publish();
+  /// The same, and tells of any backup.
+  void publish(const Tell& tell, std::string_view what = "results");
 
  private:
   [[nodiscard]] std::filesystem::path draft_path(const std::string& name) const;

@@ -25,6 +25,9 @@ std::uint64_t parse_count(std::string_view text, std::uint64_t least, std::uint6
 std::vector<std::string_view> parse_list(std::string_view text, std::size_t count,
                                          std::string_view form);
 
+/// To so many significant digits, so that a record does not depend on the last bits.
+double rounded(double value, int digits);
+
 /// One line that is safe on a terminal: runs of white space and control characters become a space.
 std::string printable(std::string_view text);
 

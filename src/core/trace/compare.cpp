@@ -9,6 +9,7 @@
 #include <ranges>
 
 #include "core/io/json_file.hpp"
+#include "core/io/output_folder.hpp"
 #include "core/io/text.hpp"
 
 namespace tercet::trace {
@@ -48,7 +49,7 @@ void read_profile(const Json& profile, Run& run) {
 }
 
 Run read_run(std::filesystem::path file) {
-  if (std::error_code ignored; std::filesystem::is_directory(file, ignored)) file /= "summary.json";
+  if (std::error_code ignored; std::filesystem::is_directory(file, ignored)) file /= summary_name;
   try {
     const Json summary = read_json(file);
     const auto number = [](const Json& value) { return value.is_null() ? 0 : value.get<double>(); };

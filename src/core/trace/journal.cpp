@@ -22,7 +22,7 @@ struct Log {
   ThreadEvents held;
 };
 
-/// The program's one piece of global state: scopes are too many to be handed a recorder each.
+/// Global, since scopes are too many to be handed a recorder each.
 struct Journal {
   std::mutex switching;
   std::uint64_t first_step = 0;
@@ -145,7 +145,12 @@ void journal::open(StepRange range, std::function<void(bool)> switched) {
   the_journal().switched = std::move(switched);
   the_journal().has_stepped = the_journal().resting = false;
   phase = Phase::waiting;
-  if (range.first == 0) switch_phase(Phase::waiting, Phase::recording);
+  try {
+    if (range.first == 0) switch_phase(Phase::waiting, Phase::recording);
+  } catch (...) {
+    phase = Phase::closed;  // or the process's next run would be recorded
+    throw;
+  }
 }
 
 void journal::close() { switch_phase(phase, Phase::closed); }

@@ -8,6 +8,7 @@
 #include <thread>
 #include <utility>
 
+#include "core/io/room.hpp"
 #include "core/io/summary.hpp"
 #include "core/stopwatch.hpp"
 #include "core/trace/bursts.hpp"

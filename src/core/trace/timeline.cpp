@@ -26,6 +26,7 @@ Timeline::Timeline(std::string_view process_name, std::size_t limit, int rank, s
       last_track_(process_track_),
       lead_(lead),
       process_(rank == 0 ? getpid() : past_any_pid + rank),
+      main_thread_(gettid()),
       limit_(limit) {
   perfetto::add_process(packets_, process_track_, process_, process_name);
 }
@@ -38,9 +39,9 @@ bool Timeline::has_room() {
 Timeline::Thread& Timeline::thread_of(const ThreadEvents& log) {
   Thread& thread = threads_[log.thread];
   if (thread.track == 0 && has_room()) {
-    const char* usual = log.thread == getpid() ? "main" : "worker";
+    const char* usual = log.thread == main_thread_ ? "main" : "worker";
     perfetto::add_thread(packets_, thread.track = ++last_track_, process_,
-                         log.thread == getpid() ? process_ : log.thread,
+                         log.thread == main_thread_ ? process_ : log.thread,
                          log.name != nullptr ? log.name : usual);
   }
   return thread;
@@ -72,7 +73,7 @@ void Timeline::add(Thread& thread, int number, const Event& event) {
     if (track == 0) {
       // The main thread speaks for the process. Others count only their own share.
       perfetto::add_counter(packets_, track = ++last_track_,
-                            number == getpid() ? process_track_ : thread.track, event.name,
+                            number == main_thread_ ? process_track_ : thread.track, event.name,
                             perfetto::Unit::count);
     }
     perfetto::set_counter(packets_, track, common(event.time), event.value);

@@ -51,6 +51,7 @@ class Timeline {
   perfetto::Track process_track_, last_track_;
   std::int64_t lead_;
   int process_;
+  int main_thread_;  ///< the one that began the run
   perfetto::Track gpu_track_ = 0;
   std::map<int, Thread> threads_;
   std::map<std::uint32_t, std::vector<Lane>> streams_;

@@ -9,6 +9,7 @@
 #include "core/io/json_file.hpp"
 #include "core/io/output_folder.hpp"
 #include "core/io/text.hpp"
+#include "core/io/whole_file.hpp"
 
 namespace tercet::tune {
 namespace {
@@ -16,16 +17,6 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr int schema = 1;
-
-fs::path tuning_folder() {
-  for (const auto& [variable, below] : {std::pair{"TERCET_TUNING_DIR", ""},
-                                        {"XDG_CACHE_HOME", "tercet/tuning"},
-                                        {"HOME", ".cache/tercet/tuning"}}) {
-    const char* value = std::getenv(variable);
-    if (value != nullptr && *value != '\0') return fs::path(value) / below;
-  }
-  return {};
-}
 
 /// Clusters share home folders among nodes with different processors.
 std::string model_of(const Device& device) {
@@ -39,6 +30,16 @@ std::string model_of(const Device& device) {
 }
 
 }  // namespace
+
+fs::path tuning_folder() {
+  for (const auto& [variable, below] : {std::pair{"TERCET_TUNING_DIR", ""},
+                                        {"XDG_CACHE_HOME", "tercet/tuning"},
+                                        {"HOME", ".cache/tercet/tuning"}}) {
+    const char* value = std::getenv(variable);
+    if (value != nullptr && *value != '\0') return fs::path(value) / below;
+  }
+  return {};
+}
 
 Store::Store(const Problem& problem, const Device& device)
     : problem_(problem),
@@ -95,12 +96,7 @@ void Store::save(const Outcome& outcome) const {
   stored["default_speed"] = outcome.usual.speed;
   stored["speed"] = outcome.best().speed;
   stored["noise"] = outcome.noise;
-  const fs::path draft = draft_of(file_);
-  if (!(std::ofstream(draft) << json_text(stored) << std::flush)) {
-    fs::remove(draft);
-    throw std::runtime_error("cannot write " + file_.string() + "; is the disk full?");
-  }
-  fs::rename(draft, file_);
+  replace_text(file_, json_text(stored));
 }
 
 }  // namespace tercet::tune

@@ -8,14 +8,17 @@
 
 namespace tercet::tune {
 
-/// The file that holds one problem's tuning on one device. It is in TERCET_TUNING_DIR, or else in
-/// tercet/tuning under XDG_CACHE_HOME or ~/.cache.
+/// TERCET_TUNING_DIR, or else tercet/tuning under XDG_CACHE_HOME or ~/.cache. Empty if none of
+/// those variables is set.
+std::filesystem::path tuning_folder();
+
+/// The file in that folder that holds one problem's tuning on one device.
 class Store {
  public:
   /// `problem` must outlive this.
   Store(const Problem& problem, const Device& device);
 
-  /// Empty if none of those variables is set.
+  /// Empty if the folder is.
   [[nodiscard]] const std::filesystem::path& file() const { return file_; }
 
   /// A file that is damaged or stale gives a warning and nothing.

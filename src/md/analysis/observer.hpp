@@ -35,7 +35,7 @@ class Observer {
           state_.atoms, state_, pass * width, type_sums_ + pass);
     }
     std::vector<double> sums =
-        fetched(*space_.memory, doubles_of(type_sums_).data(), space_.model.types.size());
+        space_.memory->fetch(doubles_of(type_sums_).data(), space_.model.types.size());
     space_.ranks.reduce(std::span(sums));
     return sums;
   }
@@ -57,7 +57,7 @@ class Observer {
 
   std::vector<uint64_t> pair_counts() {
     const std::vector<int64_t> copies =
-        fetched(*space_.memory, histogram_.counts, histogram_.copies * histogram_.size);
+        space_.memory->fetch(histogram_.counts, histogram_.copies * histogram_.size);
     std::vector<uint64_t> counts(histogram_.size);
     for (std::size_t k = 0; k < copies.size(); ++k)
       counts[k % counts.size()] += static_cast<uint64_t>(copies[k]);

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <iterator>
 
+#include "core/io/room.hpp"
 #include "md/dlpoly/control_styles.hpp"
 #include "md/dlpoly/ewald_parameters.hpp"
 #include "md/dlpoly/field.hpp"
@@ -102,10 +103,7 @@ void settle_start(Job& job, Restart restart, const Config& config) {
   if (settings.variable_timestep && config.position->timestep > 0) {
     settings.timestep = std::min(config.position->timestep, settings.variable_timestep->longest);
   }
-  if (settings.start.step < settings.last_step) return;
-  warn(job, "{}: this is step {} and the run ends at step {}, so no steps are left", file,
-       settings.start.step, settings.last_step);
-  settings.last_step = settings.start.step;
+  end_no_earlier_than_start(job);
 }
 
 void load_config(Job& job, const Control& control, std::optional<Dialect> dialect) {
@@ -140,7 +138,7 @@ void settle_cell(Job& job, const Control& control) {
   } else if (boundary == Boundary::slab) {
     cell.z = open_edge(job, normalized(cross(cell.x, cell.y)), cell.z);
   }
-  if (ensemble.has_barostat() && (boundary == Boundary::none || boundary == Boundary::slab)) {
+  if (ensemble.has_barostat() && (is_open(boundary))) {
     refuse("{}: found a barostat and imcon {} in {}, expected imcon 1, 2 or 3",
            control.ensemble_place, static_cast<int>(boundary), name_of(job, job.files.config));
   }
@@ -152,14 +150,19 @@ void settle_cell(Job& job, const Control& control) {
 void check_nfold(const Job& job) {
   const auto [nx, ny, nz] = job.nfold;
   const Boundary boundary = job.system.configuration.boundary;
-  if ((boundary == Boundary::none && nx * ny * nz > 1) || (boundary == Boundary::slab && nz > 1)) {
+  if ((boundary == Boundary::none && std::max({nx, ny, nz}) > 1) ||
+      (boundary == Boundary::slab && nz > 1)) {
     refuse("{}: nfold: found copies along an open direction of imcon {}, expected 1 there",
            name_of(job, job.control), static_cast<int>(boundary));
   }
-  const std::size_t atoms = atom_count(job.system.field) * nx * ny * nz;
-  if (atoms <= max_atoms) return;
-  refuse("{}: nfold: found {} atoms in the replica, expected at most {}", name_of(job, job.control),
-         atoms, max_atoms);
+  const double copies = 1. * nx * ny * nz;
+  const double atoms = copies * static_cast<double>(atom_count(job.system.field));
+  const std::string found =
+      fmt::format("{}: nfold: found {:.0f} atoms in the replica", name_of(job, job.control), atoms);
+  if (atoms > max_atoms) refuse("{}, expected at most {}", found, max_atoms);
+  if (copies == 1) return;
+  if (const auto lack = lack_of_room((atoms + copies) * sizeof(Vec3d)))
+    refuse("{}, {}", found, *lack);
 }
 
 bool has_charges(const ForceField& field) {
@@ -193,7 +196,7 @@ void settle_mesh(Job& job, const Control& control) {
     }
     points = next_smooth(static_cast<uint32_t>(std::max<double>(wanted, ewald.spline_order)));
   }
-  if (configuration.boundary == Boundary::none || configuration.boundary == Boundary::slab) {
+  if (is_open(configuration.boundary)) {
     warn(job,
          "{}: SPME is periodic in three directions, so with imcon {} all interactions, vdw too, "
          "repeat in a box "
@@ -267,12 +270,23 @@ double size_of(EnergyUnit unit) {
   return 1;
 }
 
-Job read_job(const JobRequest& request) {
-  Job job;
+void end_no_earlier_than_start(Job& job) {
+  Settings& settings = job.settings;
+  if (settings.start.step == 0 || settings.start.step < settings.last_step) return;
+  warn(job,
+       "no steps are taken: the restart is at step {}, and the run's length of {} counts from 0",
+       settings.start.step, settings.last_step);
+  settings.last_step = settings.start.step;
+}
+
+UnplacedJob read_unplaced_job(const JobRequest& request) {
+  UnplacedJob unplaced{.dialect = request.dialect};
+  Job& job = unplaced.job;
+  Control& control = unplaced.control;
   job.ranks = request.ranks;
   job.folder = request.folder;
   job.control = request.control;
-  Control control = read_control(add_input(job, job.control), request.steps);
+  control = read_control(add_input(job, job.control), request.steps);
   adopt_warnings(job, control.warnings);
   job.control_title = control.title;
   job.files = control.files;
@@ -281,18 +295,29 @@ Job read_job(const JobRequest& request) {
   job.nfold = control.nfold;
 
   const Field field = load_field(job, control, request.dialect);
-  const TableReach reach = load_tables(job, control, field.metal_table);
-  load_config(job, control, request.dialect);
-  settle_cutoffs(job, control, request.dialect, reach);
+  unplaced.reach = load_tables(job, control, field.metal_table);
+  unplaced.external_place = field.external_place;
+  return unplaced;
+}
+
+Job settled(UnplacedJob placed) {
+  auto& [job, control, dialect, reach, external_place] = placed;
+  settle_cutoffs(job, control, dialect, reach);
   settle_cell(job, control);
   check_nfold(job);
   check_cutoff_fits(job, control);
   settle_materials(job, control);
-  settle_external_field(job, field.external_place);
+  settle_external_field(job, external_place);
   settle_electrostatics(job, control);
   settle_distributions(job);
   job.settings.start.tether_anchors = tether_anchors(job.system, job.ranks);
-  return job;
+  return std::move(job);
+}
+
+Job read_job(const JobRequest& request) {
+  UnplacedJob unplaced = read_unplaced_job(request);
+  load_config(unplaced.job, unplaced.control, request.dialect);
+  return settled(std::move(unplaced));
 }
 
 }  // namespace tercet::md::dlpoly

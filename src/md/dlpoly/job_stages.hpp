@@ -28,6 +28,23 @@ struct TableReach {
   double bonds = 0;
 };
 
+/// CONTROL, FIELD and the tables, which do not depend on where the atoms are.
+struct UnplacedJob {
+  Job job;
+  Control control;
+  std::optional<Dialect> dialect;
+  TableReach reach;
+  std::string external_place;
+};
+
+UnplacedJob read_unplaced_job(const JobRequest& request);
+
+/// Takes the stages below, once the job has been given a configuration.
+Job settled(UnplacedJob placed);
+
+/// With a warning, if a restart leaves no steps.
+void end_no_earlier_than_start(Job& job);
+
 /// Also gives the many-body terms the lengths that follow from the cutoff.
 void settle_cutoffs(Job& job, const Control& control, std::optional<Dialect> dialect,
                     TableReach reach);

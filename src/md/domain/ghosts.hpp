@@ -238,8 +238,8 @@ class Ghosts {
     space_.arrays.fit(ids, count);
     space_.executor.template for_each<pick<uint32_t>>(count, space_.state.ids, cut_, ids);
     std::vector<std::array<uint32_t, 2>> cut;
-    const std::vector<uint32_t> atoms = fetched(*space_.memory, cut_, count);
-    for (const uint32_t id : fetched(*space_.memory, ids, count))
+    const std::vector<uint32_t> atoms = space_.memory->fetch(cut_, count);
+    for (const uint32_t id : space_.memory->fetch(ids, count))
       cut.push_back({id, atoms[cut.size()]});
     return cut;
   }

@@ -100,7 +100,7 @@ class Migration {
     if (move.left > 0) {
       space_.arrays.fit(move.leaving, move.left);
       space_.executor.template for_each<pack_leaver<Parcel>>(count, state, move);
-      for (const auto& [parcel, rank] : fetched(*space_.memory, move.leaving, move.left))
+      for (const auto& [parcel, rank] : space_.memory->fetch(move.leaving, move.left))
         out[rank].push_back(parcel);
       space_.arrays.release(move.leaving);
     }

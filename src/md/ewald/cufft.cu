@@ -9,13 +9,7 @@
 namespace tercet::md {
 namespace {
 
-const CudaLibrary& library() {
-  static const CudaLibrary cufft("libcufft.so." + std::to_string(CUFFT_VER_MAJOR),
-                                 "SPME on a GPU needs cuFFT");
-  return cufft;
-}
-
-#define TERCET_CUFFT(function) library().find<decltype(function)>(#function)
+#define TERCET_CUFFT(function) CudaLibrary::cufft().find<decltype(function)>(#function)
 
 void check(cufftResult result, const char* doing) {
   if (result == CUFFT_SUCCESS) return;

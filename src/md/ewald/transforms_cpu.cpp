@@ -1,6 +1,7 @@
 #include <fftw3.h>
 
 #include "core/device/cpu_executor.hpp"
+#include "core/device/threads.hpp"
 #include "md/ewald/mesh_stages.hpp"
 #include "md/ewald/transforms.hpp"
 
@@ -106,10 +107,8 @@ class CpuTransforms final : public MeshTransforms<Real> {
     return [threads = executor_.threads(), plans, memory] {
       const trace::Kernel scope("transform");
       // FFTW wakes OpenMP's default team, whatever it was planned for.
-      const int usual = omp_get_max_threads();
-      omp_set_num_threads(threads);
+      const UseThreads team(threads);
       for (const OwnedPlan& plan : plans) Library::execute(plan.get());
-      omp_set_num_threads(usual);
     };
   }
 

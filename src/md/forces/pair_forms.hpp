@@ -70,12 +70,6 @@ struct Splines {
   Bits<Real> first = 0;  ///< the number of the first interval
   uint32_t count = 0;    ///< in each table
 
-  TERCET_INLINE static Bits<Real> bits_of(Real x) {
-    Bits<Real> bits = 0;
-    memcpy(&bits, &x, sizeof bits);
-    return bits;
-  }
-
   /// Tables count from 1, and table 0 is zero everywhere.
   [[nodiscard]] TERCET_INLINE PairValue<Real> operator()(Real table, Real squared) const {
     if (table == 0) return {0, 0};

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <bit>
 
-#include "md/uploading.hpp"
+#include "core/device/memory.hpp"
 
 namespace tercet::md {
 namespace {
@@ -28,7 +28,7 @@ std::array<Real, 4> cubic_through(const std::array<double, 4>& t, std::array<dou
 template <class Real>
 SplineFit<Real>::SplineFit(double cutoff) {
   const auto interval_of = [](double r) {
-    return Splines<Real>::bits_of(static_cast<Real>(r * r)) >> Splines<Real>::shift;
+    return bits_of(static_cast<Real>(r * r)) >> Splines<Real>::shift;
   };
   splines_.first = interval_of(least_spline_share * cutoff);
   splines_.count = static_cast<uint32_t>(interval_of(cutoff) - splines_.first + 1);
@@ -68,7 +68,7 @@ Real SplineFit<Real>::add(double range, const std::function<Dual1(double)>& func
 template <class Real>
 Splines<Real> SplineFit<Real>::view(Memory& memory) const {
   Splines<Real> splines = splines_;
-  splines.intervals = copy_to(memory, intervals_);
+  splines.intervals = memory.upload(intervals_);
   return splines;
 }
 

@@ -2,7 +2,6 @@
 // atom says when it would reach them, so the same halving and doubling needs no second try.
 #pragma once
 
-#include "md/forces/pair_forms.hpp"
 #include "md/integrate/rigid_bodies.hpp"
 #include "md/integrate/rules.hpp"
 
@@ -32,12 +31,11 @@ inline double most_work(const Settings& settings) {
 
 /// As in DL_POLY, shells have no say.
 TERCET_INLINE void time_moves(const State& state, const Rules& rules, double work, uint32_t mover) {
-  // The bits of positive doubles are in the order of their values.
   const auto offer = [&](Vec3d v, Vec3d a, double share) {
     atomic_min(state.globals->move_times[0],
-               Splines<double>::bits_of(time_to_move(share * rules.limits.least_move, v, a)));
+               bits_of(time_to_move(share * rules.limits.least_move, v, a)));
     atomic_min(state.globals->move_times[1],
-               Splines<double>::bits_of(time_to_move(share * rules.limits.most_move, v, a)));
+               bits_of(time_to_move(share * rules.limits.most_move, v, a)));
   };
   if (mover < state.atoms) {
     const SiteRecord& site = state.site(mover);

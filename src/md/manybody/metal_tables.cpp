@@ -77,19 +77,19 @@ class BandBuilder {
     }
     return {.types = types,
             .range_squared = static_cast<Real>(square(range_)),
-            .kinds = copy_to(memory, kinds_),
+            .kinds = memory.upload(kinds_),
             .splines = splines_.view(memory),
-            .polynomials = polynomials_.empty() ? nullptr : copy_to(memory, polynomials_),
+            .polynomials = polynomials_.empty() ? nullptr : memory.upload(polynomials_),
             .form = embedding_form(metal_),
             .density_unit = unit_,
-            .embeddings = copy_to(memory, embeddings_)};
+            .embeddings = memory.upload(embeddings_)};
   }
 
  private:
   void add_embeddings(Memory& memory) {
     for (const auto& [type, band, curve] : metal_.embeddings) {
       if (band != band_ || curve.values.empty()) continue;
-      embeddings_[type].table = hermite_of(curve, copy_to(memory, knots_of(curve)));
+      embeddings_[type].table = hermite_of(curve, memory.upload(knots_of(curve)));
       unit_ = std::pow(std::max(abs(curve.first), abs(curve.last)), metal_.by_root ? 2 : 1);
     }
   }

@@ -47,7 +47,7 @@ StarKinds<Kind> laid_out(const std::vector<std::vector<Kind>>& by_centre, Memory
     kinds.insert(kinds.end(), own.begin(), own.end());
   }
   if (kinds.empty()) return {};
-  return {copy_to(memory, kinds), copy_to(memory, runs)};
+  return {memory.upload(kinds), memory.upload(runs)};
 }
 
 }  // namespace
@@ -71,8 +71,8 @@ TersoffForms<Real> tersoff_forms(const Model& model, Memory& memory) {
     }
   }
   return {types, static_cast<Real>(square(range_of(tersoff))),
-          Real(tersoff.form == TersoffForm::kumagai ? 0.25 : 0), copy_to(memory, bonds),
-          copy_to(memory, atoms)};
+          Real(tersoff.form == TersoffForm::kumagai ? 0.25 : 0), memory.upload(bonds),
+          memory.upload(atoms)};
 }
 
 template TersoffForms<float> tersoff_forms(const Model&, Memory&);

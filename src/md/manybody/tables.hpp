@@ -1,11 +1,11 @@
 // A model's many-body terms, laid out in a device's memory.
 #pragma once
 
+#include "core/device/memory.hpp"
 #include "md/manybody/metal.hpp"
 #include "md/manybody/stars.hpp"
 #include "md/manybody/tersoff.hpp"
 #include "md/model.hpp"
-#include "md/uploading.hpp"
 
 namespace tercet::md {
 

@@ -92,7 +92,7 @@ class Neighbors {
 
   /// After a list was full.
   void grow() {
-    const uint64_t own = fetched(*space_.memory, atom_list_.shortage, 1).front();
+    const uint64_t own = space_.memory->fetch(atom_list_.shortage, 1).front();
     const auto longest = static_cast<uint32_t>(~space_.ranks.reduced(own, comm::Reduction::least));
     clear_shortage();
     longest > atom_list_.capacity ? reserve_for_atoms(longest + longest / 8)
@@ -143,11 +143,11 @@ class Neighbors {
 
   std::vector<std::array<uint32_t, 2>> pairs() {
     Memory& memory = *space_.memory;
-    const auto ids = fetched(memory, list_.ids, slots_);
-    const auto counts = fetched(memory, list_.counts, list_.clusters);
-    const auto lines = fetched(memory, list_.first_lines, list_.clusters);
-    const auto neighbors = fetched(memory, list_.neighbors, entries());
-    const auto masks = fetched(memory, list_.masks, neighbors.size());
+    const auto ids = memory.fetch(list_.ids, slots_);
+    const auto counts = memory.fetch(list_.counts, list_.clusters);
+    const auto lines = memory.fetch(list_.first_lines, list_.clusters);
+    const auto neighbors = memory.fetch(list_.neighbors, entries());
+    const auto masks = memory.fetch(list_.masks, neighbors.size());
     std::vector<std::array<uint32_t, 2>> found;
     for (uint32_t slot = 0; slot < slots_ - others_ - list_.fringe; ++slot) {
       const std::size_t first = std::size_t{lines[slot / cluster_size]} * line_size;

@@ -8,7 +8,9 @@
 #include <map>
 
 #include "core/io/output_folder.hpp"
+#include "core/io/set_aside.hpp"
 #include "core/io/text.hpp"
+#include "core/io/whole_file.hpp"
 #include "md/output/analyses.hpp"
 #include "md/output/history.hpp"
 #include "md/output/statis.hpp"
@@ -34,7 +36,7 @@ bool is_standard_output(const fs::path& path) {
 
 class Backups {
  public:
-  void move(const fs::path& file) { fs::rename(file, place_for(file)); }
+  void move(const fs::path& file) { move_to_backup(file, place_for(file)); }
   void copy(const fs::path& file) { fs::copy_file(file, place_for(file)); }
 
   /// An input stays where it is, and is copied if the run will write over it.

@@ -1,13 +1,10 @@
 #include "md/output/loop.hpp"
 
 #include <fmt/format.h>
-#include <unistd.h>
 
-#include <cstdio>
 #include <utility>
 
 #include "core/progress.hpp"
-#include "core/stop_signals.hpp"
 #include "md/output/minimisation.hpp"
 
 namespace tercet::md::output {
@@ -23,6 +20,7 @@ class Loop {
         first_(simulation.step()) {}
 
   void run(Outcome& outcome) {
+    const std::ptrdiff_t told = std::ssize(simulation_.warnings());
     try {
       if (!recorder_.sampled()) record(true);
       take_steps(outcome);
@@ -33,9 +31,8 @@ class Loop {
     }
     outcome.relaxation = simulation_.relaxation_totals();
     outcome.warnings = warnings_;
-    // The bar of a run that ends early is still on its line.
-    if (outcome.ending != Ending::completed && clock_.ranks.first() && isatty(STDERR_FILENO) != 0)
-      std::fputs("\n", stderr);
+    const std::vector<std::string>& all = simulation_.warnings();
+    outcome.warnings.insert(outcome.warnings.end(), all.begin() + told, all.end());
   }
 
  private:
@@ -65,12 +62,7 @@ class Loop {
   std::optional<Ending> look_at_clock() {
     using Due = Checkpoints::Due;
     Checkpoints* checkpoints = clock_.checkpoints;
-    Due due = Due::nothing;
-    if (checkpoints != nullptr) {
-      due = checkpoints->due();
-    } else if (clock_.ranks.any(StopSignals::received())) {
-      due = Due::signal;
-    }
+    Due due = due_for(checkpoints, clock_.ranks);
     if (clock_.seconds_allowed < infinity &&
         clock_.ranks.any(clock_.watch.seconds() >= clock_.seconds_allowed))
       due = std::max(due, Due::timeout);

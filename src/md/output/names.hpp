@@ -13,10 +13,6 @@ constexpr std::string_view pick(Enum value, const std::array<const char*, Count>
   return names.at(static_cast<std::size_t>(value));
 }
 
-constexpr std::string_view name_of(Precision precision) {
-  return pick(precision, std::array{"mixed", "double"});
-}
-
 constexpr std::string_view name_of(CoulombMethod method) {
   return pick(method, std::array{"none", "direct", "distance_dependent", "force_shifted",
                                  "reaction_field", "spme"});

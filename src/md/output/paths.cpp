@@ -8,6 +8,7 @@
 #include "core/errors.hpp"
 #include "core/io/checkpoints.hpp"
 #include "core/io/output_folder.hpp"
+#include "core/io/whole_file.hpp"
 #include "md/output/text_file.hpp"
 
 namespace tercet::md::output {
@@ -39,7 +40,7 @@ Paths::Paths(const dlpoly::Job& job, const std::optional<fs::path>& out) {
   }
   const fs::path last = place(job.files.revcon);
   folder = is_special(last) ? out.value_or(job.folder) : last.parent_path();
-  summary = own(folder / "summary.json");
+  summary = own(folder / summary_name);
   checkpoint = own(folder / Checkpoints::file_name);
 }
 

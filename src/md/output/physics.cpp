@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "core/io/summary.hpp"
+#include "core/io/text.hpp"
 #include "md/block.hpp"
 #include "md/output/description.hpp"
 
@@ -122,7 +123,7 @@ uint64_t fingerprint_of_atoms(const dlpoly::Job& job) {
 void round_reals(Json& json) {
   if (json.is_number_float()) {
     const double value = json;
-    json = abs(value) < 1e-12 ? 0 : std::stod(fmt::format("{:.10g}", value));
+    json = abs(value) < 1e-12 ? 0 : rounded(value, 10);
   } else if (json.is_structured()) {
     for (Json& item : json) round_reals(item);
   }

@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "core/io/whole_file.hpp"
 #include "md/output/log.hpp"
 #include "md/output/minimisation.hpp"
 #include "md/output/rdf.hpp"

@@ -1,5 +1,6 @@
 #include "md/output/revcon.hpp"
 
+#include "core/io/whole_file.hpp"
 #include "md/dlpoly/config_writer.hpp"
 #include "md/output/atom_lines.hpp"
 

@@ -5,6 +5,8 @@
 #include <fstream>
 
 #include "core/errors.hpp"
+#include "core/io/json_file.hpp"
+#include "core/io/whole_file.hpp"
 #include "md/output/json.hpp"
 #include "md/output/names.hpp"
 #include "md/output/text_file.hpp"
@@ -105,10 +107,6 @@ void write_revive(const std::filesystem::path& path, const Settings& settings, c
   replace_text(path, json_text(json));
 }
 
-void write_revive(const std::filesystem::path& path, const Ensemble& ensemble, const Frame& frame) {
-  replace_text(path, json_text(state_of(ensemble, frame)));
-}
-
 void read_revold(dlpoly::Job& job) {
   const std::filesystem::path path = (job.folder / job.files.revold).lexically_normal();
   std::ifstream file(path, std::ios::binary);
@@ -124,7 +122,7 @@ void read_revold(dlpoly::Job& job) {
     return;
   }
   try {
-    restore(Json::parse(file), job);
+    restore(read_json(path), job);
   } catch (const Json::exception& error) {
     throw InputError(fmt::format("{}: damaged: {}", path.string(), error.what()));
   } catch (const InputError& error) {

@@ -8,9 +8,6 @@ namespace tercet::md::output {
 
 void write_revive(const std::filesystem::path& path, const Settings& settings, const Frame& frame);
 
-/// The same, for a system with no tethers.
-void write_revive(const std::filesystem::path& path, const Ensemble& ensemble, const Frame& frame);
-
 /// Completes the start of a job that continues another, and adds warnings for what is reset.
 /// Throws InputError for a REVOLD of ours that is damaged or belongs to another step.
 void read_revold(dlpoly::Job& job);

@@ -7,6 +7,7 @@
 #include "core/io/text.hpp"
 #include "core/stop_signals.hpp"
 #include "core/trace/scope.hpp"
+#include "md/dlpoly/job_stages.hpp"
 #include "md/dlpoly/nfold.hpp"
 #include "md/ewald/balance.hpp"
 #include "md/output/loop.hpp"
@@ -58,9 +59,7 @@ std::string replicate(const dlpoly::Job& job, const RunRequest& request, const C
     names.push_back(name);
     return folder.draft(name);
   });
-  if (const auto backup = folder.publish()) {
-    console.tell("note", "earlier replicas moved to " + backup->string());
-  }
+  folder.publish(console.tell, "replicas");
   return fmt::format("Wrote {} in {}\n", fmt::join(names, " and "), printable(place.string()));
 }
 
@@ -134,13 +133,9 @@ dlpoly::Job job_for(const RunRequest& request) {
     job.schedule.output_to_screen = *request.output == "SCREEN";
     if (!job.schedule.output_to_screen) job.files.output = *request.output;
   }
+  const uint64_t step_of_config = settings.start.step;
   if (job.continues) read_revold(job);
-  if (settings.start.step > 0 && settings.last_step <= settings.start.step) {
-    job.warnings.push_back(fmt::format(
-        "no steps are taken: the restart is at step {}, and the run's length of {} counts from 0",
-        settings.start.step, settings.last_step));
-    settings.last_step = settings.start.step;
-  }
+  if (settings.start.step != step_of_config) end_no_earlier_than_start(job);
   return job;
 }
 

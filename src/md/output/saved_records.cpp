@@ -1,5 +1,6 @@
 // The Recorder's part of a checkpoint.
 #include "core/io/summary.hpp"
+#include "core/io/whole_file.hpp"
 #include "md/output/recorder.hpp"
 
 namespace tercet::md::output {

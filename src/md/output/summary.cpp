@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "core/io/encoding.hpp"
 #include "core/io/text.hpp"
 #include "md/output/description.hpp"
 #include "md/output/names.hpp"
@@ -133,17 +134,27 @@ double atom_steps_per_second(const dlpoly::Job& job, const Outcome& outcome) {
   return static_cast<double>(atom_count(job.system.field)) * outcome.steps_per_second();
 }
 
+/// Names keep their bytes in a job, since those are what checkpoints compare.
+Json in_utf8(const Json& json) {
+  if (json.is_string()) return as_utf8(json.get<std::string>());
+  if (!json.is_structured()) return json;
+  Json valid(json.type());
+  for (const auto& [key, item] : json.items())
+    (json.is_object() ? valid[as_utf8(key)] : valid.emplace_back()) = in_utf8(item);
+  return valid;
+}
+
 }  // namespace
 
 std::string summary_text(const dlpoly::Job& job, const Setup& setup, const Outcome& outcome) {
   std::vector<std::string> warnings = job.warnings;
   warnings.insert(warnings.end(), outcome.warnings.begin(), outcome.warnings.end());
-  return json_text(
+  return json_text(in_utf8(
       summary_of("md",
                  {{"units", units_of(job)},
                   {"inputs", description_of(job)},
                   {"device", json_of(setup.device)},
-                  {"precision", output::name_of(job.settings.precision)},
+                  {"precision", name_of(job.settings.precision)},
                   {"timings",
                    {{"setup", outcome.setup_seconds},
                     {"steps", outcome.step_seconds},
@@ -161,7 +172,7 @@ std::string summary_text(const dlpoly::Job& job, const Setup& setup, const Outco
                   {"list_builds", outcome.list_builds},
                   {"device_bytes", outcome.device_bytes},
                   {"results", results_of(job, outcome)}},
-                 setup.appendix));
+                 setup.appendix)));
 }
 
 std::string report(const dlpoly::Job& job, const Outcome& outcome) {

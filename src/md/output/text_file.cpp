@@ -8,15 +8,15 @@
 #include <cerrno>
 #include <stdexcept>
 #include <utility>
-
-#include "core/io/output_folder.hpp"
+#include "core/io/whole_file.hpp"
 
 namespace tercet::md::output {
 
 namespace fs = std::filesystem;
 
 TextFile::TextFile(fs::path path, uint64_t kept_bytes)
-    : path_(std::move(path)), descriptor_(open(path_.c_str(), O_WRONLY | O_CREAT, 0666)) {
+    : path_(std::move(path)),
+      descriptor_(open(path_.c_str(), O_WRONLY | O_CREAT | O_CLOEXEC, 0666)) {
   if (descriptor_ < 0) fail();
   if (is_special(path_)) {
     lseek(descriptor_, 0, SEEK_END);
@@ -30,7 +30,9 @@ TextFile::TextFile(int descriptor, fs::path name)
   if (descriptor_ < 0) fail();
 }
 
-TextFile TextFile::standard_output() { return {dup(STDOUT_FILENO), "standard output"}; }
+TextFile TextFile::standard_output() {
+  return {fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0), "standard output"};
+}
 
 TextFile::TextFile(TextFile&& other) noexcept
     : path_(std::move(other.path_)), descriptor_(std::exchange(other.descriptor_, -1)) {}
@@ -68,38 +70,6 @@ void TextFile::close() {
 void TextFile::fail() const {
   throw std::runtime_error(
       fmt::format("cannot write {}: {}", path_.string(), std::generic_category().message(errno)));
-}
-
-bool is_special(const fs::path& path) {
-  // /dev/stdout is a link, which leads to an ordinary file if the shell redirects it.
-  const fs::path folder = fs::absolute(path).lexically_normal().parent_path();
-  std::error_code ignored;
-  return folder == "/dev" || folder == "/dev/fd" || folder == "/proc/self/fd" ||
-         fs::is_other(path, ignored);
-}
-
-void replace_file(const fs::path& path, const std::function<void(const fs::path&)>& write) {
-  if (is_special(path)) {
-    write(path);
-    return;
-  }
-  const fs::path draft = draft_of(path);
-  try {
-    write(draft);
-    fs::rename(draft, path);
-  } catch (...) {
-    std::error_code ignored;
-    fs::remove(draft, ignored);
-    throw;
-  }
-}
-
-void replace_text(const fs::path& path, std::string_view text) {
-  replace_file(path, [&](const fs::path& draft) {
-    TextFile file(draft);
-    file.write(text);
-    file.close();
-  });
 }
 
 }  // namespace tercet::md::output

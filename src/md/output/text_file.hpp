@@ -2,7 +2,6 @@
 
 #include <cstdint>
 #include <filesystem>
-#include <functional>
 #include <string_view>
 
 namespace tercet::md::output {
@@ -35,13 +34,5 @@ class TextFile {
   std::filesystem::path path_;
   int descriptor_;
 };
-
-/// A device or a pipe, such as /dev/null, which is written to but never moved or replaced.
-bool is_special(const std::filesystem::path& path);
-
-/// Has `write` make the file under another name, so that `path` is always whole: old or new.
-void replace_file(const std::filesystem::path& path,
-                  const std::function<void(const std::filesystem::path&)>& write);
-void replace_text(const std::filesystem::path& path, std::string_view text);
 
 }  // namespace tercet::md::output

@@ -7,7 +7,9 @@
 #include <sstream>
 
 #include "core/errors.hpp"
+#include "core/io/room.hpp"
 #include "core/io/text.hpp"
+#include "core/io/whole_file.hpp"
 #include "md/dlpoly/fortran_format.hpp"
 #include "md/output/text_file.hpp"
 
@@ -92,13 +94,11 @@ void check_vaf_memory(const Job& job, const Timetable& timetable, const Device& 
   const uint64_t origins = span / timetable.vaf.interval + 1;
   const double needed = static_cast<double>(origins) * sizeof(Vec3d) * device.neighbours *
                         static_cast<double>(atom_count(job.system.field)) / job.ranks.size();
-  const auto available = static_cast<double>(host_memory_bytes());
-  if (needed <= available) return;
-  throw InputError(fmt::format(
-      "{}: vaf: found {} origins at a time, which need {:.3g} GB, and the machine has {:.3g} GB; "
-      "expected a longer interval or fewer bins",
-      (job.folder / job.control).lexically_normal().string(), origins, needed / 1e9,
-      available / 1e9));
+  if (const auto lack = lack_of_room(needed)) {
+    throw InputError(fmt::format(
+        "{}: vaf: found {} origins at a time, {}; expected a longer interval or fewer bins",
+        (job.folder / job.control).lexically_normal().string(), origins, *lack));
+  }
 }
 
 KeptPart profiles_to_keep(const std::filesystem::path& path, Moment now, uint64_t until) {

@@ -1,7 +1,6 @@
 // The device's side of conjugate gradients, for any coordinates that come in threes.
 #pragma once
 
-#include "md/forces/pair_forms.hpp"
 #include "md/relax/conjugate_gradients.hpp"
 #include "md/workspace.hpp"
 
@@ -33,8 +32,8 @@ TERCET_INLINE Slopes slopes_of(const State& state, const Gradient* gradients, Su
   const auto [force, step, share, reach, atom] = gradients[index];
   if (reach == 0) return {};
   const Search& search = state.searches[atom];
-  atomic_min(part->longest[0], ~Splines<double>::bits_of(reach * norm(step)));
-  atomic_min(part->longest[1], ~Splines<double>::bits_of(reach * norm(search.direction)));
+  atomic_min(part->longest[0], ~bits_of(reach * norm(step)));
+  atomic_min(part->longest[1], ~bits_of(reach * norm(search.direction)));
   return {dot(force, search.direction), dot(force, step), dot(force, search.last_step),
           share * dot(force, force)};
 }
@@ -79,7 +78,7 @@ class Descent {
     Summand<Slopes> slopes;
     std::array<uint64_t, 2> longest{};
     for (const SurveyPart& part :
-         space_.ranks.gather_everywhere(fetched(*space_.memory, part_, 1).front())) {
+         space_.ranks.gather_everywhere(space_.memory->fetch(part_, 1).front())) {
       if (part.fault != no_fault) return std::nullopt;
       slopes.add(part.slopes);
       longest = {greater(longest[0], ~part.longest[0]), greater(longest[1], ~part.longest[1])};

@@ -6,6 +6,7 @@
 #include <cmath>
 #include <set>
 
+#include "core/io/room.hpp"
 #include "plasma/equilibrium/measured.hpp"
 #include "plasma/equilibrium/surfaces.hpp"
 #include "plasma/io/resolution.hpp"

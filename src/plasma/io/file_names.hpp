@@ -3,7 +3,6 @@
 
 namespace tercet::plasma::io {
 
-inline constexpr const char* summary_name = "summary.json";
 inline constexpr const char* dataset_name = "plasma.nc";
 inline constexpr const char* scan_name = "scan.nc";
 inline constexpr const char* points_name = "scan-points";

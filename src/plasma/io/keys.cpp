@@ -3,6 +3,7 @@
 #include <cstdlib>
 #include <limits>
 
+#include "core/io/text.hpp"
 #include "plasma/io/forms.hpp"
 
 namespace tercet::plasma::io {
@@ -194,7 +195,7 @@ std::string name_of(Run run) { return run_form().echo(run); }
 
 std::string name_of(Shape shape) { return shape_form().echo(shape); }
 
-double rounded(double value) { return std::strtod(fmt::format("{:.8e}", value).c_str(), nullptr); }
+double rounded(double value) { return tercet::rounded(value, 9); }
 
 Json echo_of(const Case& given) {
   Json tables;

@@ -14,12 +14,10 @@ using Names = std::vector<std::string>;
 
 /// netCDF lists variables in their order of creation, and needs that order to append to a file.
 HighFive::File created(const std::filesystem::path& file) {
-  // HighFive would print a failure to close the file, after flush has thrown for the same cause.
-  HighFive::register_logging_callback([](auto&&...) {});
   HighFive::FileCreateProps properties;
   properties.add(HighFive::LinkCreationOrder(HighFive::CreationOrder::Tracked |
                                              HighFive::CreationOrder::Indexed));
-  return {file.string(), HighFive::File::Truncate, properties};
+  return {file.string(), HighFive::File::Truncate, properties, unbuffered()};
 }
 
 void require(bool done, const std::string& name) {

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "core/io/hdf5_errors.hpp"
 #include "plasma/io/si.hpp"
 
 namespace tercet::plasma::io {
@@ -47,7 +48,7 @@ class NetcdfFile {
     std::vector<std::string> dimensions;
   };
 
-  HighFive::SilenceHDF5 errors_are_thrown_;
+  QuietHdf5 quiet_;
   HighFive::File file_;
   std::vector<Coordinate> coordinates_;
   std::vector<Measure> conversions_;

@@ -6,6 +6,8 @@
 #include <cmath>
 #include <limits>
 
+#include "core/device/threads.hpp"
+#include "core/io/room.hpp"
 #include "plasma/io/facts.hpp"
 #include "plasma/io/keys.hpp"
 #include "plasma/io/machine.hpp"
@@ -37,8 +39,7 @@ std::string size_rows(const Plan& plan) {
                           return task.demands.bytes;
                         })->demands;
   const auto bytes = static_cast<double>(most.bytes);
-  const std::size_t room =
-      plan.device.gpu ? plan.device.gpu->free_bytes : host_share_bytes(plan.device);
+  const std::size_t room = room_on(plan.device);
   const char* each = plan.device.ranks.alone() ? "" : " for each rank";
   const char* species = plan.given.has_kinetic_electrons() ? ", for 2 species" : "";
   const char* precision = plan.given.precision == Precision::mixed ? " in mixed precision" : "";
@@ -164,6 +165,7 @@ std::string scale_rows(const Case& given) {
 }  // namespace
 
 Plan plan_of(const Case& given, const Device& device, std::optional<Split> split) {
+  const UseThreads team(device.threads);
   Plan plan{.given = given, .device = device, .split = choose_split(given.grid, device, split)};
   double stable_step = std::numeric_limits<double>::infinity();
   const Case::Domain& domain = given.domain;

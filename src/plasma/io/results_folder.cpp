@@ -3,26 +3,14 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <fstream>
 #include <utility>
 
+#include "core/io/whole_file.hpp"
 #include "core/trace/scope.hpp"
 #include "plasma/io/dataset.hpp"
 #include "plasma/io/summary.hpp"
 
 namespace tercet::plasma::io {
-
-void write_summary(OutputFolder& folder, const std::string& text) {
-  std::ofstream summary(folder.draft(summary_name));
-  summary << text;
-  summary.close();
-  if (!summary) throw std::runtime_error("summary.json is incomplete");
-}
-
-void publish(OutputFolder& folder, const Tell& tell) {
-  if (const auto backup = folder.publish())
-    tell("note", "earlier results moved to " + backup->string());
-}
 
 ResultsFolder::ResultsFolder(const Plan& plan, const std::filesystem::path& folder,
                              const Checkpoints* checkpoints, Tell tell)
@@ -73,13 +61,13 @@ void ResultsFolder::save(Outcome& outcome) {
   write_dataset(folder_.draft(dataset_name), plan_, outcome);
   outcome.write_seconds += writing.seconds();
   count_time(outcome);
-  write_summary(folder_, summary_text(plan_, outcome));
+  write_text(folder_.draft(summary_name), summary_text(plan_, outcome));
   if (checkpoints_ == nullptr || !checkpoints_->holds_file())
     folder_.supersede(Checkpoints::file_name);
   if (exists(path_ / scan_name)) {
     for (const char* name : {scan_name, points_name}) folder_.supersede(name);
   }
-  publish(folder_, tell_);
+  folder_.publish(tell_);
   is_ours_ = true;
 }
 

@@ -8,11 +8,6 @@
 
 namespace tercet::plasma::io {
 
-/// Drafts summary.json.
-void write_summary(OutputFolder& folder, const std::string& text);
-/// Publishes the drafts, and tells of any backup.
-void publish(OutputFolder& folder, const Tell& tell);
-
 /// Keeps summary.json and plasma.nc up to date, on the first rank.
 class ResultsFolder {
  public:

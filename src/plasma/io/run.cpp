@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "core/device/threads.hpp"
 #include "core/io/summary.hpp"
 #include "core/progress.hpp"
 #include "core/stop_signals.hpp"
@@ -172,13 +173,8 @@ class Runner {
   /// Writes what is due. False if the run has to stop.
   bool attend(Simulation& simulation) {
     if (folder_) folder_->save_if_due(outcome_);
-    Due due = Due::nothing;
-    if (checkpoints_ != nullptr) {
-      due = checkpoints_->due();
-      if (due != Due::nothing) write_checkpoint(simulation);
-    } else if (ranks_.any(StopSignals::received())) {
-      due = Due::signal;
-    }
+    const Due due = due_for(checkpoints_, ranks_);
+    if (due != Due::nothing && checkpoints_ != nullptr) write_checkpoint(simulation);
     if (due != Due::signal && due != Due::timeout) return true;
     outcome_.status = Status::interrupted;
     outcome_.message = fmt::format(
@@ -270,6 +266,7 @@ class Runner {
 
 Outcome run(const Plan& plan, const std::filesystem::path& folder, const Tell& tell,
             Checkpoints* checkpoints, const RunOptions& options) {
+  const UseThreads team(plan.device.threads);
   return Runner(plan, folder, tell, checkpoints, options).run();
 }
 

@@ -136,10 +136,6 @@ std::string name_of(Status status) {
   return names.at(static_cast<std::size_t>(status));
 }
 
-std::string name_of(Precision precision) {
-  return precision == Precision::mixed ? "mixed" : "double";
-}
-
 std::string summary_text(const Plan& plan, const Outcome& outcome) {
   const Case& given = plan.given;
   Json body{{"units",

@@ -8,7 +8,6 @@
 namespace tercet::plasma::io {
 
 std::string name_of(Status status);
-std::string name_of(Precision precision);
 
 /// The text of summary.json.
 std::string summary_text(const Plan& plan, const Outcome& outcome);

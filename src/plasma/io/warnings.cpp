@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "plasma/demands.hpp"
 #include "plasma/equilibrium/measured.hpp"
 #include "plasma/equilibrium/surfaces.hpp"
 #include "plasma/io/machine.hpp"
@@ -50,7 +51,7 @@ struct Review {
             "profiles.neoclassical_drive without collisions builds a lasting E x B shear, which "
             "can quench the turbulence; turn it off, or use the canonical Maxwellian");
     const Case::Time& time = given.time;
-    warn_if(!time.step && time.cfl > 2.83,
+    warn_if(!time.step && time.cfl > stable_cfl,
             "time.cfl = {:g} is beyond the stability limit of 2.83; the run may blow up", time.cfl);
     warn_if(time.step.value_or(0) > stable_step,
             "time.step = {:g} is above the stable step of {:.3g}; the run may blow up",

@@ -35,10 +35,8 @@ TERCET_INLINE double fastest_rate(const Grid& grid, const Node& node, const Flow
   return fastest + node.damping();
 }
 
-/// Positive doubles are ordered as their bits are.
 TERCET_INLINE void offer_least(uint64_t& least, double value) {
-  uint64_t bits = 0;
-  memcpy(&bits, &value, sizeof bits);
+  const uint64_t bits = bits_of(value);
 #if __CUDA_ARCH__ >= 800
   // Until the first offers land, every thread would queue for the one word.
   const auto upper = static_cast<unsigned>(bits >> 32U);

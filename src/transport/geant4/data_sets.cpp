@@ -26,7 +26,15 @@ constexpr std::array data_sets{
     DataSet{"G4ENSDFSTATEDATA", TERCET_G4ENSDFSTATE_PATH, "ENSDFSTATE.dat"},
 };
 
-void find(const DataSet& set) {
+std::vector<const char*> variables_set;
+
+void set_if_absent(const char* variable, const char* value) {
+  if (std::getenv(variable) != nullptr) return;
+  setenv(variable, value, 0);
+  variables_set.push_back(variable);
+}
+
+fs::path find(const DataSet& set) {
   const auto holds_it = [&](const fs::path& folder) {
     std::error_code ignored;
     return fs::exists(folder / set.landmark, ignored);
@@ -38,12 +46,12 @@ void find(const DataSet& set) {
          {installation_root() / "share/Geant4/data", configured.parent_path()}) {
       // conda-forge drops the "G4" from the folders' names.
       for (const fs::path& folder : {root / name, root / name.substr(2)}) {
-        if (holds_it(folder)) setenv(set.variable, folder.c_str(), 0);
+        if (holds_it(folder)) set_if_absent(set.variable, folder.c_str());
       }
     }
   }
   const char* folder = G4FindDataDir(set.variable);
-  if (folder != nullptr && holds_it(folder)) return;
+  if (folder != nullptr && holds_it(folder)) return folder;
   throw std::runtime_error(fmt::format("Geant4's data set {} was not found{}; set {} to its folder",
                                        fs::path(set.configured).filename().string(),
                                        folder != nullptr ? fmt::format(" in '{}'", folder) : "",
@@ -52,10 +60,19 @@ void find(const DataSet& set) {
 
 }  // namespace
 
-void find_data_sets() {
-  for (const DataSet& set : data_sets) find(set);
+std::vector<fs::path> find_data_sets() {
+  std::vector<fs::path> folders;
+  folders.reserve(data_sets.size());
+  for (const DataSet& set : data_sets) folders.push_back(find(set));
   // Geant4 insists on a folder for nuclear levels, though electromagnetic physics reads none.
-  if (G4FindDataDir("G4LEVELGAMMADATA") == nullptr) setenv("G4LEVELGAMMADATA", "/nonexistent", 0);
+  if (G4FindDataDir("G4LEVELGAMMADATA") == nullptr)
+    set_if_absent("G4LEVELGAMMADATA", "/nonexistent");
+  return folders;
+}
+
+void forget_data_sets() {
+  for (const char* variable : variables_set) unsetenv(variable);
+  variables_set.clear();
 }
 
 }  // namespace tercet::transport

@@ -32,6 +32,8 @@ Model load_gdml(const std::filesystem::path& file, double cut) {
   return load_marked_gdml(file, cut).model;
 }
 
+std::string digest_of_gdml(const std::filesystem::path& file) { return GdmlOutline(file).digest(); }
+
 MarkedModel load_marked_gdml(const std::filesystem::path& file, double cut) {
   if (!(cut >= 0) || cut > 1e9) {
     throw InputError(fmt::format("cut: found {:g} mm, expected a length from 0 to 1000 km", cut));
@@ -51,6 +53,11 @@ MarkedModel load_marked_gdml(const std::filesystem::path& file, double cut) {
       marked.sensitive.push_back(session.is_sensitive(label.volume));
   } catch (const InputError& error) {
     throw InputError(outline.locate(error.what()));
+  } catch (const std::logic_error& error) {
+    // As when Geant4 sizes a vector by a count that is missing.
+    throw InputError(
+        fmt::format("{}: Geant4 failed on this file ({}); check it against the GDML schema",
+                    file.string(), error.what()));
   }
   model.envelopes = choose_envelopes(model.geometry, model.physics);
   model.warnings = session.take_warnings();

@@ -23,4 +23,7 @@ struct MarkedModel {
 /// The same, for a run with hits.
 MarkedModel load_marked_gdml(const std::filesystem::path& file, double cut = default_cut);
 
+/// What a load would give as its digest. Geant4 takes no part.
+std::string digest_of_gdml(const std::filesystem::path& file);
+
 }  // namespace tercet::transport

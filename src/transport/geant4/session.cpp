@@ -17,6 +17,7 @@
 #include <G4VModularPhysicsList.hh>
 #include <G4VUserDetectorConstruction.hh>
 #include <algorithm>
+#include <atomic>
 #include <iostream>
 #include <utility>
 
@@ -28,6 +29,8 @@ namespace tercet::transport {
 namespace {
 
 constexpr std::size_t max_warnings = 5;
+
+std::atomic<bool> opened = false;
 
 class Handler final : public G4VExceptionHandler {
  public:
@@ -116,10 +119,22 @@ Session::Session() {
   run_manager_->SetUserInitialization(physics_);
   run_manager_->SetUserInitialization(new Detector(world_));
   G4AssemblyStore::GetInstance();
+  opened = true;
+}
+
+bool Session::is_open() { return opened; }
+
+void Session::close() {
+  if (!opened.exchange(false)) return;
+  const Hush hush;
+  instance().discard_detector();
+  G4RegionStore::Clean();
 }
 
 // The assembly store, made before this and so destroyed after it, complains of a closed geometry.
-Session::~Session() { G4GeometryManager::GetInstance()->OpenGeometry(); }
+Session::~Session() {
+  if (opened) G4GeometryManager::GetInstance()->OpenGeometry();
+}
 
 bool Session::is_built_in(const G4Region& region) {
   return region.GetName().starts_with("DefaultRegionFor");
@@ -138,8 +153,8 @@ void Session::discard_detector() {
 }
 
 G4VPhysicalVolume& Session::read(const std::filesystem::path& file) {
-  if (!G4LogicalVolumeStore::GetInstance()->empty() || G4Element::GetNumberOfElements() > 0)
-    discard_detector();
+  find_data_sets();
+  if (std::exchange(has_read_, true)) discard_detector();
   take_warnings();
   G4GDMLParser parser;
   parser.Read(file.string(), false);
@@ -160,10 +175,17 @@ bool Session::is_sensitive(G4LogicalVolume* volume) const {
 }
 
 void Session::build_tables(double cut) {
-  physics_->SetDefaultCutValue(cut);
-  run_manager_->Initialize();
-  run_manager_->PhysicsHasBeenModified();
-  run_manager_->BeamOn(0);
+  G4StateManager& states = *G4StateManager::GetStateManager();
+  const G4ApplicationState before = states.GetCurrentState();
+  try {
+    physics_->SetDefaultCutValue(cut);
+    run_manager_->Initialize();
+    run_manager_->PhysicsHasBeenModified();
+    run_manager_->BeamOn(0);
+  } catch (const InputError&) {
+    states.SetNewState(before);  // or Geant4 would ignore the next detector
+    throw;
+  }
 }
 
 void Session::warn(std::string message) {

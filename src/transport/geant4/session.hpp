@@ -36,6 +36,11 @@ class Session {
   Session(const Session&) = delete;
   Session& operator=(const Session&) = delete;
 
+  static bool is_open();
+  /// Geant4 keeps its state for each thread, and cleans up at exit on the main one. Any other
+  /// thread that has used it has to call this before then.
+  static void close();
+
   /// Replaces the detector, and returns the new world.
   G4VPhysicalVolume& read(const std::filesystem::path& file);
   void build_tables(double cut);
@@ -58,6 +63,7 @@ class Session {
   G4RunManager* run_manager_ = nullptr;
   G4VModularPhysicsList* physics_ = nullptr;
   G4VPhysicalVolume* world_ = nullptr;
+  bool has_read_ = false;  ///< even if it failed, which leaves solids that a later file would find
   std::set<const G4LogicalVolume*> sensitive_;
   std::vector<std::string> warnings_;
   std::size_t unshown_warnings_ = 0;

@@ -7,6 +7,7 @@
 #include <bit>
 #include <memory>
 
+#include "core/errors.hpp"
 #include "core/trace/scope.hpp"
 #include "transport/input/hepmc_reader.hpp"
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/random.hpp"
+#include "transport/math.hpp"
 #include "transport/physics/particle.hpp"
 
 namespace tercet::transport {

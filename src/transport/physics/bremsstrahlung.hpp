@@ -2,6 +2,7 @@
 // below which the medium suppresses emission. The first factor is inverted, the shape rejected.
 #pragma once
 
+#include "transport/math.hpp"
 #include "transport/physics/radiation.hpp"
 
 namespace tercet::transport {

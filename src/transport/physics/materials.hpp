@@ -66,7 +66,6 @@ struct ModelAtom {
 
 /// The interactions that choose their target atom from a table.
 enum class Target : uint8_t { positron_bremsstrahlung, electron_bremsstrahlung, pair, rayleigh };
-inline constexpr uint32_t target_count = 4;
 
 /// A material with its production cuts.
 struct Couple {

@@ -2,6 +2,7 @@
 // Angles are in w = 1 - cos theta, since FP32 cannot hold the cosine of a small one.
 #pragma once
 
+#include "transport/math.hpp"
 #include "transport/physics/urban_path.hpp"
 
 namespace tercet::transport {

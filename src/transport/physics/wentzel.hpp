@@ -5,6 +5,7 @@
 #pragma once
 
 #include "core/random.hpp"
+#include "transport/math.hpp"
 #include "transport/physics/tables.hpp"
 
 namespace tercet::transport {

@@ -150,7 +150,6 @@ std::vector<uint64_t> HitParts::list() const {
 
 void HitParts::restore(const std::vector<uint64_t>& list, const Table& hits,
                        const CheckpointReader& checkpoint) {
-  const trace::Scope scope("check hits");
   Table piece = without_rows(hits);
   for (std::size_t i = 0; i + words_per_part <= list.size(); i += words_per_part) {
     parts_.push_back({rows_, list[i], list[i + 1], list[i + 2] != 0});

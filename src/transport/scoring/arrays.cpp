@@ -94,7 +94,7 @@ void write_exit_angles(HighFive::Group group, const Results& results) {
 
 void write_arrays(const std::filesystem::path& file, const Results& results) {
   write_hdf5(file, [&] {
-    HighFive::File out(file.string(), HighFive::File::Truncate);
+    HighFive::File out(file.string(), HighFive::File::Truncate, unbuffered());
     out.createAttribute("schema", schema);
     out.createAttribute("version", std::string(TERCET_VERSION));
     write_events(out.createGroup("events"), results);

@@ -29,7 +29,8 @@ void append_column(HighFive::Group& group, const Column& column, const std::vect
 class Hdf5Tables final : public TableFile {
  public:
   explicit Hdf5Tables(std::filesystem::path path) : path_(std::move(path)) {
-    write_hdf5(path_, [&] { file_.emplace(path_.string(), HighFive::File::Truncate); });
+    write_hdf5(path_,
+               [&] { file_.emplace(path_.string(), HighFive::File::Truncate, unbuffered()); });
   }
 
   void append(const Table& table) override {

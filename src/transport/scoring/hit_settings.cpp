@@ -6,6 +6,7 @@
 
 #include "core/errors.hpp"
 #include "core/io/text.hpp"
+#include "core/io/words.hpp"
 
 namespace tercet::transport {
 namespace {
@@ -22,10 +23,8 @@ bool covers(std::string_view given, std::string_view name) {
 void check_known(std::string_view option, std::string_view kind, std::string_view given,
                  const std::vector<std::string>& names) {
   if (std::ranges::any_of(names, [&](const auto& name) { return covers(given, name); })) return;
-  const auto nearest = std::ranges::min_element(
-      names, {}, [&](const auto& name) { return edit_distance(given.substr(0, 200), name); });
   throw InputError(fmt::format("{}: found '{}', expected the name of a {}, such as '{}'", option,
-                               given, kind, *nearest));
+                               given, kind, nearest_word(given, names)));
 }
 
 /// The longest name that covers the material counts.

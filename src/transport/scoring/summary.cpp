@@ -1,10 +1,10 @@
 #include "transport/scoring/summary.hpp"
 
-#include <fstream>
 #include <stdexcept>
 
 #include "core/io/summary.hpp"
 #include "core/io/text.hpp"
+#include "core/io/whole_file.hpp"
 
 namespace tercet::transport {
 namespace {
@@ -174,10 +174,7 @@ void write_summary(const std::filesystem::path& file, const Model& model, const 
   if (results.primaries) summary["primaries"] = json_of(*results.primaries);
   if (const auto& hits = record.hits)
     summary["hits"] = {{"file", hits->file()}, {"count", hits->count}, {"volumes", hits->volumes}};
-  std::ofstream out(file);
-  out << json_text(summary_of("transport", summary, record.appendix));
-  out.close();
-  if (!out) throw std::runtime_error("cannot write " + file.string() + "; is the disk full?");
+  write_text(file, json_text(summary_of("transport", summary, record.appendix)));
 }
 
 }  // namespace tercet::transport

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "transport/math.hpp"
 #include "transport/physics/annihilation.hpp"
 #include "transport/physics/bremsstrahlung.hpp"
 #include "transport/physics/compton.hpp"

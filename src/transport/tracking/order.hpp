@@ -21,7 +21,7 @@ inline constexpr uint32_t first_class = 16;
 inline constexpr uint32_t classes_per_particle = 64;
 inline constexpr uint32_t need_count = first_class + particle_count * classes_per_particle;
 inline constexpr Need no_need = static_cast<Need>(Action::end);
-static_assert(no_need < first_class);
+static_assert(static_cast<Need>(Action::nuclear) < first_class);
 
 TERCET_INLINE constexpr uint32_t first_class_of(Particle particle) {
   return first_class + static_cast<uint32_t>(particle) * classes_per_particle;

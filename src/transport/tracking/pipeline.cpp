@@ -9,13 +9,6 @@
 namespace tercet::transport {
 namespace {
 
-template <class T>
-std::vector<T> download(Memory& memory, const T* objects, std::size_t count) {
-  std::vector<T> copy(count);
-  memory.copy(copy.data(), objects, count);
-  return copy;
-}
-
 Scorer make_scorer(Memory& memory, const Model& model, const Settings& settings, uint32_t window) {
   if (window == 0) return {};
   window = std::bit_ceil(window);
@@ -143,11 +136,11 @@ void Pipeline::rebalance() {
   const bool traced = work_.trails != nullptr;
   const uint32_t goal = work_.queue_size - work_.queue_size / 4;
   if (schedule_.paused()) {
-    const auto excess = download(*memory_, tracks + goal, schedule_.slots - goal);
-    const auto needs = download(*memory_, work_.needs + goal, excess.size());
-    const auto trails =
-        traced ? download(*memory_, &work_.trail(schedule_.jobs.side, goal), excess.size())
-               : std::vector<Trail>{};
+    const auto excess = memory_->fetch(tracks + goal, schedule_.slots - goal);
+    const auto needs = memory_->fetch(work_.needs + goal, excess.size());
+    const auto trails = traced
+                            ? memory_->fetch(&work_.trail(schedule_.jobs.side, goal), excess.size())
+                            : std::vector<Trail>{};
     for (std::size_t k = 0; k < excess.size(); ++k) {
       if (needs[k] == no_need) continue;
       parked_.push_back(excess[k]);
@@ -178,7 +171,7 @@ void Pipeline::rebalance() {
 Tallies Pipeline::take_tallies() {
   const Scorer& scorer = work_.world.scorer;
   const auto take = [&](auto* sums, std::size_t count) {
-    auto copy = download(*memory_, sums, scorer.events != nullptr ? count : 0);
+    auto copy = memory_->fetch(sums, scorer.events != nullptr ? count : 0);
     memory_->zero(sums, copy.size());
     return copy;
   };

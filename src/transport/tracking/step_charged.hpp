@@ -1,6 +1,7 @@
 #pragma once
 
 #include "transport/field/propagate.hpp"
+#include "transport/math.hpp"
 #include "transport/physics/energy_loss.hpp"
 #include "transport/physics/fluctuation.hpp"
 #include "transport/physics/urban_angle.hpp"

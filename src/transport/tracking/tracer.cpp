@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "core/errors.hpp"
+#include "core/io/room.hpp"
 #include "core/trace/scope.hpp"
 
 namespace tercet::transport {

@@ -123,7 +123,8 @@ class Restarts(MdTest):
 
     def test_a_finished_run_takes_no_steps(self):
         self.stop_at(40)
-        self.assertIn("no steps are taken", self.md().stderr)
+        self.assertEqual(self.md().stderr.count("no steps are taken"), 1)
+        self.assertIn("length of 5 counts", self.md("--steps=5").stderr)
         self.assertEqual(self.statis_steps(), [0, 10, 20, 30, 40])
 
 

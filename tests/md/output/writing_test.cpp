@@ -4,6 +4,7 @@
 #include <future>
 #include <numeric>
 
+#include "core/io/whole_file.hpp"
 #include "md/output/text_file.hpp"
 #include "md/output/worker.hpp"
 #include "scratch.hpp"

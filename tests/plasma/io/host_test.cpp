@@ -5,6 +5,7 @@
 
 #include "core/device/device.hpp"
 #include "core/io/output_folder.hpp"
+#include "core/io/room.hpp"
 #include "scratch.hpp"
 
 namespace tercet {

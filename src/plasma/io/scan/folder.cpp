@@ -6,6 +6,7 @@
 
 #include "core/io/checkpoints.hpp"
 #include "core/io/json_file.hpp"
+#include "core/io/whole_file.hpp"
 #include "plasma/io/keys.hpp"
 #include "plasma/io/results_folder.hpp"
 #include "plasma/io/saved_run.hpp"
@@ -113,7 +114,7 @@ void ScanFolder::save(const ScanOutcome& outcome, const Appendix& appendix) {
   }
   try {
     write_dataset(folder_->draft(scan_name), scan_, outcome);
-    write_summary(*folder_, summary_text(scan_, outcome, appendix));
+    write_text(folder_->draft(summary_name), summary_text(scan_, outcome, appendix));
   } catch (const std::exception& error) {
     throw std::runtime_error(
         fmt::format("cannot write the results in {}: {}", path_.string(), error.what()));
@@ -122,7 +123,7 @@ void ScanFolder::save(const ScanOutcome& outcome, const Appendix& appendix) {
     for (const char* name : {points_name, dataset_name, Checkpoints::file_name})
       folder_->supersede(name);
   }
-  publish(*folder_, tell_);
+  folder_->publish(tell_);
 }
 
 }  // namespace tercet::plasma::io

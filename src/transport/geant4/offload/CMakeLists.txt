@@ -7,6 +7,7 @@ set_target_properties(
   PROPERTIES OUTPUT_NAME tercet-geant4
              EXPORT_NAME geant4
              SOVERSION 0
+             INSTALL_RPATH "$ORIGIN/../lib" # never our copy of Geant4, but the application's
              LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 target_include_directories(tercet_offload PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>
                                                  $<INSTALL_INTERFACE:include>)

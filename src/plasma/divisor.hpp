@@ -5,7 +5,7 @@
 
 #include "core/device/portable.hpp"
 
-namespace tercet {
+namespace tercet::plasma {
 
 /// Divides by a number that is known ahead with a product and a shift, as in Granlund and
 /// Montgomery (1994). A GPU has no instruction for it, and takes thirty.
@@ -35,4 +35,4 @@ class Divisor {
   uint32_t factor_ = 1;
 };
 
-}  // namespace tercet
+}  // namespace tercet::plasma

@@ -1,9 +1,10 @@
+#include "transport/math.hpp"
+
 #include <gtest/gtest.h>
 
-#include "core/divisor.hpp"
 #include "core/random.hpp"
 
-namespace tercet {
+namespace tercet::transport {
 namespace {
 
 TEST(Math, SmallArgumentsKeepTheirDigits) {
@@ -12,23 +13,6 @@ TEST(Math, SmallArgumentsKeepTheirDigits) {
       const auto x = static_cast<float>(sign * 0.99 * std::pow(0.99, i));
       EXPECT_NEAR(exp_minus_1(x) / std::expm1(double{x}), 1, 2e-6) << x;
       EXPECT_NEAR(log_1_plus(x) / std::log1p(double{x}), 1, 2e-6) << x;
-    }
-  }
-}
-
-TEST(Math, ADivisorAgreesWithDivision) {
-  constexpr int most = std::numeric_limits<int>::max();
-  std::vector<int> values{most, most - 1};
-  for (int value = 1; value < 3000; ++value) values.push_back(value);
-  for (int power = 1 << 30; power > 3000; power /= 2)
-    values.insert(values.end(), {power - 1, power, power + 1});
-  for (const int value : values) {
-    // An error would show first just below the last multiple.
-    const int last = most / value * value;
-    for (const int n : {0, value - 1, value, last - 1, last, most}) {
-      const auto [quotient, remainder] = Divisor(value).into(n);
-      ASSERT_EQ(quotient, n / value) << n << '/' << value;
-      ASSERT_EQ(remainder, n % value) << n << '/' << value;
     }
   }
 }
@@ -45,4 +29,4 @@ TEST(Math, DeflectsByTheAngleAsked) {
 }
 
 }  // namespace
-}  // namespace tercet
+}  // namespace tercet::transport

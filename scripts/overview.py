@@ -1,0 +1,74 @@
+"""Draw the README's picture from a run of each engine. It takes a minute on an H100.
+
+Usage: overview.py FIGURE.png
+"""
+
+import contextlib
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+import numpy as np
+from matplotlib import style
+from matplotlib.axes import Axes
+from matplotlib.colors import LinearSegmentedColormap, LogNorm
+from matplotlib.figure import Figure
+
+import tercet
+
+LEAST_MOVE = 0.6  # in Å, well above thermal motion
+
+
+def draw_shower(axes: Axes) -> None:
+    case = tercet.example("calorimeter") / "calorimeter.toml"
+    hits = tercet.transport(case, events=30, hits="steps", sensitive=["gap", "absorber"]).hits
+    edges = (np.linspace(-200, 200, 301),) * 2
+    deposit = np.histogram2d(hits["x1"], hits["y1"], edges, weights=hits["deposit"])[0]
+    axes.pcolormesh(*edges, deposit.T, norm=LogNorm(0.05, deposit.max()), cmap="inferno")
+    axes.set_title("transport: 10 GeV electrons in lead and argon")
+
+
+def draw_cascade(axes: Axes) -> None:
+    prepare = tercet.example("cascade") / "prepare.py"
+    subprocess.run([sys.executable, prepare, "iron", "--steps", "2500"], check=True)
+    start = tercet.md("iron", steps=0).configuration
+    end = tercet.md("iron").configuration
+    width = np.diag(np.asarray(start.cell))
+    moved = np.linalg.norm(
+        (end.positions - start.positions + width / 2) % width - width / 2, axis=1
+    )
+    shown = np.argsort(moved)[-np.count_nonzero(moved > LEAST_MOVE) :]
+    _, y, z = end.positions[shown].T
+    axes.scatter(z, y, 5, moved[shown], norm=LogNorm(0.3, 10), cmap="viridis", linewidths=0)
+    axes.set(xlim=np.median(z) + np.array([-60, 60]), ylim=np.median(y) + np.array([-60, 60]))
+    axes.set_title("md: atoms displaced by a recoil in iron")
+
+
+def draw_turbulence(axes: Axes) -> None:
+    case = tercet.example("cyclone-turbulence") / "cyclone-turbulence.toml"
+    arrays = tercet.plasma(case, set={"time.end": 150, "time.window": (100, 150)}).arrays
+    eddies = arrays["potential"][-1] - arrays["potential"][-1].mean(axis=1, keepdims=True)
+    limit = float(np.percentile(abs(eddies), 99.5))
+    colours = LinearSegmentedColormap.from_list("", ["#bff", "#17c", "#111", "#d41", "#ffb"])
+    axes.pcolormesh(
+        arrays["R"], arrays["Z"], eddies, shading="gouraud", cmap=colours, vmin=-limit, vmax=limit
+    )
+    axes.set_title("plasma: the potential of ITG turbulence")
+
+
+def main() -> None:
+    target = Path(sys.argv[1]).resolve()
+    style.use(["dark_background", {"axes.titlesize": 11}])
+    figure = Figure((12, 4.2), layout="constrained")
+    panels = (draw_shower, draw_cascade, draw_turbulence)
+    with tempfile.TemporaryDirectory() as scratch, contextlib.chdir(scratch):
+        for place, draw in enumerate(panels, 1):
+            axes = figure.add_subplot(1, len(panels), place, aspect="equal")
+            axes.set_axis_off()
+            draw(axes)
+    figure.savefig(target, dpi=100)
+
+
+if __name__ == "__main__":
+    main()
