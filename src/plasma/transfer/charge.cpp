@@ -10,11 +10,13 @@ namespace {
 
 using Eigen::VectorXd;
 
-/// Of a plane by r and alpha.
+/// Of a plane by r and alpha. Eigen would sum in an order that depends on the plane's address.
 VectorXd sums_over_alpha(const std::vector<double>& plane, Eigen::Index radii) {
-  return Eigen::Map<const Eigen::MatrixXd>(plane.data(), std::ssize(plane) / radii, radii)
-      .colwise()
-      .sum();
+  const std::ptrdiff_t length = std::ssize(plane) / radii;
+  VectorXd sums(radii);
+  for (Eigen::Index i = 0; i < radii; ++i)
+    sums[i] = std::accumulate(plane.begin() + i * length, plane.begin() + (i + 1) * length, 0.);
+  return sums;
 }
 
 VectorXd summed(VectorXd values, const comm::Group& ranks) {
