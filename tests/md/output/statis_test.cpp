@@ -98,7 +98,7 @@ TEST(Statis, KeepsNothingOfAnotherLayout) {
 TEST(Yaml, KeepsTextAsText) {
   EXPECT_EQ(yaml_string("No"), "\"No\"");
   EXPECT_EQ(yaml_string("a: \"b\" \\\n#é"), R"("a: \"b\" \\ #é")");
-  EXPECT_EQ(yaml_string("\xe9 \xc2\x80"), "\"\xef\xbf\xbd \\x80\"");
+  EXPECT_EQ(yaml_string("\xe9 \xc2\x80"), R"("é \x80")");
 }
 
 }  // namespace
