@@ -11,6 +11,8 @@ if(TERCET_SANITIZE)
   endif()
   add_compile_options(${TERCET_SANITIZERS} -O1 -g1)
   add_link_options(${TERCET_SANITIZERS})
+  # For loops over CPU vectors. Watching each temporary's scope makes them ten times slower again.
+  set(TERCET_VECTOR_LOOP_OPTIONS -O2 -fno-sanitize-address-use-after-scope)
 endif()
 
 if(TERCET_FUZZ AND NOT CMAKE_CXX_COMPILER_ID MATCHES "Clang")

@@ -39,6 +39,8 @@ target_link_libraries(
   PUBLIC tercet_core
   PRIVATE Eigen3::Eigen tercet_fftw tercet_lanes)
 target_compile_definitions(tercet_md PRIVATE TERCET_HAS_CUDA=$<BOOL:${TERCET_HAS_CUDA}>)
+set_property(SOURCE cpu_backend.cpp ewald/mesh_stages_cpu.cpp forces/pair_forces_cpu.cpp neighbors/build_list_cpu.cpp
+             PROPERTY COMPILE_OPTIONS ${TERCET_VECTOR_LOOP_OPTIONS})
 
 if(TERCET_HAS_CUDA)
   target_sources(tercet_md PRIVATE ewald/cufft.cu ewald/patches_gpu.cu ewald/transforms_gpu.cu

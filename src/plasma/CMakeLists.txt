@@ -42,6 +42,7 @@ target_link_libraries(
 # Set-up shares out whole matrices, so that no result depends on the number of threads.
 target_compile_definitions(tercet_plasma PRIVATE EIGEN_DONT_PARALLELIZE
                                                  TERCET_HAS_CUDA=$<BOOL:${TERCET_HAS_CUDA}>)
+set_property(SOURCE cpu/double.cpp cpu/mixed.cpp PROPERTY COMPILE_OPTIONS ${TERCET_VECTOR_LOOP_OPTIONS})
 if(TERCET_HAS_CUDA)
   target_sources(tercet_plasma PRIVATE gpu/double.cu gpu/mixed.cu)
 endif()
