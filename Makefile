@@ -72,7 +72,7 @@ sanitize: .env/.ready .env-dev/.ready
 	"$(ENV)/bin/cmake" -S . -B "$(BUILD)/sanitize" $(CHECKED_BUILD) -DCMAKE_CXX_COMPILER="$(ENV)/bin/g++" -DTERCET_SANITIZE=ON \
 	  -DTERCET_READERS_PYTHON="$(DEV_ENV)/bin/python"
 	"$(ENV)/bin/cmake" --build "$(BUILD)/sanitize"
-	ASAN_OPTIONS=detect_leaks=0 UBSAN_OPTIONS=print_stacktrace=1 \
+	UBSAN_OPTIONS=print_stacktrace=1 \
 	  "$(ENV)/bin/ctest" --test-dir "$(BUILD)/sanitize" --output-on-failure --parallel 2 $(OPTIONS)
 
 lint: configure .env-dev/.ready

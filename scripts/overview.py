@@ -60,7 +60,7 @@ def draw_turbulence(axes: Axes) -> None:
 def main() -> None:
     target = Path(sys.argv[1]).resolve()
     style.use(["dark_background", {"axes.titlesize": 11}])
-    figure = Figure((12, 4.2), layout="constrained")
+    figure = Figure((12, 4.4), layout="constrained")
     panels = (draw_shower, draw_cascade, draw_turbulence)
     with tempfile.TemporaryDirectory() as scratch, contextlib.chdir(scratch):
         for place, draw in enumerate(panels, 1):

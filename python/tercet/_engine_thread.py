@@ -12,6 +12,7 @@ import queue
 import threading
 from collections.abc import Callable
 from concurrent.futures import Future
+from pathlib import Path
 from types import ModuleType
 from typing import Any, TypeVar
 
@@ -23,13 +24,21 @@ T = TypeVar("T")
 STACK_BYTES = 64 << 20
 
 
+def advice_on(error: ImportError) -> str:
+    if "version `" not in str(error):
+        return "use the Python that they were built for, or build them with pip"
+    # Python has already loaded an older copy of a library that an installation brings along.
+    lib = Path(__file__).resolve().parents[2]
+    own = lib / "tercet" if (lib / "tercet").is_dir() else lib
+    return f"start Python with {own} first in LD_LIBRARY_PATH"
+
+
 def require_engines() -> ModuleType:
     try:
         from tercet import _engines  # noqa: PLC0415 (reading results does not need it)
     except ImportError as error:
         raise RunError(
-            f"Tercet's engines cannot be loaded into this Python ({error}); "
-            "use the Python that they were built for, or build them with pip"
+            f"Tercet's engines cannot be loaded into this Python ({error}); {advice_on(error)}"
         ) from error
     return _engines
 

@@ -34,6 +34,10 @@ class CommandTest(unittest.TestCase):
         self.addCleanup(scratch.cleanup)
         self.folder = Path(scratch.name)
 
+    def skip_if_sanitized(self):
+        if b"__asan_default_options" in TERCET.read_bytes():
+            self.skipTest("AddressSanitizer's own memory would be measured")
+
     def run_line(self, line, env=None, **options):
         return subprocess.run(
             line,

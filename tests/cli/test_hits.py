@@ -187,7 +187,7 @@ class Hits(TransportTest):
             line = shower(hits="steps", sensitive="gap,absorber", events=events, threads=1)
             quiet: Table = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
             # Otherwise malloc keeps some tens of MB that were freed, depending on their order.
-            frugal = {"MALLOC_MMAP_THRESHOLD_": "65536"}
+            frugal = {"MALLOC_MMAP_THRESHOLD_": "65536", "ASAN_OPTIONS": "quarantine_size_mb=0"}
             with subprocess.Popen(line, cwd=self.folder, env=frugal, **quiet) as process:
                 _, status, usage = os.wait4(process.pid, 0)
             self.assertEqual(status, 0)

@@ -79,6 +79,8 @@ class Results(CommandTest):
         self.assertEqual(self.summary_of(command_line())["events"], 200)
 
     def test_memory_grows_only_by_the_results_of_each_event(self):
+        self.skip_if_sanitized()
+
         def peak_bytes(events):
             line = command_line(energy="0.05", particle="gamma", events=events)
             quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}

@@ -72,7 +72,7 @@ class Process(InProcessTest):
             running = threading.Event()
             more = dict(out='md', progress=lambda *_: running.set())
             threading.Thread(target=lambda: {ENDLESS["md"]}, daemon=True).start()
-            running.wait()
+            assert running.wait(300)
             """)
         self.assertEqual(tercet.load("md").status, "signal")
 

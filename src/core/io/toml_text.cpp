@@ -97,9 +97,10 @@ void check_letters(std::string_view token, bool may_be_text) {
   if (token.starts_with('#')) return;
   const bool is_text = may_be_text && (token.starts_with('"') || token.starts_with('\''));
   if (is_text && !token.starts_with(R"(""")")) return;
-  bool is_tested = !is_text;
+  bool is_escaped = false;
+  bool skips_blanks = false;
   for (const char c : token) {
-    if (is_tested && static_cast<unsigned char>(c) > 0x7f) {
+    if ((!is_text || is_escaped || skips_blanks) && static_cast<unsigned char>(c) > 0x7f) {
       const bool has_quote =
           std::ranges::any_of(std::array{"“", "”", "‘", "’"},
                               [&](const char* quote) { return token.find(quote) != nowhere; });
@@ -108,7 +109,8 @@ void check_letters(std::string_view token, bool may_be_text) {
       if (is_text) expected = "ASCII after a backslash";
       throw InputError(fmt::format("found {}, expected {}", excerpt(token), expected));
     }
-    if (is_text && !is_blank(c)) is_tested = c == '\\' && !is_tested;
+    skips_blanks = (skips_blanks || is_escaped) && is_blank(c);
+    is_escaped = c == '\\' && !is_escaped;
   }
 }
 

@@ -156,10 +156,15 @@ EqdskFile read_eqdsk(const std::filesystem::path& path) {
   require_finite(file, numbers, header_numbers, size.columns, "fpol");
   require_finite(file, numbers, size.flux_start(), size.columns * size.rows, "psirz");
   const std::vector<double>& head = numbers.values;
-  if (!(head[0] > 0 && head[1] > 0 && head[3] >= 0)) {
-    file.refuse(0, fmt::format("found rdim = {:g}, zdim = {:g} and rleft = {:g}, expected a grid "
-                               "of some size at R >= 0",
-                               head[0], head[1], head[3]));
+  // Within these, a grid's points cannot round to one another.
+  constexpr Range lengths{1e-4, 1e6};
+  if (!(lengths.holds(head[0]) && lengths.holds(head[1]) && head[3] >= 0 &&
+        head[3] <= lengths.high && std::abs(head[4]) <= lengths.high)) {
+    file.refuse(
+        0,
+        fmt::format("found rdim = {:g}, zdim = {:g}, rleft = {:g} and zmid = {:g}, expected a grid "
+                    "of some size at R >= 0: from 0.1 mm, and within 1000 km",
+                    head[0], head[1], head[3], head[4]));
   }
   std::vector<PlanePoint> boundary = boundary_of(file, numbers, size.end());
   const std::size_t used = size.end() + (boundary.empty() ? 0 : 2 + 2 * boundary.size());

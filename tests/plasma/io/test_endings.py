@@ -30,6 +30,7 @@ class Endings(PlasmaTest):
     def test_dry_run_gives_its_figures_before_refusing_a_grid(self):
         line = self.line(TURBULENCE, "grid.r=128", "grid.alpha=128", "grid.v=64", "grid.mu=8")
         self.assertEqual(self.run_line([*line, "--dry-run"]).returncode, 0)
+        self.skip_if_sanitized()
         limited = ["/bin/sh", "-c", 'ulimit -v 250000; exec "$@"', "sh"]
         done = self.refusal([*limited, *line, "--dry-run"])
         self.assertIn("the device has 0.256 GB", done.stdout)
