@@ -16,7 +16,7 @@ if(TERCET_SANITIZE)
 const char* __asan_default_options(void) { return "detect_leaks=0"; }
 ]])
   add_library(tercet_sanitizer_options OBJECT ${PROJECT_BINARY_DIR}/sanitizer_options.c)
-  link_libraries(tercet_sanitizer_options)
+  link_libraries($<BUILD_INTERFACE:tercet_sanitizer_options>)
   # For loops over CPU vectors. Watching each temporary's scope makes them ten times slower again.
   set(TERCET_VECTOR_LOOP_OPTIONS -O2 -fno-sanitize-address-use-after-scope)
 endif()

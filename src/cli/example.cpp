@@ -99,7 +99,7 @@ std::vector<fs::path> files_of(const Example& example) {
 
 /// As a shell would take it.
 std::string shell_word(const fs::path& path) {
-  const std::string text = path.string().starts_with('-') ? "./" + path.string() : path.string();
+  std::string text = path.string().starts_with('-') ? "./" + path.string() : path.string();
   const auto is_plain = [](char c) {
     return std::isalnum(c, std::locale::classic()) ||
            std::string_view("+-./_").find(c) != std::string_view::npos;

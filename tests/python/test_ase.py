@@ -106,7 +106,7 @@ class Calculator(InProcessTest):
         folder = tercet.example("argon")
         tercet.md(folder, steps=100, out="warm", precision="double")
         Path("warm/REVCON").replace(folder / "CONFIG")
-        control = "nve\ntemp 120\nrestart noscale\ntimestep 0.005\ncutoff 8.5\nvdw shift\nstats 10\nfinish\n"
+        control = "nve\ntemp 120\nrestart noscale\ntimestep 0.005\ncutoff 8.5\nvdw shift\nfinish\n"
         (folder / "CONTROL").write_text(control)
         wanted = tercet.md(folder, steps=200, precision="double").configuration
 
