@@ -36,7 +36,7 @@ class CommandTest(unittest.TestCase):
 
     def skip_if_sanitized(self):
         if b"__asan_default_options" in TERCET.read_bytes():
-            self.skipTest("AddressSanitizer's own memory would be measured")
+            self.skipTest("AddressSanitizer's own memory would count")
 
     def run_line(self, line, env=None, **options):
         return subprocess.run(

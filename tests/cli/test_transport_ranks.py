@@ -62,6 +62,7 @@ class Ranks(RunsTest):
         self.assert_fails([*first, *shower("out", seed=2)], 2, "rank 1", "seed")
 
     def test_an_error_on_one_rank_as_it_runs(self) -> None:
+        self.skip_if_sanitized()
         endless = {"events": 50_000, **STEPS}
         named = ["-x", "MALLOC_MMAP_THRESHOLD_=65536", "/bin/sh", "-c", 'echo $$ >pid; exec "$@"']
         line = [

@@ -11,6 +11,9 @@ add_test(NAME Offload.links_no_mpi COMMAND ldd $<TARGET_FILE:tercet_offload>)
 set_tests_properties(Offload.links_no_mpi PROPERTIES PASS_REGULAR_EXPRESSION libG4run FAIL_REGULAR_EXPRESSION libmpi)
 
 add_python_tests(Offload. . NAMES example ENVIRONMENT ${data} CALORIMETER=$<TARGET_FILE:tercet-calorimeter>)
+if(TERCET_SANITIZE)
+  list(APPEND data LDFLAGS=-fsanitize=address ASAN_OPTIONS=detect_leaks=0)
+endif()
 add_python_tests(
   Offload. .
   NAMES package
