@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 from ..errors import InputError
 from .files import PinnedFile, backups_in, reading
@@ -14,7 +16,11 @@ from .scan import PlasmaScan
 from .summary import read_summary
 from .transport import TransportRun
 
-ENGINES: dict[str, type[Run]] = {"transport": TransportRun, "md": MdRun, "plasma": PlasmaRun}
+ENGINES: dict[str, Callable[[PinnedFile, dict[str, Any]], Run]] = {
+    "transport": TransportRun,
+    "md": MdRun,
+    "plasma": PlasmaRun,
+}
 ATTEMPTS = 3
 
 

@@ -37,18 +37,13 @@ class MdRun(Run):
             for name, value in (results["averages"] or {}).items()
             if name in self.final and isinstance(value, dict)
         }
-        self._status: str = summary["ending"]["reason"]
         self._files = MdFiles(file.path, summary)
         revcon = self._files.find("revcon")
         self._revcon = PinnedFile(revcon.parent, revcon.name) if revcon else None
         frames = inputs["schedule"].get("trajectory")
         history = self._files.find("history") if frames else None
         self._history = GrowingFile(history, 2 * line_bytes(frames["key"])) if history else None
-        super().__init__(file, summary)
-
-    @property
-    def status(self) -> str:
-        return self._status
+        super().__init__(file, summary, summary["ending"]["reason"])
 
     @cached_property
     def configuration(self) -> Configuration:

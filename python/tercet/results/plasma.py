@@ -62,12 +62,7 @@ class PlasmaRun(Run):
         self.kind: str = summary["inputs"]["run"]
         self.doubts: list[str] = list(summary["doubts"])
         self.results = estimates_in(summary)
-        self._status: str = summary["status"]
-        super().__init__(file, summary)
-
-    @property
-    def status(self) -> str:
-        return self._status
+        super().__init__(file, summary, summary["status"])
 
     @property
     def growth_rate(self) -> Estimate:

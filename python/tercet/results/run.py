@@ -67,8 +67,9 @@ class Run(ABC):
     `summary` and `arrays` are read at once, and large files when they are asked for.
     """
 
-    def __init__(self, file: PinnedFile, summary: dict[str, Any]) -> None:
+    def __init__(self, file: PinnedFile, summary: dict[str, Any], status: str) -> None:
         self._file = file
+        self.status = status  # "completed", or the engine's word for what stopped it
         self.summary = summary
         self.engine: str = summary["engine"]
         self.warnings: list[str] = list(summary["warnings"])
@@ -84,11 +85,6 @@ class Run(ABC):
 
     @abstractmethod
     def _describe(self) -> str: ...
-
-    @property
-    @abstractmethod
-    def status(self) -> str:
-        """How the run ended: "completed", or the engine's word for what stopped it."""
 
     @property
     def folder(self) -> Path:

@@ -19,15 +19,10 @@ class PlasmaScan(Run):
     def __init__(self, file: PinnedFile, summary: dict[str, Any]) -> None:
         self.kind: str = summary["inputs"]["run"]
         self.keys: dict[str, list[Any]] = dict(summary["scan"]["keys"])
-        self._status: str = summary["status"]
         folder = file.path.parent
         names = {f"{point['folder']}/summary.json" for point in summary["points"]}
         self._points = {n: PinnedFile(folder, n) for n in names if (folder / n).is_file()}
-        super().__init__(file, summary)
-
-    @property
-    def status(self) -> str:
-        return self._status
+        super().__init__(file, summary, summary["status"])
 
     def point(self, **values: object) -> PlasmaRun:
         """One point's own run. Keys have `_` for their dot: `point(profiles_R_over_LT=7)`."""

@@ -47,12 +47,8 @@ class TransportRun(Run):
         self.materials = {name: energy(entry) for name, entry in summary["materials"].items()}
         hits = file.path.parent / summary["hits"]["file"] if "hits" in summary else None
         self._hits = PinnedFile(hits.parent, hits.name) if hits and hits.is_file() else None
-        super().__init__(file, summary)
-
-    @property
-    def status(self) -> str:
         # A run that is stopped writes no summary.
-        return "completed"
+        super().__init__(file, summary, "completed")
 
     @cached_property
     def hits(self) -> Hits:
