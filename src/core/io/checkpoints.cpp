@@ -113,15 +113,17 @@ void Checkpoints::open(const fs::path& folder) {
     earlier_->refuse(fmt::format("it is of the engine {}, not \"{}\"", brief(engine), engine_));
 }
 
-void Checkpoints::identify(const Json& physics) {
+void Checkpoints::identify(const Json& physics, const Json& addenda) {
   const std::string text = json_text(physics);
   physics_ = Json::parse(text);  // as it will be read back
   require_agreement(difference("", Json::parse(of_first(text, device_.ranks)), physics_),
                     device_.ranks);
+  addenda_ = addenda;
   if (!earlier_) return;
-  const Json before = earlier_->note(header_name).value("physics", Json());
-  if (const auto change = change_between(before, physics_))
-    earlier_->refuse("it is of different physics: " + *change);
+  const Json header = earlier_->note(header_name);
+  auto change = change_between(header.value("physics", Json()), physics_);
+  if (!change) change = change_between(header.value("addenda", addenda), addenda);
+  if (change) earlier_->refuse("it is of different physics: " + *change);
 }
 
 void Checkpoints::mark(Json& summary) const { summary[mark_key] = digest(json_text(physics_)); }
@@ -184,7 +186,8 @@ void Checkpoints::write(const std::function<void(CheckpointWriter&)>& save) {
                             {"device", json_of(device_)["kind"]},
                             {"ranks", device_.ranks.size()},
                             {"tuning", tuning_},
-                            {"physics", physics_}});
+                            {"physics", physics_},
+                            {"addenda", addenda_}});
   save(writer);
   if (device_.ranks.first() && stamp_of(file_) && !holds_file()) {
     const fs::path backup = create_backup_folder(file_.parent_path());

@@ -46,8 +46,9 @@ class Checkpoints {
   /// says so, and the run starts from the beginning. Ranks that name different folders are refused.
   void open(const std::filesystem::path& folder);
   /// `physics` is all that a resumed run must have in common with the earlier one. It is refused
-  /// with the first key that differs, and so are ranks that disagree.
-  void identify(const Json& physics);
+  /// with the first key that differs, and so are ranks that disagree. `addenda` is physics that
+  /// a checkpoint may lack: it is compared only with one that has it.
+  void identify(const Json& physics, const Json& addenda = {});
   /// For the summary, once the run is identified.
   void mark(Json& summary) const;
   /// Whether the run resumes, and the folder's summary.json has the mark of the same physics.
@@ -87,7 +88,7 @@ class Checkpoints {
   Device device_;
   Tell tell_;
   std::filesystem::path file_;
-  Json physics_, tuning_;
+  Json physics_, addenda_, tuning_;
   std::unique_ptr<CheckpointReader> earlier_;
   bool owns_file_ = false;
   std::optional<FileStamp> stamp_;

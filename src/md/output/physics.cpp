@@ -146,4 +146,11 @@ Json physics_of(const dlpoly::Job& job) {
   return physics;
 }
 
+Json addenda_of(const dlpoly::Job& job) {
+  Fingerprint tails;
+  for (const Vdw& vdw : job.system.field.vdw)
+    tails.add(vdw.table.tail_energy, vdw.table.tail_virial);
+  return {{"fingerprint_of_TABLE_tails", fmt::format("{:016x}", tails.value())}};
+}
+
 }  // namespace tercet::md::output

@@ -10,4 +10,7 @@ namespace tercet::md::output {
 /// this.
 Json physics_of(const dlpoly::Job& job);
 
+/// The rest of it, which some stored checkpoints lack.
+Json addenda_of(const dlpoly::Job& job);
+
 }  // namespace tercet::md::output

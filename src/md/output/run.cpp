@@ -68,7 +68,7 @@ const CheckpointReader* earlier_run(const dlpoly::Job& job, const Paths& paths,
                                     Checkpoints* checkpoints) {
   if (checkpoints == nullptr) return nullptr;
   checkpoints->open(paths.folder);
-  checkpoints->identify(physics_of(job));
+  checkpoints->identify(physics_of(job), addenda_of(job));
   return checkpoints->earlier();
 }
 

@@ -154,6 +154,19 @@ class Checkpoints(MdTest):
         self.write("CONFIG", config("Another title"))
         self.md("--resume", "--steps=50")
 
+    def test_other_tail_corrections_of_a_table_are_refused(self):
+        def table(tails):
+            return f"No force\n0.1 20 204\nAr Ar {tails}\n" + "0 0 0 0\n" * 102
+
+        self.write("FIELD", FIELD[: FIELD.lower().index("vdw")] + "vdw 1\nAr Ar tab\nclose\n")
+        self.write("TABLE", table("-1 6"))
+        self.md()
+        for other in ("-2 6", "-1 7"):
+            self.write("TABLE", table(other))
+            self.assert_refused("TABLE_tails")
+        self.write("TABLE", table("-1.0 6d0"))
+        self.md("--resume", "--steps=50")
+
     def test_damage_is_refused(self):
         self.md()
         file = self.folder / "checkpoint.h5"
