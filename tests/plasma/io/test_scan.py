@@ -141,6 +141,9 @@ class Resuming(ScanTest):
         self.assertTrue((self.dataset().R_over_LT.diff("profiles_R_over_LT") > 0.5).all())
         new = results_in(self.folder / "out" / self.points()[1]["folder"])
         self.assertEqual(new["precision"], "mixed")
+        self.assertEqual([row["precision"] for row in self.points()], ["double", "mixed", "double"])
+        warnings = results_in(self.folder / "out")["warnings"]
+        self.assertIn("2 of the 3 points did not run in mixed precision", warnings)
 
     def test_points_run_longer_from_their_checkpoints_or_else_from_the_start(self):
         self.scan(0, GRADIENTS, settings=until(2), out="straight")

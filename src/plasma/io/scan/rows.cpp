@@ -61,6 +61,7 @@ PointResults results_in(const Json& summary, const Plan& plan) {
   const std::string status = summary.is_null() ? "not_run" : text_in(member(summary, "status"));
   PointResults point{.is_finished = status == "completed" || status == "blow_up"};
   if (!summary.is_null()) {
+    point.precision = member(summary, "precision");
     point.seconds = number_in(member(member(summary, "timings"), "total"));
     point.step_seconds = number_in(member(member(summary, "timings"), "steps"));
     point.cell_steps =

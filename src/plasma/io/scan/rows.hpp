@@ -24,6 +24,7 @@ struct ScanRow {
 
 struct PointResults {
   std::vector<ScanRow> rows;
+  Json precision;  ///< null until it has run
   double seconds = 0, step_seconds = 0, cell_steps = 0;
   /// Whether it reached its end or blew up, so that running it again would change nothing.
   bool is_finished = false;
