@@ -246,6 +246,14 @@ class Md(LoadTest):
         assert_allclose(run.arrays["defect_time"], table[:, 1])
         assert_array_equal(run.arrays["vacancies"], run.summary["results"]["defects"]["vacancies"])
 
+    def test_renamed_file_in_any_encoding(self):
+        usual = load(sample("md"))
+        for encoding, end in (("utf-16", "\r\n"), ("utf-8-sig", "\r")):
+            control = runs.argon(NVE + "io_file_statis énergie.txt\n") / "CONTROL"
+            control.write_text(control.read_text("utf-8"), encoding, newline=end)
+            run = load(runs.run("md", control.parent))
+            assert_array_equal(run.arrays["temperature"], usual.arrays["temperature"])
+
     def test_renamed_files(self):
         names = ("statis", "history", "revcon", "rdf")
         renaming = "".join(f"io_file_{name} my {name}.txt # a comment\n" for name in names)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import codecs
 import os
 import re
 import warnings
@@ -25,10 +26,13 @@ NEW_RENAMING = re.compile(r"\s*io_file_(\w+)[\s,]+([^#!]*[^#!\s])", re.IGNORECAS
 
 def names_in_control(path: Path) -> dict[str, str]:
     try:
-        text = path.read_text("utf-8-sig", "surrogateescape")
+        data = path.read_bytes()
     except OSError:
         return {}
-    found = (OLD_RENAMING.match(line) or NEW_RENAMING.match(line) for line in text.splitlines()[1:])
+    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        data = data.decode("utf-16", "replace").encode()
+    lines = map(os.fsdecode, data.splitlines()[1:])
+    found = (OLD_RENAMING.match(line) or NEW_RENAMING.match(line) for line in lines)
     return {match[1].lower(): match[2] for match in found if match}
 
 
