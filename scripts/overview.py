@@ -17,7 +17,7 @@ from matplotlib.figure import Figure
 
 import tercet
 
-LEAST_MOVE = 0.6  # in Å, well above thermal motion
+MOVES = (0.13, 3)  # in Å: from thermal motion to a jump between sites
 
 
 def draw_shower(axes: Axes) -> None:
@@ -31,17 +31,18 @@ def draw_shower(axes: Axes) -> None:
 
 def draw_cascade(axes: Axes) -> None:
     prepare = tercet.example("cascade") / "prepare.py"
-    subprocess.run([sys.executable, prepare, "iron", "--steps", "2500"], check=True)
+    subprocess.run([sys.executable, prepare, "iron", "--steps", "4500"], check=True)
     start = tercet.md("iron", steps=0).configuration
     end = tercet.md("iron").configuration
     width = np.diag(np.asarray(start.cell))
     moved = np.linalg.norm(
         (end.positions - start.positions + width / 2) % width - width / 2, axis=1
     )
-    shown = np.argsort(moved)[-np.count_nonzero(moved > LEAST_MOVE) :]
-    _, y, z = end.positions[shown].T
-    axes.scatter(z, y, 5, moved[shown], norm=LogNorm(0.3, 10), cmap="viridis", linewidths=0)
-    axes.set(xlim=np.median(z) + np.array([-60, 60]), ylim=np.median(y) + np.array([-60, 60]))
+    order = np.argsort(moved)  # each column of the lattice shows the atom that moved most
+    _, y, z = end.positions[order].T
+    colours = LinearSegmentedColormap.from_list("", ["#012", "#168", "#3c9", "#ff8"])
+    axes.scatter(z, y, 7, moved[order], norm=LogNorm(*MOVES), cmap=colours, linewidths=0)
+    axes.margins(0)
     axes.set_title("md: atoms displaced by a recoil in iron")
 
 
