@@ -25,8 +25,9 @@ function(add_python_tests prefix folder)
   endforeach()
 endfunction()
 
-add_executable(tercet-tests core/output_folder_test.cpp core/random_test.cpp
-                            core/search_test.cpp core/text_test.cpp core/trace_test.cpp)
+add_executable(tercet-tests core/output_folder_test.cpp core/progress_test.cpp
+                            core/random_test.cpp core/search_test.cpp core/text_test.cpp
+                            core/trace_test.cpp)
 target_include_directories(tercet-tests PRIVATE .)
 target_link_libraries(tercet-tests PRIVATE tercet_core GTest::gtest_main)
 if(TERCET_HAS_CUDA AND TERCET_CUPTI_DIR)

@@ -22,6 +22,7 @@ ProgressBar::~ProgressBar() {
 }
 
 void ProgressBar::update(std::uint64_t done) {
+  if (!first_) first_ = {done, clock_.seconds()};
   // In a log the lines thin out, so that a week's run leaves about a hundred.
   const bool redraws = terminal_ || Host::current != nullptr;
   const double interval = redraws ? 0.1 : std::max(2.0, 0.1 * drawn_at_);
@@ -49,8 +50,10 @@ void ProgressBar::draw(std::uint64_t done) {
   const double share = static_cast<double>(done) / static_cast<double>(total_);
   const std::string bar(static_cast<std::size_t>(share * width), '#');
   std::string time = fmt::format("{:.1f} s", drawn_at_);
-  if (done > 0 && done < total_)
-    time += fmt::format(", {:.0f} s left", drawn_at_ * (1 / share - 1));
+  if (first_ && done > first_->done && done < total_) {
+    const double each = (drawn_at_ - first_->seconds) / static_cast<double>(done - first_->done);
+    time += fmt::format(", {:.0f} s left", each * static_cast<double>(total_ - done));
+  }
   const std::string line =
       fmt::format("{}[{:.<{}}] {:3.0f}% {}/{} {}, {}{}", terminal_ ? "\r" : "", bar, width,
                   100 * share, done, total_, unit_, time, terminal_ ? "\x1b[K" : "\n");

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 
 #include "core/stopwatch.hpp"
@@ -24,6 +25,11 @@ class ProgressBar {
   void clear();
 
  private:
+  struct Moment {
+    std::uint64_t done;
+    double seconds;
+  };
+
   void draw(std::uint64_t done);
 
   std::uint64_t total_;
@@ -32,6 +38,8 @@ class ProgressBar {
   bool on_line_ = false;
   Stopwatch clock_;
   double drawn_at_ = 0;
+  /// The pace counts from the first update, to leave out the set-up and work done before a resume.
+  std::optional<Moment> first_;
 };
 
 }  // namespace tercet
